@@ -1,0 +1,238 @@
+"""Runs Phase, through phase-python, behind the Coworld host's frames. deckpilot carries this file and starts it.
+
+The first line in names the cards. Each later line is a deal, or a slot's command. Each line out is a list of
+[slot, frame] pairs, or {"error": ...} just before the shim exits.
+"""
+
+import json
+import re
+import signal
+import sys
+from pathlib import Path
+from typing import Any
+
+Json = dict[str, Any]
+Frames = list[tuple[int, Json]]
+
+SUPERTYPES = {"Basic", "Legendary", "Snow"}
+KEYWORDS = ("Flashback", "Flying", "Madness", "Plot")
+EVENTS = {"TurnStarted", "LandPlayed", "SpellCast", "CardDrawn"}
+MAIN_PHASES = {"PreCombatMain", "PostCombatMain"}
+ATTACK_PHASES = {"DeclareBlockers", "CombatDamage"}
+PASS = {"type": "PassPriority"}
+KEEP = {"type": "MulliganDecision", "data": {"choice": {"type": "Keep"}}}
+MULLIGAN = {"type": "MulliganDecision", "data": {"choice": {"type": "Mulligan"}}}
+OPENING_HAND = 7
+GOLDFISH = 1
+
+
+def parse_card(printed: Json) -> Json:
+    """Has Phase's own parser read a card, from the fields that MTGJSON would give it."""
+    import phase
+
+    kinds, _, subtypes = printed["type_line"].partition(" — ")
+    symbols = re.findall(r"\{(\w+)\}", printed["mana_cost"])
+    colors = sorted({symbol for symbol in symbols if symbol in "WUBRG"})
+    power, toughness = [str(value) for value in printed["power_toughness"] or []] or [None, None]
+    card = {
+        "name": printed["name"],
+        "layout": "normal",
+        "manaCost": printed["mana_cost"] or None,
+        "manaValue": sum(int(symbol) if symbol.isdigit() else 1 for symbol in symbols),
+        "colors": colors,
+        "colorIdentity": colors,
+        "type": printed["type_line"],
+        "supertypes": [kind for kind in kinds.split() if kind in SUPERTYPES],
+        "types": [kind for kind in kinds.split() if kind not in SUPERTYPES],
+        "subtypes": subtypes.split(),
+        "power": power,
+        "toughness": toughness,
+        "text": printed["oracle_text"],
+        "keywords": [word for word in KEYWORDS if re.search(f"^{word}", printed["oracle_text"], re.MULTILINE)],
+        "identifiers": {},
+    }
+    return dict(phase.build_oracle_face(card, None))
+
+
+class Table:
+    """One game."""
+
+    def __init__(self, engine: Any, texts: dict[str, str], deal: Json) -> None:
+        self.engine, self.texts, self.deal = engine, texts, deal
+        self.slots = [0] if deal["goldfish_turns"] else [0, 1]
+        self.game = engine.new_game(*deal["decks"], seed=deal["seed"], first_player=deal["first_player"])
+        self.first_player = deal["first_player"]
+        if self.first_player is None:
+            self.first_player = self.game.state()["state"]["active_player"]
+        self.events: dict[int, list[Json]] = {slot: [] for slot in self.slots}
+        self.offered: tuple[int, list[Json]] = (0, [])
+        self.mulligans = 0
+        self.attackers: set[int] = set()
+        self.stack_library()
+
+    def stack_library(self) -> None:
+        """Deals slot 0 the hand and library that the deal dictates, if it does."""
+        if not self.deal["libraries"]:
+            return
+        saved = self.game.state()
+        player, objects = saved["state"]["players"][0], saved["state"]["objects"]
+        copies: dict[str, list[int]] = {}
+        for number in player["hand"] + player["library"]:
+            copies.setdefault(objects[str(number)]["name"], []).append(number)
+        order = [copies[name].pop() for name in self.deal["libraries"][self.mulligans]]
+        player["hand"], player["library"] = order[:OPENING_HAND], order[OPENING_HAND:]
+        for place, number in enumerate(order):
+            objects[str(number)]["zone"] = "Hand" if place < OPENING_HAND else "Library"
+        self.game = self.engine.load_game(saved)
+
+    def begin(self) -> Frames:
+        def hello(slot: int) -> Json:
+            cards = [{"name": name} for name in self.deal["decks"][slot]]
+            return {"type": "hello", "slot": slot, "seat": slot, "decklist": {"cards": cards}}
+
+        return [(slot, hello(slot)) for slot in self.slots] + self.advance()
+
+    def obey(self, slot: int, command: Json) -> Frames:
+        try:
+            if slot != self.offered[0] or command["action"] not in self.offered[1]:
+                raise ValueError("the action is not on offer")
+            self.apply(slot, command["action"])
+        except ValueError as error:
+            return [(slot, {"type": "reject", "cmd_id": command["cmd_id"], "error": {"detail": str(error)}})]
+        if command["action"]["type"] == "DeclareAttackers":
+            self.attackers = {attacker for attacker, _ in command["action"]["data"]["attacks"]}
+        if slot == 0 and command["action"] == MULLIGAN:
+            self.mulligans += 1
+            self.stack_library()
+        return [(slot, {"type": "ack", "cmd_id": command["cmd_id"]}), *self.advance()]
+
+    def apply(self, slot: int, action: Any) -> None:
+        events = [event for event in self.game.apply(slot, action).events if event["type"] in EVENTS]
+        for unseen in self.events.values():
+            unseen += events
+
+    def advance(self) -> Frames:
+        """Plays on to the next prompt that a pilot may care about, or to the end."""
+        goldfish_turns = self.deal["goldfish_turns"]
+        while True:
+            prompt = self.game.waiting_for()
+            if prompt["type"] == "GameOver":
+                return self.ending(prompt["data"]["winner"])
+            if goldfish_turns and self.game.turn > 2 * goldfish_turns - 1 + self.first_player:
+                return self.ending(None)
+            pending = prompt["data"]["pending"][-1] if prompt["type"] == "MulliganDecision" else prompt["data"]
+            slot = pending["player"]
+            if goldfish_turns and prompt["type"] == "Priority" and not (slot == 0 and self.is_sorcery_time()):
+                # The adapter would pass here too, and listing the actions is most of Phase's work.
+                self.apply(slot, PASS)
+            elif goldfish_turns and slot == GOLDFISH:
+                self.apply(slot, KEEP if prompt["type"] == "MulliganDecision" else self.game.actions()[0])
+            else:
+                self.offered = (slot, self.actions(slot, prompt, pending))
+                events, self.events[slot] = self.events[slot], []
+                return [(slot, {"type": "state", "game_number": 1, "state": self.view(slot, prompt), "events": events})]
+
+    def active_player(self) -> int:
+        return int(self.first_player + self.game.turn - 1) % 2
+
+    def is_sorcery_time(self) -> bool:
+        return self.active_player() == 0 and self.game.phase in MAIN_PHASES and not self.game.stack()
+
+    def actions(self, slot: int, prompt: Json, pending: Json) -> list[Json]:
+        actions: list[Json] = [action.to_dict() for action in self.game.actions()]
+        if prompt["type"] == "DeclareBlockers":
+            # The host offers one blocker at most.
+            return [action for action in actions if len(action["data"]["assignments"]) <= 1] or actions
+        if prompt["type"] != "MulliganDecision":
+            return actions
+        # Both players mulligan at once, and Phase lists their actions together.
+        if pending["phase"]["type"] == "Declare":
+            return [action for action in (KEEP, MULLIGAN) if action in actions]
+        hand = set(self.game.player(slot)["hand"])
+        return [action for action in actions if action["type"] == "SelectCards" and set(action["data"]["cards"]) <= hand]
+
+    def view(self, slot: int, prompt: Json) -> Json:
+        def player(seat: int) -> Json:
+            public = self.game.player(seat)
+            hidden = [{"name": "Hidden Card"} for _ in public["hand"]]
+            return {
+                "id": seat,
+                "life": public["life"],
+                "mana_pool": public["mana_pool"],
+                "hand": self.cards(self.game.hand(seat)) if seat == slot else hidden,
+                "graveyard": self.cards(self.game.graveyard(seat)),
+            }
+
+        battlefield = self.cards(self.game.battlefield())
+        for card in battlefield:
+            card["attacking"] = card["object_id"] in self.attackers and self.game.phase in ATTACK_PHASES
+        return {
+            "turn": self.game.turn,
+            "phase": self.game.phase,
+            "active_player": self.active_player(),
+            "waiting_for": prompt,
+            "players": [player(0), player(1)],
+            "battlefield": battlefield,
+            "stack": [self.stack_entry(entry) for entry in self.game.stack()],
+            "exile": self.cards(self.game.exile()),
+            "legal_actions": self.offered[1],
+        }
+
+    def stack_entry(self, entry: Json) -> Json:
+        try:
+            (source,) = self.cards([self.game.object(entry["source_id"])])
+        except ValueError:
+            source = None
+        return {**entry, "kind": {"type": entry["kind"]["type"]}, "source": source}
+
+    def cards(self, objects: list[Json]) -> list[Json]:
+        def card(found: Json) -> Json:
+            types = found["card_types"]
+            kinds = " ".join(types["supertypes"] + types["core_types"])
+            copied = ("owner", "controller", "name", "mana_cost", "power", "toughness", "tapped", "face_down", "counters")
+            return {key: found[key] for key in copied} | {
+                "object_id": found["id"],
+                "type_line": " — ".join(filter(None, [kinds, " ".join(types["subtypes"])])),
+                "oracle_text": self.texts.get(found["name"]) or found.get("token_rules_text") or "",
+            }
+
+        return [card(found) for found in objects]
+
+    def ending(self, winner: int | None) -> Frames:
+        lives = [self.game.player(seat)["life"] for seat in (0, 1)]
+        outcome = {"winner_slot": winner, "turns": self.game.turn, "final_life": lives}
+        scores = [0.5 if winner is None else float(winner == seat) for seat in (0, 1)]
+        frames: list[Json] = [{"type": "game_end", "outcome": outcome}, {"type": "match_end", "scores": scores}]
+        return [(slot, frame) for slot in self.slots for frame in frames]
+
+
+def serve() -> None:
+    import phase
+
+    setup = json.loads(sys.stdin.buffer.readline())
+    if setup["card_data"]:
+        faces = json.loads(Path(setup["card_data"]).read_bytes())
+    else:
+        faces = {card["name"].lower(): parse_card(card) for card in setup["cards"] if "Token" not in card["type_line"]}
+    engine = phase.Engine.from_json(json.dumps(faces))
+    texts = {face["name"]: face["oracle_text"] for face in faces.values()}
+    print("[]", flush=True)
+    for line in sys.stdin.buffer:
+        message = json.loads(line)
+        if "deal" in message:
+            table = Table(engine, texts, message["deal"])
+            frames = table.begin()
+        else:
+            frames = table.obey(message["slot"], message["command"])
+        print(json.dumps(frames), flush=True)
+
+
+if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        serve()
+    except BrokenPipeError:
+        pass
+    except Exception as error:
+        print(json.dumps({"error": f"{type(error).__name__}: {error}"}), flush=True)
+        sys.exit(1)

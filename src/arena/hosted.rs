@@ -1,0 +1,91 @@
+//! Keeps a seat on a Coworld host until the match ends, through any number of connections.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow, bail};
+use serde_json::json;
+
+use super::seated::{Next, Seated};
+use crate::transport::backoff::Backoff;
+use crate::transport::websocket::{self, Address};
+use crate::transport::{End, Link, RUNTIME, Received};
+
+const POLICY_VIOLATION: u16 = 1008;
+
+pub struct Stay<'a> {
+    /// How long to keep trying to connect.
+    pub patience: Duration,
+    /// For a host of our own: set when the game is given up, by either seat or because the host has exited.
+    pub given_up: Option<&'a AtomicBool>,
+}
+
+/// Succeeds only on the host's `match_end`: a closed socket is not a result.
+pub fn play_match(address: &Address, seated: &mut Seated, stay: &Stay) -> Result<()> {
+    let mut backoff = Backoff::new(stay.patience);
+    loop {
+        let progress = seated.seat.progress;
+        let failure = match RUNTIME.block_on(websocket::connect(address)) {
+            Err(error) => error,
+            Ok(mut link) => {
+                let Some(cause) = play_connection(&mut link, seated, stay)? else { return Ok(()) };
+                if stay.given_up.is_none() {
+                    tracing::warn!("the connection to {address} is lost, so another is made: {cause}");
+                }
+                seated.pilot.note("disconnect", &json!({"cause": cause}));
+                anyhow!("the connection to {address} was lost: {cause}")
+            }
+        };
+        if seated.seat.progress != progress {
+            backoff.reset();
+        }
+        match backoff.after_failure(Instant::now()) {
+            Some(wait) if !stay.given_up.is_some_and(|flag| flag.load(Ordering::Relaxed)) => std::thread::sleep(wait),
+            _ => return Err(failure.context("the match did not finish")),
+        }
+    }
+}
+
+/// `None` when the match is over, and otherwise why the connection is no longer of use.
+fn play_connection(link: &mut Link, seated: &mut Seated, stay: &Stay) -> Result<Option<String>> {
+    seated.seat.handle_connected(Instant::now());
+    let mut end = None;
+    loop {
+        let mut received = match seated.step() {
+            Next::MatchOver => return Ok(None),
+            Next::Reconnect(silence) => return Ok(Some(format!("the host was silent for {silence:.0?}"))),
+            Next::Stuck(cause) if stay.given_up.is_some() => bail!(cause),
+            Next::Stuck(cause) => {
+                tracing::error!("{cause}; the host will act at its timeout");
+                None
+            }
+            Next::Send(command) => {
+                if !link.send_now(command.to_string()) {
+                    tracing::debug!("a command could not be sent, and the connection's end will follow");
+                }
+                None
+            }
+            Next::CatchUp => None,
+            // Frames that came before the end, `match_end` above all, have now had their effect.
+            Next::WaitUntil(deadline) => match end {
+                Some(End::Closed { code: POLICY_VIOLATION, .. }) => {
+                    bail!("the host refused the seat: check the URL's slot and token")
+                }
+                Some(End::Closed { reason, .. }) if reason == "replaced" => {
+                    bail!("another connection has taken this seat")
+                }
+                Some(end) => return Ok(Some(end.to_string())),
+                None => link.receive_blocking(deadline),
+            },
+        };
+        while let Some(next) = received.take().or_else(|| link.receive_now()) {
+            match next {
+                Received::Message(frame) => seated.hear(&frame),
+                Received::Unreadable(refusal) => {
+                    tracing::warn!("a frame from the host cannot be read: {}", refusal.error)
+                }
+                Received::End(how) => end = Some(how),
+            }
+        }
+    }
+}

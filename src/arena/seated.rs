@@ -1,0 +1,113 @@
+//! A pilot in a Coworld seat: it joins the adapter to a pilot and a log, and keeps the score.
+
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::recorded::Recorded;
+use crate::engines::coworld::{Event, Output, Seat};
+use crate::pilot::Pilot;
+use crate::protocol::Objective;
+
+#[derive(Clone, Copy, Default, Serialize)]
+pub struct Tally {
+    pub wins: u64,
+    pub losses: u64,
+    pub draws: u64,
+    pub rejected: u64,
+    pub timeouts: u64,
+    pub fallbacks: u64,
+}
+
+/// What the owner of the connection has to do.
+pub enum Next {
+    /// Hand over every frame that has arrived meanwhile, then step again.
+    CatchUp,
+    Send(Value),
+    WaitUntil(Instant),
+    Reconnect(Duration),
+    Stuck(String),
+    MatchOver,
+}
+
+pub struct Seated<'a> {
+    pub seat: Seat,
+    pub pilot: &'a mut Recorded,
+    answer: Option<(u64, usize)>,
+    tally: Tally,
+    /// The host's account of the last game that ended.
+    pub outcome: Option<Value>,
+    pub scores: Option<(f64, f64)>,
+}
+
+impl<'a> Seated<'a> {
+    pub fn new(pilot: &'a mut Recorded, objective: Objective) -> Self {
+        let seat = Seat::new(objective, Instant::now());
+        Self { seat, pilot, answer: None, tally: Tally::default(), outcome: None, scores: None }
+    }
+
+    pub fn tally(&self) -> Tally {
+        Tally { fallbacks: self.pilot.fallbacks, ..self.tally }
+    }
+
+    pub fn hear(&mut self, frame: &[u8]) {
+        if let Err(error) = self.seat.handle_frame(frame, Instant::now()) {
+            tracing::warn!("a frame from the engine cannot be read: {:.200}", error.to_string());
+        }
+    }
+
+    pub fn step(&mut self) -> Next {
+        if let Some((ticket, choice)) = self.answer.take() {
+            self.seat.handle_answer(ticket, choice, Instant::now());
+        }
+        match self.seat.poll(Instant::now()) {
+            None => Next::WaitUntil(self.seat.wake_at()),
+            Some(Output::Send(command)) => Next::Send(command),
+            Some(Output::Event(event)) => self.record(event),
+            Some(Output::Ask { ticket, request }) => {
+                // The answer waits a step, in case the prompt was replaced while the pilot thought.
+                self.answer = Some((ticket, self.pilot.choose(&request).choice));
+                Next::CatchUp
+            }
+        }
+    }
+
+    fn record(&mut self, event: Event) -> Next {
+        match event {
+            Event::Rejected { action, error } => {
+                self.tally.rejected += 1;
+                tracing::debug!("the engine rejected {action}: {error}");
+                self.pilot.note("reject", &json!({"action": action, "error": error}));
+            }
+            Event::TimedOut => {
+                self.tally.timeouts += 1;
+                tracing::warn!("the host's time ran out, and it acted for us");
+                self.pilot.note("timeout", &Value::Null);
+            }
+            Event::DroppedLateAnswer => self.pilot.note("late_answer", &Value::Null),
+            Event::NoLegalAction { prompt } => {
+                self.pilot.note("no_legal_action", &json!({"prompt": prompt}));
+                return Next::Stuck(format!(
+                    "no legal action: the engine waits at {prompt} and offers nothing that it accepts"
+                ));
+            }
+            Event::Silent(silence) => return Next::Reconnect(silence),
+            Event::GameEnd { slot, outcome } => {
+                match outcome["winner_slot"].as_u64() {
+                    None => self.tally.draws += 1,
+                    Some(winner) if winner == slot as u64 => self.tally.wins += 1,
+                    Some(_) => self.tally.losses += 1,
+                }
+                self.pilot.note("game_end", &json!({"slot": slot, "outcome": outcome}));
+                self.outcome = Some(outcome);
+            }
+            Event::MatchEnd { slot, scores } => {
+                self.pilot.note("match_end", &json!({"slot": slot, "scores": scores}));
+                self.scores = scores.get(slot).copied().zip(scores.get(slot ^ 1).copied());
+                return Next::MatchOver;
+            }
+        }
+        Next::CatchUp
+    }
+}

@@ -1,0 +1,130 @@
+//! `deckpilot lab`: the jobs that `scripts/train` runs. They change with it, so they are hidden from the help.
+
+use std::ops::Range;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{Args, ValueEnum};
+use rayon::prelude::*;
+use serde_json::json;
+
+use super::crew::open_model;
+use super::{Shared, seeds, usage};
+use crate::arena::goldfish::{Outcome, Report};
+use crate::lab::lessons::{self, Method};
+use crate::lab::teacher::Teacher;
+use crate::lab::{FIRST_TRAINING_SEED, keeps};
+use crate::pilot::model::features::{FEATURE_VERSION, Featurizer};
+use crate::pilot::model::manifest::{FORMAT_VERSION, MulliganTurns};
+use crate::table::cards::{CardId, Type};
+use crate::table::{Setup, TableDeck};
+
+#[derive(Args)]
+pub struct Arguments {
+    job: Job,
+    /// The first seed
+    #[arg(long, default_value_t = FIRST_TRAINING_SEED)]
+    seed: u64,
+    /// How many seeds
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    games: u64,
+    /// The safetensors file to write
+    #[arg(long)]
+    out: Option<PathBuf>,
+    /// A teacher's weights
+    #[arg(long)]
+    teacher: Option<PathBuf>,
+    /// Reshuffles per option, or games per kept hand
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    repeats: u32,
+    /// For `teach`: the games that earlier jobs played
+    #[arg(long, default_value_t = 0)]
+    done: u64,
+    /// For `teach`: the games that all jobs will have played
+    #[arg(long, default_value_t = 1)]
+    total: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Job {
+    /// Print the deck, its cards and the widths of the tensors
+    Layout,
+    /// Train a teacher further
+    Teach,
+    /// Print the teacher's goldfish report
+    RateTeacher,
+    /// Positions labelled by `rules`
+    Clone,
+    /// Positions played by sampling the model, labelled with its logits
+    Sample,
+    /// Positions labelled by finishing the game after each option
+    Rollouts,
+    /// Positions labelled by the teacher
+    Distil,
+    /// Opening hands with their results
+    Keeps,
+    /// Print the expected result of each mulligan, by the model's scorer
+    MulliganTurns,
+}
+
+pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
+    rayon::ThreadPoolBuilder::new().num_threads(shared.threads()).build_global()?;
+    let deck = shared.deck()?;
+    let setup = Setup::new(TableDeck::new(&deck)?, true);
+    let seeds = seeds(arguments.seed, arguments.games)?;
+    let in_deck = |card: &CardId| setup.deck.counts[*card] > 0 || card.is(Type::Token);
+    let cards: Vec<String> = CardId::all().filter(in_deck).map(|card| card.name().to_owned()).collect();
+    let featurizer = Featurizer::new(cards.clone());
+
+    let given_model = shared.model.first().map(|folder| open_model(folder)).transpose()?;
+    let given_teacher = arguments.teacher.as_deref().map(Teacher::open).transpose()?;
+    let model = || given_model.as_ref().ok_or_else(|| usage("this job needs --model"));
+    let teacher = || given_teacher.as_ref().ok_or_else(|| usage("this job needs --teacher"));
+    let out = || arguments.out.as_deref().ok_or_else(|| usage("this job needs --out"));
+    let featurizer = given_model.as_ref().map_or(&featurizer, |model| &model.featurizer);
+    let record = |method| lessons::record(&setup, featurizer, method, seeds.clone())?.save(out()?);
+
+    match arguments.job {
+        Job::Layout => {
+            let blank = featurizer.blank_position();
+            shared.report(&json!({
+                "format_version": FORMAT_VERSION,
+                "feature_version": FEATURE_VERSION,
+                "deck": deck.choice(),
+                "cards": cards,
+                "widths": {
+                    "global": blank.global.width(),
+                    "cards": blank.cards.width(),
+                    "options": blank.options.width(),
+                    "keeps": featurizer.keeps(&[featurizer.blank_keep()], true).width(),
+                },
+            }))
+        }
+        Job::Teach => {
+            let (out, mut teacher) = (out()?, given_teacher.unwrap_or_else(|| Teacher::new(seeds.start)));
+            for (game, seed) in (arguments.done..).zip(seeds) {
+                teacher.practise(&setup, seed, game as f32 / arguments.total as f32);
+            }
+            teacher.save(out)
+        }
+        Job::RateTeacher => shared.report(&rate_teacher(teacher()?, &setup, seeds)),
+        Job::Clone => record(Method::Clone),
+        Job::Sample => record(Method::Sample(model()?)),
+        Job::Rollouts => record(Method::Rollouts { model: model()?, reshuffles: arguments.repeats }),
+        Job::Distil => record(Method::Distil { student: given_model.as_ref(), teacher: teacher()? }),
+        Job::Keeps => keeps::record(&setup, model()?, given_teacher.as_ref(), seeds, arguments.repeats)?.save(out()?),
+        Job::MulliganTurns => {
+            let turns = |on_the_play| {
+                keeps::scorer_mulligan_turns(&Setup { on_the_play, ..setup.clone() }, model()?, seeds.clone())
+            };
+            shared.report(&json!(MulliganTurns { play: turns(true)?, draw: turns(false)? }))
+        }
+    }
+}
+
+fn rate_teacher(teacher: &Teacher, setup: &Setup, seeds: Range<u64>) -> Report {
+    const HANDS_PER_MULLIGAN: u64 = 2000;
+    let mulligan_turns = teacher.mulligan_turns(setup, FIRST_TRAINING_SEED..FIRST_TRAINING_SEED + HANDS_PER_MULLIGAN);
+    let play = |seed| Outcome { turn: teacher.play(setup, seed, mulligan_turns), ..Outcome::default() };
+    Report::new("builtin", seeds.start, setup.on_the_play, &seeds.into_par_iter().map(play).collect::<Vec<_>>())
+}

@@ -1,0 +1,75 @@
+//! What the player can really pay for.
+//!
+//! The host counts a source such as Rubble Rouser, whose mana costs more than a tap, but cannot use it. It then
+//! accepts a cast that can be neither finished nor cancelled, and exits at the timeout with no result.
+
+use crate::deck::oracle::{CardFacts, symbols};
+use crate::protocol::{Card, ManaPool, State};
+
+const COLORS: &str = "WUBRGC";
+const LAND_TYPES: [&str; 5] = ["Plains", "Island", "Swamp", "Mountain", "Forest"];
+const ANY_COLOR: Colors = 0b11111;
+const MAX_MANA_PER_SOURCE: usize = 64;
+
+/// A bit for each of [`COLORS`].
+type Colors = u8;
+
+pub struct Mana {
+    /// One entry per mana that a plain tap or the pool gives.
+    dependable: Vec<Colors>,
+    /// Whether the engine may be counting more than that.
+    doubtful: bool,
+}
+
+fn colors(letters: &str) -> Colors {
+    letters.chars().filter_map(|letter| COLORS.find(letter)).fold(0, |set, index| set | 1 << index)
+}
+
+impl Mana {
+    pub fn of(state: &State) -> Self {
+        let mut mana = Self { dependable: Vec::new(), doubtful: false };
+        if let ManaPool::ByColor(pool) = &state.mana_pool {
+            mana.dependable.extend(pool.iter().flat_map(|(color, &count)| vec![colors(color); count as usize]));
+        }
+        state.battlefield.iter().filter(|card| !card.tapped).for_each(|card| mana.add_source(card));
+        mana
+    }
+
+    fn add_source(&mut self, card: &Card) {
+        let by_type = LAND_TYPES.iter().enumerate().filter(|(_, name)| card.types().contains(*name));
+        let mut made = vec![by_type.fold(0, |set, (index, _)| set | 1 << index)];
+        for (cost, effect) in card.text().lines().filter_map(|line| line.trim_start_matches('(').split_once(": Add ")) {
+            let effect = effect.split('.').next().unwrap_or_default();
+            if cost != "{T}" {
+                self.doubtful = true;
+            } else if effect.contains("any color") {
+                made[0] |= ANY_COLOR;
+            } else if effect.contains(" or ") || symbols(effect).count() == 1 {
+                made[0] |= symbols(effect).map(colors).fold(0, |set, color| set | color);
+                if effect.contains("equal to this creature's power") {
+                    made = vec![made[0]; (card.size().0.max(1) as usize).min(MAX_MANA_PER_SOURCE)];
+                }
+            } else if made == [0] {
+                made.extend(symbols(effect).map(colors));
+            }
+        }
+        if !card.summoning_sick {
+            self.dependable.extend(made.into_iter().filter(|&colors| colors != 0));
+        }
+    }
+
+    /// Whether an offer at this cost is one that the engine could not finish.
+    pub fn falls_short(&self, cost: &str) -> bool {
+        self.doubtful && !self.covers(cost)
+    }
+
+    /// By Hall's theorem: for every set of colours, the sources of them must cover the symbols that need them.
+    pub fn covers(&self, cost: &str) -> bool {
+        let needs: Vec<Colors> = symbols(cost).map(colors).filter(|&colors| colors != 0).collect();
+        let enough_of = |set: Colors| {
+            let wanted = needs.iter().filter(|&&need| need & !set == 0).count();
+            wanted <= self.dependable.iter().filter(|&&source| source & set != 0).count()
+        };
+        crate::deck::oracle::mana_value(cost) as usize <= self.dependable.len() && (1..1 << COLORS.len()).all(enough_of)
+    }
+}

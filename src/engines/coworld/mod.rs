@@ -1,0 +1,15 @@
+//! Coworld MTG, which runs on the Phase engine. The shim for Phase without the host speaks the same frames.
+
+mod actions;
+mod frames;
+mod mana;
+mod memory;
+mod picks;
+mod prompt;
+mod seat;
+mod view;
+
+pub use seat::{Event, Output, Seat};
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,173 @@
+//! Games on the table, written out as positions with a label for each option.
+
+use std::ops::Range;
+
+use anyhow::{Context, Result};
+use rand::distr::weighted::WeightedIndex;
+use rand::{Rng, RngExt};
+use rayon::prelude::*;
+
+use super::teacher::Teacher;
+use super::tensors::Tensors;
+use super::{chance, fastest, variety};
+use crate::deck::Deck;
+use crate::pilot::Pilot;
+use crate::pilot::model::features::{Featurizer, Position};
+use crate::pilot::model::{Advisor, Model, Scores, softmax};
+use crate::pilot::rules::Rules;
+use crate::protocol::{Kind, Request};
+use crate::table::{Game, Move, Setup};
+
+/// Expert iteration tries every option at no more than this many decisions of a game.
+const MAX_SEARCHED_DECISIONS: usize = 8;
+/// A decision is obvious when the model gives one option this probability.
+const OBVIOUS: f32 = 0.9;
+
+/// Who plays, and what `labels` holds.
+#[derive(Clone, Copy)]
+pub enum Method<'a> {
+    /// `rules` plays. Its choice is labelled 0, and the others 1.
+    Clone,
+    /// The model plays by sampling. The labels are its logits.
+    Sample(&'a Model),
+    /// The model plays. A label is the mean result of that option, over reshuffles of the unseen library.
+    Rollouts { model: &'a Model, reshuffles: u32 },
+    /// The model plays, or the teacher if there is none. A label is the teacher's expected turn.
+    Distil { student: Option<&'a Model>, teacher: &'a Teacher },
+}
+
+pub fn record(base: &Setup, featurizer: &Featurizer, method: Method, seeds: Range<u64>) -> Result<Tensors> {
+    let games: Vec<Tensors> =
+        seeds.into_par_iter().map(|seed| record_game(base, featurizer, method, seed)).collect::<Result<_>>()?;
+    let mut all = Tensors::default();
+    games.into_iter().for_each(|game| all.append(game));
+    Ok(all)
+}
+
+fn record_game(base: &Setup, featurizer: &Featurizer, method: Method, seed: u64) -> Result<Tensors> {
+    let mut rng = chance(seed);
+    let setup = variety::setup(base, &mut rng);
+    let mut game = Game::new(&setup, seed);
+    let (mut tensors, mut recorded) = (Tensors::default(), 0);
+    while let Some(mut moves) = game.next_choice() {
+        let mut request = game.request(&moves);
+        if request.kind == Kind::Mulligan && rng.random_ratio(1, 3) {
+            // The scorer learns from poor keeps too, so the policy must know how to play them.
+            game.make(Move::Keep);
+            continue;
+        }
+        if !matches!(request.kind, Kind::Mulligan | Kind::Bottom | Kind::Target) {
+            variety::roughen(&mut request, &mut moves, &mut rng);
+        }
+        let position = featurizer.position(&request, &deck_of(&request)?);
+        let Some(position) = position.filter(|position| position.options.len() > 1) else {
+            game.make(moves[Rules.choose(&request).choice]);
+            continue;
+        };
+        let distinct: Vec<Move> = (0..position.options.len()).map(|row| moves[position.first_option_of(row)]).collect();
+        let lesson = Lesson::new(method, &game, &request, &position, &distinct, recorded, &mut rng)?;
+        if let Some(labels) = lesson.labels {
+            recorded += 1;
+            tensors.push_rows("global", &position.global);
+            tensors.push_rows("cards", &position.cards);
+            tensors.push_rows("options", &position.options);
+            tensors.push_floats("labels", &labels);
+            tensors.push_floats("card_count", &[position.cards.len() as f32]);
+            tensors.push_floats("option_count", &[position.options.len() as f32]);
+            tensors.push_floats("chosen", &[lesson.chosen as f32]);
+            tensors.push_floats("turn", &[game.position.turn.into()]);
+            tensors.push_floats("turns_left", &[lesson.turns_left]);
+        }
+        game.make(distinct[lesson.chosen]);
+    }
+    tensors.push_floats("game_length", &[recorded as f32]);
+    tensors.push_floats("game_result", &[game.result().into()]);
+    Ok(tensors)
+}
+
+struct Lesson {
+    chosen: usize,
+    labels: Option<Vec<f32>>,
+    /// The value head's estimate, where a model was asked.
+    turns_left: f32,
+}
+
+impl Lesson {
+    fn new(
+        method: Method,
+        game: &Game,
+        request: &Request,
+        position: &Position,
+        moves: &[Move],
+        recorded: usize,
+        rng: &mut impl Rng,
+    ) -> Result<Self> {
+        let greedy = |logits: &[f32]| fastest(&logits.iter().map(|logit| -logit).collect::<Vec<_>>());
+        Ok(match method {
+            Method::Clone => {
+                let chosen = position.row_of_option[Rules.choose(request).choice];
+                let labels = (0..moves.len()).map(|row| f32::from(row != chosen)).collect();
+                Self { chosen: explore(chosen, moves, rng), labels: Some(labels), turns_left: 0.0 }
+            }
+            Method::Sample(model) => {
+                let Scores { logits, turns_left } = model.score(position)?;
+                Self { chosen: rng.sample(WeightedIndex::new(softmax(&logits))?), labels: Some(logits), turns_left }
+            }
+            Method::Rollouts { model, reshuffles } => {
+                let Scores { logits, turns_left } = model.score(position)?;
+                let chosen = greedy(&logits);
+                let searched = recorded < MAX_SEARCHED_DECISIONS && softmax(&logits)[chosen] < OBVIOUS;
+                let labels = searched.then(|| mean_results(model, game, moves, reshuffles, rng)).transpose()?;
+                Self { chosen, labels, turns_left }
+            }
+            Method::Distil { student, teacher } => {
+                let labels = teacher.rate_moves(&game.position, moves);
+                let chosen = match student {
+                    Some(model) => greedy(&model.score(position)?.logits),
+                    None => fastest(&labels),
+                };
+                // Attacking with everything is learnt at once, so most attacks are left out.
+                let worth_learning = request.kind != Kind::Attack || rng.random_ratio(1, 8);
+                Self { chosen: explore(chosen, moves, rng), labels: worth_learning.then_some(labels), turns_left: 0.0 }
+            }
+        })
+    }
+}
+
+/// An occasional slip takes a game to positions that good play never reaches, but a user's engine may.
+fn explore(chosen: usize, moves: &[Move], rng: &mut impl Rng) -> usize {
+    if rng.random_ratio(1, 30) { rng.random_range(0..moves.len()) } else { chosen }
+}
+
+/// Every move meets the same reshuffles, so that luck cancels between them.
+fn mean_results(model: &Model, game: &Game, moves: &[Move], reshuffles: u32, rng: &mut impl Rng) -> Result<Vec<f32>> {
+    let mut means = vec![0.0; moves.len()];
+    for _ in 0..reshuffles {
+        let mut reshuffled = game.clone();
+        reshuffled.reshuffle(rng);
+        for (mean, &candidate) in means.iter_mut().zip(moves) {
+            let mut trial = reshuffled.clone();
+            trial.make(candidate);
+            *mean += f32::from(finish(model, &mut trial, |_, _| {})?) / reshuffles as f32;
+        }
+    }
+    Ok(means)
+}
+
+/// The model plays the rest of the game.
+pub(super) fn finish(
+    model: &Model,
+    game: &mut Game,
+    mut on_draw: impl FnMut(&crate::table::Position, crate::table::cards::CardId),
+) -> Result<u8> {
+    while let Some(moves) = game.next_choice_watching(&mut on_draw) {
+        let request = game.request(&moves);
+        let decision = model.advise(&request, &deck_of(&request)?)?.unwrap_or_else(|| Rules.choose(&request));
+        game.make(moves[decision.choice]);
+    }
+    Ok(game.result())
+}
+
+fn deck_of(request: &Request) -> Result<Deck> {
+    request.deck.as_ref().and_then(Deck::from_choice).context("the table names its deck in every request")
+}

@@ -1,0 +1,68 @@
+//! Named arrays that grow a row at a time, saved as a safetensors file.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use safetensors::tensor::TensorView;
+use safetensors::{Dtype, SafeTensors};
+
+use crate::pilot::model::features::Rows;
+
+#[derive(Default, PartialEq, Debug)]
+pub struct Tensors(BTreeMap<&'static str, Column>);
+
+#[derive(PartialEq, Debug)]
+struct Column {
+    /// Bytes per row of packed bits. `None` for floats.
+    packed_width: Option<usize>,
+    bytes: Vec<u8>,
+}
+
+impl Tensors {
+    fn column(&mut self, name: &'static str, packed_width: Option<usize>) -> &mut Vec<u8> {
+        &mut self.0.entry(name).or_insert(Column { packed_width, bytes: Vec::new() }).bytes
+    }
+
+    pub fn push_floats(&mut self, name: &'static str, values: &[f32]) {
+        self.column(name, None).extend(values.iter().flat_map(|value| value.to_le_bytes()));
+    }
+
+    /// Packs each row's bits, the first in the highest place, as `numpy.unpackbits` reads them.
+    pub fn push_rows(&mut self, name: &'static str, rows: &Rows) {
+        let pack = |bits: &[u8]| bits.iter().enumerate().map(|(place, bit)| bit << (7 - place)).sum::<u8>();
+        let packed = rows.bits().chunks(rows.width()).flat_map(|row| row.chunks(8).map(pack));
+        self.column(name, Some(rows.width().div_ceil(8))).extend(packed);
+    }
+
+    pub fn append(&mut self, other: Self) {
+        for (name, column) in other.0 {
+            self.column(name, column.packed_width).extend(column.bytes);
+        }
+    }
+
+    /// Written whole or not at all, so that a killed run leaves no broken file.
+    pub fn save(&self, path: &Path) -> Result<()> {
+        let views = self.0.iter().map(|(&name, Column { packed_width, bytes })| {
+            let view = match *packed_width {
+                Some(width) => TensorView::new(Dtype::U8, vec![bytes.len() / width, width], bytes),
+                None => TensorView::new(Dtype::F32, vec![bytes.len() / 4], bytes),
+            };
+            Ok((name, view?))
+        });
+        let bytes = safetensors::serialize(views.collect::<Result<Vec<_>>>()?, None)?;
+        let partial = path.with_extension("partial");
+        std::fs::write(&partial, bytes)
+            .and_then(|()| std::fs::rename(&partial, path))
+            .with_context(|| format!("cannot write {}", path.display()))
+    }
+}
+
+pub fn read_floats(path: &Path, name: &str) -> Result<Vec<f32>> {
+    let read = || -> Result<Vec<f32>> {
+        let bytes = std::fs::read(path)?;
+        let tensor = SafeTensors::deserialize(&bytes)?.tensor(name)?;
+        Ok(tensor.data().as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect())
+    };
+    read().with_context(|| format!("cannot read {}", path.display()))
+}

@@ -1,0 +1,5 @@
+//! The `deckpilot` command.
+
+fn main() -> std::process::ExitCode {
+    deckpilot::run_command_line()
+}

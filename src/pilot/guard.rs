@@ -1,0 +1,130 @@
+//! Guards stand around a pilot: they withhold options that lose for nothing, and end loops.
+
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::{Pilot, choose_among};
+use crate::deck::oracle::CardFacts;
+use crate::protocol::{Action, By, Choice, Decision, Kind, Player, Request, State};
+
+/// How often one prompt gets the same answer before that answer is withheld.
+pub const MAX_REPEATS: u32 = 3;
+/// After this many decisions in one turn, every prompt is declined.
+pub const MAX_DECISIONS_PER_TURN: u32 = 200;
+const MAX_GAMES_REMEMBERED: usize = 1024;
+
+pub struct Guarded<P> {
+    pilot: P,
+    games: HashMap<u64, TurnMemory>,
+}
+
+#[derive(Default)]
+struct TurnMemory {
+    turn: (u32, bool),
+    /// Counts that only rise within a turn. When one falls, this is another game's turn of the same number.
+    tallies: [u32; 3],
+    decisions: u32,
+    /// How often each answer was given to each prompt.
+    answers: HashMap<(u64, u64), u32>,
+}
+
+impl<P: Pilot> Guarded<P> {
+    pub fn new(pilot: P) -> Self {
+        Self { pilot, games: HashMap::new() }
+    }
+}
+
+impl<P: Pilot> Pilot for Guarded<P> {
+    fn choose(&mut self, request: &Request) -> Decision {
+        if self.games.len() >= MAX_GAMES_REMEMBERED {
+            self.games.clear();
+        }
+        let memory = self.games.entry(hash(&request.game)).or_default();
+        memory.follow(request);
+        let (options, prompt) = (&request.options, hash(&(&request.kind, &request.options, &request.state)));
+
+        let mut allowed = safe_options(request);
+        let looping = memory.decisions >= MAX_DECISIONS_PER_TURN;
+        let tries = |index: usize| memory.answers.get(&(prompt, hash(&options[index]))).copied().unwrap_or(0);
+        if looping {
+            narrow(&mut allowed, |index| options[index].declines());
+            narrow(&mut allowed, |index| options[index].action == Action::Cancel);
+        }
+        let fewest_rounds = allowed.iter().map(|&index| tries(index) / MAX_REPEATS).min();
+        narrow(&mut allowed, |index| Some(tries(index) / MAX_REPEATS) == fewest_rounds);
+
+        let mut decision = choose_among(&mut self.pilot, request, &allowed);
+        if allowed.len() == 1 && options.len() > 1 {
+            decision.by = By::Guard;
+        }
+        // Declining starts nothing, so it cannot be the cause of a loop.
+        if !options[decision.choice].declines() {
+            if memory.answers.len() > 4 * MAX_DECISIONS_PER_TURN as usize {
+                memory.answers.clear();
+            }
+            *memory.answers.entry((prompt, hash(&options[decision.choice]))).or_default() += 1;
+            memory.decisions = memory.decisions.saturating_add(1);
+        }
+        decision
+    }
+
+    fn begin_game(&mut self, seed: u64) {
+        self.games.clear();
+        self.pilot.begin_game(seed);
+    }
+}
+
+impl TurnMemory {
+    fn follow(&mut self, request: &Request) {
+        let state = &request.state;
+        let tallies = [state.land_played.into(), state.cards_drawn, state.spells_cast];
+        let fell = tallies.iter().zip(self.tallies).any(|(&now, before)| now < before);
+        if fell || self.turn != (state.turn, state.active) || matches!(request.kind, Kind::Mulligan | Kind::Bottom) {
+            *self = Self { turn: (state.turn, state.active), ..Self::default() };
+        }
+        self.tallies = tallies;
+    }
+}
+
+/// The options that are left once the plainly losing ones are withheld. Never empty.
+pub fn safe_options(request: &Request) -> Vec<usize> {
+    let (options, state) = (&request.options, &request.state);
+    let mut allowed: Vec<usize> = (0..options.len()).collect();
+    narrow(&mut allowed, |index| options[index].action != Action::Concede);
+    narrow(&mut allowed, |index| !options[index].unpayable);
+    if options.iter().any(|option| option.player == Some(Player::Opponent)) && may_deal_damage(state) {
+        narrow(&mut allowed, |index| !aims_at_own_side(&options[index], state));
+    }
+    allowed
+}
+
+/// A source that cannot be read is taken to be harmful.
+fn may_deal_damage(state: &State) -> bool {
+    let source = state.source.as_ref().or(state.stack.last());
+    source.is_none_or(|card| card.text().is_empty() || card.says("damage"))
+}
+
+pub fn aims_at_own_side(option: &Choice, state: &State) -> bool {
+    let own_card = option.card.as_ref().is_some_and(|card| match &card.controller {
+        Some(controller) => *controller == Player::Own,
+        None => {
+            let is_it =
+                |other: &crate::protocol::Card| other.is(&card.name) && (card.id.is_none() || card.id == other.id);
+            !state.opponent.battlefield.iter().any(is_it) || state.battlefield.iter().any(is_it)
+        }
+    });
+    option.player == Some(Player::Own) || (option.action == Action::Target && own_card)
+}
+
+/// Keeps the wanted options, unless that would leave none.
+fn narrow(allowed: &mut Vec<usize>, wanted: impl Fn(usize) -> bool) {
+    if allowed.iter().any(|&index| wanted(index)) {
+        allowed.retain(|&index| wanted(index));
+    }
+}
+
+fn hash(value: &impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}

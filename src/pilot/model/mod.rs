@@ -1,0 +1,140 @@
+//! A trained model: a folder with a manifest, a policy network and a mulligan scorer.
+
+pub mod features;
+pub mod manifest;
+mod mulligan;
+mod network;
+pub mod runtime;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use self::features::{Featurizer, Position};
+use self::manifest::Manifest;
+pub use self::mulligan::Scorer;
+use self::network::{Input, Network};
+use super::first_best;
+use crate::deck::Deck;
+use crate::protocol::{By, Decision, Kind, Objective, Request};
+
+#[derive(Debug, thiserror::Error)]
+pub enum ModelError {
+    #[error("cannot read {0}: {1}")]
+    Unreadable(String, std::io::Error),
+    #[error("manifest.json is not valid: {0}")]
+    Manifest(#[from] serde_json::Error),
+    #[error("{what}: expected {expected}, found {found}")]
+    Mismatch { what: String, expected: String, found: String },
+    #[error("{0} cannot be run: {1}")]
+    Onnx(String, String),
+    #[error("{0}")]
+    Runtime(String),
+    #[error("{0} gave a score that is not a number")]
+    NotFinite(String),
+    #[error("it gave no answer within {0} ms")]
+    Late(u64),
+}
+
+impl ModelError {
+    fn mismatch(what: impl ToString, expected: impl ToString, found: impl ToString) -> Self {
+        Self::Mismatch { what: what.to_string(), expected: expected.to_string(), found: found.to_string() }
+    }
+}
+
+/// What the `policy` pilot needs of a model.
+pub trait Advisor: Send + Sync {
+    fn name(&self) -> Arc<str>;
+    fn plays(&self, objective: Objective, deck: &Deck) -> bool;
+    /// `None` for a request of a sort that the model was not trained on.
+    fn advise(&self, request: &Request, deck: &Deck) -> Result<Option<Decision>, ModelError>;
+}
+
+pub struct Model {
+    pub manifest: Manifest,
+    pub featurizer: Featurizer,
+    policy: Network,
+    pub scorer: Option<Scorer>,
+}
+
+/// The policy network's output.
+pub struct Scores {
+    /// One per distinct option.
+    pub logits: Vec<f32>,
+    /// How many turns after this one the win is expected.
+    pub turns_left: f32,
+}
+
+const SHIPPED_MADNESS: [(&str, &[u8]); 3] = [
+    ("manifest.json", include_bytes!("../../../models/madness/manifest.json")),
+    ("policy.onnx", include_bytes!("../../../models/madness/policy.onnx")),
+    ("scorer.onnx", include_bytes!("../../../models/madness/scorer.onnx")),
+];
+
+impl Model {
+    pub fn shipped() -> Result<Self, ModelError> {
+        Self::load(|file| {
+            let embedded = SHIPPED_MADNESS.iter().find(|(name, _)| *name == file).map(|(_, bytes)| bytes.to_vec());
+            embedded.ok_or_else(|| ModelError::Unreadable(file.to_owned(), std::io::ErrorKind::NotFound.into()))
+        })
+    }
+
+    pub fn open(folder: &Path) -> Result<Self, ModelError> {
+        Self::load(|file| std::fs::read(folder.join(file)).map_err(|error| ModelError::Unreadable(file.into(), error)))
+    }
+
+    fn load(read: impl Fn(&str) -> Result<Vec<u8>, ModelError>) -> Result<Self, ModelError> {
+        let manifest = Manifest::parse(&read("manifest.json")?)?;
+        let network = |file: &manifest::OnnxFile, inputs: &[&str], outputs| {
+            Network::new(&file.file, file.checked(read(&file.file)?)?, inputs, outputs)
+        };
+        let featurizer = Featurizer::new(manifest.cards.clone());
+        let policy = network(&manifest.policy, &["global", "cards", "options"], &["logits", "turns_left"])?;
+        let scorer = (manifest.scorer.as_ref())
+            .map(|entry| Scorer::new(network(&entry.onnx, &["keeps"], &["turn"])?, &featurizer, entry.mulligan_turns))
+            .transpose()?;
+        let model = Self { manifest, featurizer, policy, scorer };
+        // A network whose shapes do not fit must fail here, before a seat is taken.
+        model.score(&model.featurizer.blank_position())?;
+        Ok(model)
+    }
+
+    pub fn score(&self, position: &Position) -> Result<Scores, ModelError> {
+        let inputs = [("global", &position.global), ("cards", &position.cards), ("options", &position.options)];
+        let [logits, turns_left] = self.policy.run(
+            &inputs.map(|(name, rows)| Input { name, rows }),
+            [("logits", position.options.len()), ("turns_left", 1)],
+        )?;
+        Ok(Scores { logits, turns_left: turns_left[0] })
+    }
+}
+
+impl Advisor for Model {
+    fn name(&self) -> Arc<str> {
+        self.manifest.name.clone()
+    }
+
+    fn plays(&self, objective: Objective, deck: &Deck) -> bool {
+        objective == self.manifest.objective && deck.entries().all(|(name, _)| self.featurizer.index(name).is_some())
+    }
+
+    fn advise(&self, request: &Request, deck: &Deck) -> Result<Option<Decision>, ModelError> {
+        if matches!(request.kind, Kind::Mulligan | Kind::Bottom) {
+            return self.scorer.as_ref().map_or(Ok(None), |scorer| scorer.advise(request, &self.featurizer));
+        }
+        let Some(position) = self.featurizer.position(request, deck) else { return Ok(None) };
+        let Scores { logits, turns_left } = self.score(&position)?;
+        let best = first_best(&logits);
+        Ok(Some(Decision {
+            scores: Some(position.spread(&softmax(&logits))),
+            expected_turn: Some(request.state.turn as f32 + turns_left.max(0.0)),
+            ..Decision::new(position.first_option_of(best), By::Policy)
+        }))
+    }
+}
+
+pub fn softmax(logits: &[f32]) -> Vec<f32> {
+    let highest = logits.iter().copied().fold(f32::NEG_INFINITY, f32::max);
+    let weights: Vec<f32> = logits.iter().map(|logit| (logit - highest).exp()).collect();
+    let total: f32 = weights.iter().sum();
+    weights.iter().map(|weight| weight / total).collect()
+}

@@ -1,0 +1,91 @@
+//! The `policy` pilot: the strongest model for the request's objective and deck, with a rule behind it.
+
+use std::collections::HashSet;
+use std::sync::{Arc, Mutex, mpsc};
+use std::time::Duration;
+
+use super::model::{Advisor, ModelError};
+use super::rules::Rules;
+use super::{Pilot, by_rule};
+use crate::deck::Deck;
+use crate::protocol::{By, Decision, DeckChoice, Objective, Request};
+
+const MAX_NOTICES: usize = 1024;
+
+/// The loaded models. Every game and connection of a process shares one roster.
+pub struct Roster {
+    models: Vec<Arc<dyn Advisor>>,
+    /// Models think here when there is a deadline, so that the caller can stop waiting.
+    thinkers: rayon::ThreadPool,
+    noticed: Mutex<HashSet<(Objective, DeckChoice)>>,
+}
+
+impl Roster {
+    /// An earlier model is preferred to a later one.
+    pub fn new(models: Vec<Arc<dyn Advisor>>, threads: usize) -> Result<Self, rayon::ThreadPoolBuildError> {
+        // Without a handler, a panic in a model would abort the process.
+        let thinkers = rayon::ThreadPoolBuilder::new().num_threads(threads).panic_handler(drop).build()?;
+        Ok(Self { models, thinkers, noticed: Mutex::default() })
+    }
+
+    fn look_up(&self, objective: Objective, choice: &DeckChoice) -> Option<(&Arc<dyn Advisor>, Deck)> {
+        let found = Deck::from_choice(choice)
+            .and_then(|deck| Some((self.models.iter().find(|model| model.plays(objective, &deck))?, deck)));
+        if found.is_none() {
+            self.notice_once(objective, choice);
+        }
+        found
+    }
+
+    fn notice_once(&self, objective: Objective, choice: &DeckChoice) {
+        let Ok(mut noticed) = self.noticed.lock() else { return };
+        if noticed.len() < MAX_NOTICES && noticed.insert((objective, choice.clone())) {
+            let deck = match choice {
+                DeckChoice::Name(name) => name.clone(),
+                DeckChoice::Counts(counts) => counts.keys().map(String::as_str).collect::<Vec<_>>().join(", "),
+            };
+            let objective = format!("{objective:?}").to_lowercase();
+            tracing::warn!(
+                "no model knows this deck for the {objective} objective, so the rule pilot plays it: {deck:.80}"
+            );
+        }
+    }
+
+    fn consult(&self, model: &Arc<dyn Advisor>, request: &Request, deck: Deck) -> Result<Option<Decision>, ModelError> {
+        let Some(deadline_ms) = request.deadline_ms else { return model.advise(request, &deck) };
+        let (model, request, (reply, replied)) = (model.clone(), request.clone(), mpsc::sync_channel(1));
+        let started = std::time::Instant::now();
+        let deadline = Duration::from_millis(deadline_ms);
+        self.thinkers.spawn(move || {
+            if started.elapsed() < deadline {
+                // The caller may have stopped waiting.
+                let _ = reply.send(model.advise(&request, &deck));
+            }
+        });
+        replied.recv_timeout(deadline).unwrap_or(Err(ModelError::Late(deadline_ms)))
+    }
+}
+
+pub struct Policy(pub Arc<Roster>);
+
+impl Pilot for Policy {
+    fn choose(&mut self, request: &Request) -> Decision {
+        let deck = request.deck.clone().unwrap_or_else(|| Deck::madness().choice());
+        let Some((model, deck)) = self.0.look_up(request.objective.unwrap_or(Objective::Goldfish), &deck) else {
+            return Rules.choose(request);
+        };
+        let decision = if request.options.len() == 1 {
+            by_rule(request, 0)
+        } else {
+            match self.0.consult(model, request, deck) {
+                Ok(Some(decision)) => decision,
+                Ok(None) => Rules.choose(request),
+                Err(error) => {
+                    tracing::warn!("a rule answers for the model: {error}");
+                    Decision { by: By::Fallback, ..Rules.choose(request) }
+                }
+            }
+        };
+        Decision { model: Some(model.name()), ..decision }
+    }
+}

@@ -1,0 +1,142 @@
+//! A decision to be made.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Action, Card, Kind, Player, State, Text, Via, is_default};
+
+/// Card name to count.
+pub type DeckCounts = Arc<BTreeMap<String, u32>>;
+
+/// The deck that the player plays.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected a deck's name, or an object of card name to count")]
+pub enum DeckChoice {
+    /// A shipped deck.
+    Name(String),
+    /// Any list.
+    Counts(DeckCounts),
+}
+
+/// What the player is trying to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum Objective {
+    /// Win as early as possible against an opponent who does nothing
+    Goldfish,
+    /// Beat an opponent who plays
+    Duel,
+}
+
+/// One decision: its kind, the options on offer, and what the player sees.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Request {
+    /// What is being decided.
+    pub kind: Kind,
+    /// The answer is an index into these.
+    #[schemars(length(min = 1))]
+    pub options: Vec<Choice>,
+    /// What the player sees.
+    pub state: State,
+    /// Overrides `--deck`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub deck: Option<DeckChoice>,
+    /// Overrides `--objective`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub objective: Option<Objective>,
+    /// Asks for `scores` in the answer.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub explain: bool,
+    /// How long the pilot may think before a rule answers for it. Overrides `--deadline-ms`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub deadline_ms: Option<u64>,
+    /// The time left on the player's game clock.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub clock_ms: Option<u64>,
+    /// Tells games apart for the loop guard, where several share a connection.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub game: Option<serde_json::Value>,
+}
+
+impl Request {
+    /// A request with none of the optional fields.
+    pub fn new(kind: Kind, options: Vec<Choice>, state: State) -> Self {
+        Self {
+            kind,
+            options,
+            state,
+            deck: None,
+            objective: None,
+            explain: false,
+            deadline_ms: None,
+            clock_ms: None,
+            game: None,
+        }
+    }
+}
+
+/// One of the options on offer.
+#[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(default, expecting = "an object")]
+pub struct Choice {
+    /// What it does.
+    pub action: Action,
+    /// The card played, chosen or targeted.
+    #[serde(skip_serializing_if = "is_default")]
+    pub card: Option<Card>,
+    /// `cast`: how, if not from the hand for its mana cost.
+    #[serde(skip_serializing_if = "is_default")]
+    pub via: Option<Via>,
+    /// `target`: the player targeted.
+    #[serde(skip_serializing_if = "is_default")]
+    pub player: Option<Player>,
+    /// What the option says, such as a mode's rules text.
+    #[serde(skip_serializing_if = "is_default")]
+    pub text: Option<Text>,
+    /// `number`: the number.
+    #[serde(skip_serializing_if = "is_default")]
+    pub value: Option<i64>,
+    /// `attack`: the whole declaration.
+    #[serde(skip_serializing_if = "is_default")]
+    pub attackers: Vec<Card>,
+    /// `block`: the whole declaration.
+    #[serde(skip_serializing_if = "is_default")]
+    pub blocks: Vec<Block>,
+    /// The engine offers it, but the player's mana will not cover it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub unpayable: bool,
+}
+
+impl Choice {
+    /// An option that is only its action.
+    pub fn new(action: Action) -> Self {
+        Self { action, ..Self::default() }
+    }
+
+    /// An option about one card.
+    pub fn with_card(action: Action, card: Card) -> Self {
+        Self { card: Some(card), ..Self::new(action) }
+    }
+
+    /// Whether choosing it starts nothing: a pass, a refusal, an empty declaration.
+    pub fn declines(&self) -> bool {
+        match self.action {
+            Action::Pass | Action::No | Action::Done | Action::Keep => true,
+            Action::Attack => self.attackers.is_empty() && self.card.is_none(),
+            Action::Block => self.blocks.is_empty() && self.card.is_none(),
+            _ => false,
+        }
+    }
+}
+
+/// One creature blocking another.
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize, JsonSchema)]
+pub struct Block {
+    /// The player's creature.
+    pub blocker: Card,
+    /// The opponent's creature.
+    pub attacker: Card,
+}

@@ -1,0 +1,162 @@
+//! What the player can see.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Card, DeckCounts, is_default};
+
+/// The part of the turn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[allow(missing_docs)]
+pub enum Phase {
+    Upkeep,
+    Draw,
+    #[default]
+    Main1,
+    Combat,
+    Main2,
+    End,
+}
+
+/// Floating mana.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected an amount, symbols such as \"RR\", or an object such as {\"R\": 2}")]
+pub enum ManaPool {
+    /// An amount, of no stated colour.
+    Amount(u32),
+    /// Symbols, with or without braces.
+    Symbols(String),
+    /// Colour to amount.
+    ByColor(BTreeMap<String, u32>),
+}
+
+impl Default for ManaPool {
+    fn default() -> Self {
+        Self::Amount(0)
+    }
+}
+
+impl ManaPool {
+    /// How much mana there is, of all colours.
+    pub fn total(&self) -> u32 {
+        match self {
+            Self::Amount(amount) => *amount,
+            Self::Symbols(symbols) => symbols.bytes().filter(u8::is_ascii_alphabetic).count() as u32,
+            Self::ByColor(amounts) => amounts.values().fold(0, |sum, amount| sum.saturating_add(*amount)),
+        }
+    }
+}
+
+/// The game as the player sees it. Every field has a default.
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(default, expecting = "an object")]
+pub struct State {
+    /// Counts the player's own turns.
+    pub turn: u32,
+    /// The part of the turn.
+    pub phase: Phase,
+    /// Whether it is the player's turn. During mulligans: whether the player is on the play.
+    pub active: bool,
+    /// The player's life total.
+    pub life: i32,
+    /// Whether the player has played a land this turn.
+    pub land_played: bool,
+    /// Cards that the player has drawn this turn.
+    pub cards_drawn: u32,
+    /// Spells that the player has cast this turn.
+    pub spells_cast: u32,
+    /// Mulligans taken so far.
+    pub mulligans: u32,
+    /// The player's hand, without the cards in `picked`.
+    pub hand: Vec<Card>,
+    /// The player's permanents.
+    pub battlefield: Vec<Card>,
+    /// The player's graveyard.
+    pub graveyard: Vec<Card>,
+    /// The player's cards in exile.
+    pub exile: Vec<Card>,
+    /// Both players' spells and abilities, the top one last.
+    pub stack: Vec<Card>,
+    /// What can be seen of the opponent.
+    pub opponent: Opponent,
+    /// Name to count. Without it, the library is the deck minus what is visible.
+    #[serde(skip_serializing_if = "is_default")]
+    pub library: Option<DeckCounts>,
+    /// In the middle of a play: the card that asks.
+    #[serde(skip_serializing_if = "is_default")]
+    pub source: Option<Card>,
+    /// Floating mana.
+    #[serde(skip_serializing_if = "is_default")]
+    pub mana_pool: ManaPool,
+    /// Mana that the play under way will cost, where it has not been paid yet.
+    #[serde(skip_serializing_if = "is_default")]
+    pub mana_due: u32,
+    /// The earlier picks of a choice of several cards.
+    #[serde(skip_serializing_if = "is_default")]
+    pub picked: Vec<Card>,
+    /// Picks still to make, this one included.
+    pub picks_left: u32,
+    /// Cards that the plays under way will draw.
+    #[serde(skip_serializing_if = "is_default")]
+    pub pending_draws: u32,
+}
+
+impl Default for State {
+    fn default() -> Self {
+        Self {
+            turn: 1,
+            phase: Phase::Main1,
+            active: true,
+            life: 20,
+            land_played: false,
+            cards_drawn: 0,
+            spells_cast: 0,
+            mulligans: 0,
+            hand: Vec::new(),
+            battlefield: Vec::new(),
+            graveyard: Vec::new(),
+            exile: Vec::new(),
+            stack: Vec::new(),
+            opponent: Opponent::default(),
+            library: None,
+            source: None,
+            mana_pool: ManaPool::default(),
+            mana_due: 0,
+            picked: Vec::new(),
+            picks_left: 1,
+            pending_draws: 0,
+        }
+    }
+}
+
+impl State {
+    /// Whether a sorcery could be cast: the player's own main phase, with an empty stack.
+    pub fn is_sorcery_time(&self) -> bool {
+        self.active && matches!(self.phase, Phase::Main1 | Phase::Main2) && self.stack.is_empty()
+    }
+}
+
+/// What can be seen of the opponent.
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(default, expecting = "an object")]
+pub struct Opponent {
+    /// Their life total.
+    pub life: i32,
+    /// Their permanents.
+    pub battlefield: Vec<Card>,
+    /// Their graveyard.
+    #[serde(skip_serializing_if = "is_default")]
+    pub graveyard: Vec<Card>,
+    /// How many cards they hold.
+    #[serde(skip_serializing_if = "is_default")]
+    pub hand_size: u32,
+}
+
+impl Default for Opponent {
+    fn default() -> Self {
+        Self { life: 20, battlefield: Vec::new(), graveyard: Vec::new(), hand_size: 0 }
+    }
+}

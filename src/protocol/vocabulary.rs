@@ -1,0 +1,90 @@
+//! The protocol's words. Each set is open: an unknown word is kept, not refused.
+
+use std::borrow::Cow;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+macro_rules! open_enum {
+    ($(#[$doc:meta])* $name:ident { $($variant:ident = $word:literal),+ $(,)? }) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum $name {
+            $(#[doc = concat!("`", $word, "`")] $variant,)+
+            /// A word that this version does not know.
+            Other(String),
+        }
+
+        impl $name {
+            /// The word as it is written on the wire.
+            pub fn as_str(&self) -> &str {
+                match self {
+                    $(Self::$variant => $word,)+
+                    Self::Other(word) => word,
+                }
+            }
+        }
+
+        impl Serialize for $name {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.serialize_str(self.as_str())
+            }
+        }
+
+        impl<'de> Deserialize<'de> for $name {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                let word = String::deserialize(deserializer)?;
+                Ok(match word.as_str() {
+                    $($word => Self::$variant,)+
+                    _ => Self::Other(word),
+                })
+            }
+        }
+
+        impl JsonSchema for $name {
+            fn schema_name() -> Cow<'static, str> {
+                stringify!($name).into()
+            }
+
+            fn json_schema(_: &mut SchemaGenerator) -> Schema {
+                json_schema!({"type": "string", "examples": [$($word),+]})
+            }
+        }
+    };
+}
+
+open_enum! {
+    /// What is being decided.
+    Kind {
+        Mulligan = "mulligan", Bottom = "bottom", Discard = "discard", Sacrifice = "sacrifice", Select = "select",
+        Main = "main", Target = "target", Madness = "madness", Confirm = "confirm", Mode = "mode",
+        Number = "number", Attack = "attack", Block = "block",
+    }
+}
+
+open_enum! {
+    /// What an option does.
+    Action {
+        Keep = "keep", Mulligan = "mulligan", Choose = "choose", Done = "done", Pass = "pass",
+        PlayLand = "play_land", Cast = "cast", Plot = "plot", Activate = "activate", Target = "target",
+        Yes = "yes", No = "no", Mode = "mode", Number = "number", Attack = "attack", Block = "block",
+        Cancel = "cancel", Concede = "concede",
+    }
+}
+
+impl Default for Action {
+    fn default() -> Self {
+        Self::Other(String::new())
+    }
+}
+
+open_enum! {
+    /// How a spell is cast, when not from the hand for its mana cost.
+    Via { Flashback = "flashback", Alternative = "alternative", Plot = "plot" }
+}
+
+open_enum! {
+    /// A player, from the pilot's side of the table.
+    Player { Own = "self", Opponent = "opponent" }
+}

@@ -1,0 +1,238 @@
+//! Bytes to messages and back. Ids and options travel as raw text, so that they return exactly as they came.
+//!
+//! Tolerated: a byte-order mark, surrounding white space, unknown fields, and any fields at all in an option
+//! whose action is unknown.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use super::{Action, Choice, Decision, ErrorCode, ProtocolError, Request};
+
+/// The longest message.
+pub const MAX_MESSAGE_BYTES: usize = 16 << 20;
+/// The deepest nesting of arrays and objects.
+pub const MAX_DEPTH: usize = 128;
+/// The most array elements and object members in a message. A parsed card is far larger than its text.
+pub const MAX_VALUES: usize = 500_000;
+
+pub type Raw = Box<RawValue>;
+
+#[derive(Debug)]
+pub enum Message {
+    Request(Box<Asked>),
+    Ack(Raw),
+    Reject(Raw),
+}
+
+/// A request, with the parts that go back to the peer.
+#[derive(Debug)]
+pub struct Asked {
+    pub id: Option<Raw>,
+    pub request: Request,
+    pub raw_options: Vec<Raw>,
+}
+
+/// The answer to a request.
+#[derive(Serialize, JsonSchema)]
+pub struct Answer<'a> {
+    /// The request's id, if it had one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<Value>")]
+    id: Option<&'a RawValue>,
+    #[serde(flatten)]
+    decision: Decision,
+    /// The chosen element of `options`, unchanged.
+    #[schemars(with = "serde_json::Map<String, Value>")]
+    option: &'a RawValue,
+}
+
+/// The answer to a message that could not be served.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Refusal {
+    /// The message's id, or null if none could be read.
+    #[schemars(with = "Value")]
+    pub id: Option<Raw>,
+    pub error: ProtocolError,
+}
+
+/// A decision to be made.
+#[derive(Serialize, JsonSchema)]
+pub struct Question<'a> {
+    /// Any JSON value. It comes back as it went in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<Value>,
+    #[serde(flatten)]
+    pub request: &'a Request,
+}
+
+impl Asked {
+    pub fn answer(&self, mut decision: Decision) -> String {
+        if self.request.explain {
+            let certain = || (0..self.raw_options.len()).map(|index| f32::from(index == decision.choice)).collect();
+            decision.scores = Some(decision.scores.unwrap_or_else(certain));
+        } else {
+            (decision.scores, decision.expected_turn) = (None, None);
+        }
+        to_line(&Answer { id: self.id.as_deref(), option: &self.raw_options[decision.choice], decision })
+    }
+}
+
+impl Refusal {
+    pub fn too_large() -> Self {
+        let message = format!("the message is over the limit of 16 MiB ({MAX_MESSAGE_BYTES} bytes)");
+        Self { id: None, error: ProtocolError::new(ErrorCode::TooLarge, message) }
+    }
+}
+
+pub fn to_line(message: &impl Serialize) -> String {
+    serde_json::to_string(message).expect("protocol types have only string keys")
+}
+
+#[derive(Deserialize)]
+struct Envelope<'a> {
+    #[serde(default, borrow, deserialize_with = "even_null")]
+    id: Option<&'a RawValue>,
+    #[serde(default, borrow, deserialize_with = "even_null")]
+    ack: Option<&'a RawValue>,
+    #[serde(default, borrow, deserialize_with = "even_null")]
+    reject: Option<&'a RawValue>,
+    kind: Option<&'a RawValue>,
+    options: Option<&'a RawValue>,
+    state: Option<&'a RawValue>,
+    deck: Option<&'a RawValue>,
+    objective: Option<&'a RawValue>,
+    explain: Option<&'a RawValue>,
+    deadline_ms: Option<&'a RawValue>,
+    clock_ms: Option<&'a RawValue>,
+    game: Option<&'a RawValue>,
+}
+
+fn even_null<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<&'de RawValue>, D::Error> {
+    Deserialize::deserialize(deserializer).map(Some)
+}
+
+/// Reads one message. A blank one is `None`.
+pub fn parse(bytes: &[u8]) -> Result<Option<Message>, Refusal> {
+    let anonymous = |code, message| Refusal { id: None, error: ProtocolError::new(code, message) };
+    if bytes.len() > MAX_MESSAGE_BYTES {
+        return Err(Refusal::too_large());
+    }
+    let text = str::from_utf8(bytes).map_err(|error| {
+        anonymous(ErrorCode::InvalidUtf8, format!("the message is not UTF-8 at byte {}", error.valid_up_to()))
+    })?;
+    let text = text.trim_start_matches('\u{feff}').trim();
+    if text.is_empty() {
+        return Ok(None);
+    }
+    let not_json = |error| anonymous(ErrorCode::InvalidJson, format!("the message is not JSON: {error}"));
+    if !text.starts_with('{') {
+        serde_json::from_str::<&RawValue>(text).map_err(not_json)?;
+        check_shape(text).map_err(|error| Refusal { id: None, error })?;
+        return Err(anonymous(ErrorCode::InvalidRequest, "the message must be a JSON object".into()));
+    }
+    let envelope: Envelope = serde_json::from_str(text).map_err(|error| {
+        if error.is_data() { anonymous(ErrorCode::InvalidRequest, error.to_string()) } else { not_json(error) }
+    })?;
+    let id = envelope.id.filter(|id| check_shape(id.get()).is_ok()).map(RawValue::to_owned);
+    match check_shape(text).and_then(|()| read_message(&envelope)) {
+        Ok(message) => Ok(Some(message)),
+        Err(error) => Err(Refusal { id, error }),
+    }
+}
+
+fn read_message(envelope: &Envelope) -> Result<Message, ProtocolError> {
+    match (envelope.kind, envelope.ack, envelope.reject) {
+        (None, Some(id), None) => return Ok(Message::Ack(id.to_owned())),
+        (None, None, Some(id)) => return Ok(Message::Reject(id.to_owned())),
+        _ => {}
+    }
+    let kind = read("kind", required("kind", envelope.kind)?)?;
+    let raw_options: Vec<Raw> = read("options", required("options", envelope.options)?)?;
+    let state = read_object("state", required("state", envelope.state)?)?;
+    if raw_options.is_empty() {
+        return Err(ProtocolError::new(ErrorCode::NoOptions, "options is empty: there is nothing to choose"));
+    }
+    let request = Request {
+        kind,
+        options: raw_options.iter().enumerate().map(|(at, raw)| read_option(at, raw)).collect::<Result<_, _>>()?,
+        state,
+        deck: optional("deck", envelope.deck)?,
+        objective: optional("objective", envelope.objective)?,
+        explain: optional("explain", envelope.explain)?.unwrap_or(false),
+        deadline_ms: optional("deadline_ms", envelope.deadline_ms)?,
+        clock_ms: optional("clock_ms", envelope.clock_ms)?,
+        game: optional("game", envelope.game)?,
+    };
+    Ok(Message::Request(Box::new(Asked { id: envelope.id.map(RawValue::to_owned), request, raw_options })))
+}
+
+fn read_option(index: usize, raw: &RawValue) -> Result<Choice, ProtocolError> {
+    #[derive(Deserialize)]
+    struct OnlyAction {
+        action: Action,
+    }
+
+    read_object(&format!("options[{index}]"), raw).or_else(|error| match read_object("", raw) {
+        Ok(OnlyAction { action: action @ Action::Other(_) }) => Ok(Choice::new(action)),
+        _ => Err(error),
+    })
+}
+
+fn required<'a>(field: &str, raw: Option<&'a RawValue>) -> Result<&'a RawValue, ProtocolError> {
+    raw.ok_or_else(|| ProtocolError::new(ErrorCode::InvalidRequest, format!("{field} is missing")))
+}
+
+fn optional<'a, T: Deserialize<'a>>(field: &str, raw: Option<&'a RawValue>) -> Result<Option<T>, ProtocolError> {
+    raw.map(|raw| read(field, raw)).transpose()
+}
+
+/// serde would fill a struct from an array, field by field.
+fn read_object<'a, T: Deserialize<'a>>(field: &str, raw: &'a RawValue) -> Result<T, ProtocolError> {
+    if !raw.get().starts_with('{') {
+        return Err(ProtocolError::new(ErrorCode::InvalidRequest, format!("{field}: expected an object")));
+    }
+    read(field, raw)
+}
+
+fn read<'a, T: Deserialize<'a>>(field: &str, raw: &'a RawValue) -> Result<T, ProtocolError> {
+    // Tracking the path is slow, so it is done only once there is an error to place.
+    serde_json::from_str(raw.get()).or_else(|_| {
+        let mut deserializer = serde_json::Deserializer::from_str(raw.get());
+        deserializer.disable_recursion_limit();
+        serde_path_to_error::deserialize(&mut deserializer).map_err(|error| {
+            let inner = error.path().to_string();
+            let path = if inner == "." { field.to_owned() } else { format!("{field}.{inner}") };
+            let cause = error.inner().to_string();
+            let cause = cause.rsplit_once(" at line ").map_or(cause.as_str(), |(cause, _)| cause);
+            ProtocolError::new(ErrorCode::InvalidRequest, format!("{path}: {cause:.300}"))
+        })
+    })
+}
+
+/// Checks the limits on depth and on the number of values, before anything is built.
+fn check_shape(json: &str) -> Result<(), ProtocolError> {
+    let (mut depth, mut values, mut in_string, mut escaped) = (0_usize, 0_usize, false, false);
+    for byte in json.bytes() {
+        match byte {
+            _ if escaped => escaped = false,
+            b'\\' if in_string => escaped = true,
+            b'"' => in_string = !in_string,
+            _ if in_string => {}
+            b'[' | b'{' => depth += 1,
+            b']' | b'}' => depth = depth.saturating_sub(1),
+            b',' => values += 1,
+            _ => {}
+        }
+        if depth > MAX_DEPTH {
+            let message = format!("the message is nested over the limit of {MAX_DEPTH} deep");
+            return Err(ProtocolError::new(ErrorCode::TooDeep, message));
+        }
+    }
+    if values >= MAX_VALUES {
+        let message = format!("the message has over the limit of {MAX_VALUES} values");
+        return Err(ProtocolError::new(ErrorCode::TooLarge, message));
+    }
+    Ok(())
+}

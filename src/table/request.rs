@@ -1,0 +1,127 @@
+//! A position as a bridge request, in the same words as the adapters use.
+
+use super::cards::{CardId, Counts, Effect, Type};
+use super::moves::{Attackers, Casting, Move};
+use super::position::{Permanent, Position, Role, Step, Target};
+use crate::protocol::{Action, Card, Choice, Kind, Objective, Opponent, Player, Plotted, Request, State, Via};
+
+fn card(card: CardId) -> Card {
+    card.rules().printed.to_card()
+}
+
+fn cards(zone: Counts) -> Vec<Card> {
+    let mut cards = Vec::with_capacity(zone.total());
+    cards.extend(zone.copies().map(card));
+    cards
+}
+
+impl Position {
+    /// The request whose options are `moves`, in their order.
+    pub fn request(&self, moves: &[Move]) -> Request {
+        let kind = match self.step {
+            Step::Mulligan => Kind::Mulligan,
+            Step::Bottom(_) => Kind::Bottom,
+            Step::Attack => Kind::Attack,
+            Step::Discard(_) | Step::DiscardAsCost => Kind::Discard,
+            Step::Target => Kind::Target,
+            Step::Confirm => Kind::Confirm,
+            Step::Mode => Kind::Mode,
+            Step::Madness => Kind::Madness,
+            Step::Main | Step::Draw(_) | Step::Over => Kind::Main,
+        };
+        let options = moves.iter().map(|&offered| self.option(offered)).collect();
+        Request { objective: Some(Objective::Goldfish), ..Request::new(kind, options, self.state()) }
+    }
+
+    pub fn state(&self) -> State {
+        let plotted = |zone: Counts, when| zone.copies().map(move |id| Card { plotted: Some(when), ..card(id) });
+        // A resolving madness trigger is the question itself, and an ability is not on the stack until paid for.
+        let asking = usize::from(self.step == Step::Madness);
+        let casting = self.announced.iter().map(|(item, _)| item).filter(|item| item.role == Role::Spell);
+        let stack = self.stack[..self.stack.len() - asking].iter().chain(casting);
+        let draws = |effect: &Effect| if let Effect::Draw(count) = effect { u32::from(*count) } else { 0 };
+        State {
+            turn: self.turn.max(1).into(),
+            phase: self.phase,
+            active: self.turn > 0 || self.on_the_play,
+            life: self.life.into(),
+            land_played: self.land_played,
+            cards_drawn: self.cards_drawn.into(),
+            spells_cast: self.spells_cast.into(),
+            mulligans: self.mulligans.into(),
+            hand: cards(self.hand),
+            battlefield: self.battlefield.iter().map(|permanent| self.permanent(permanent)).collect(),
+            graveyard: cards(self.graveyard),
+            exile: (self.exile.copies().map(card))
+                .chain(plotted(self.plotted_this_turn, Plotted::ThisTurn))
+                .chain(plotted(self.plotted_earlier, Plotted::Earlier))
+                .collect(),
+            stack: stack
+                .map(|item| Card {
+                    controller: Some(Player::Own),
+                    ability: item.role != Role::Spell,
+                    ..card(item.card)
+                })
+                .collect(),
+            opponent: Opponent { life: self.opponent_life.into(), ..Opponent::default() },
+            source: self.under_way().last().map(|item| card(item.card)),
+            mana_due: self.announced.map_or(0, |(_, cost)| cost.mana.into()),
+            picked: cards(self.picked),
+            picks_left: if let Step::Bottom(left) | Step::Discard(left) = self.step { left.into() } else { 1 },
+            pending_draws: self.under_way().flat_map(|item| item.effects_left()).map(draws).sum(),
+            ..State::default()
+        }
+    }
+
+    /// Creatures are numbered from 1 in the order in which they entered.
+    fn permanent(&self, permanent: &Permanent) -> Card {
+        let number = || self.creatures().filter(|other| other.serial <= permanent.serial).count().into();
+        Card {
+            id: permanent.card.is(Type::Creature).then(number),
+            tapped: permanent.tapped,
+            summoning_sick: permanent.summoning_sick,
+            ..card(permanent.card)
+        }
+    }
+
+    fn option(&self, offered: Move) -> Choice {
+        let about = |action, id: CardId| Choice::with_card(action, Card::named(id.name()));
+        let mode = |text: &'static str| Choice { text: Some(text.into()), ..Choice::new(Action::Mode) };
+        let player = |player| Choice { player: Some(player), ..Choice::new(Action::Target) };
+        match offered {
+            Move::Keep => Choice::new(Action::Keep),
+            Move::Mulligan => Choice::new(Action::Mulligan),
+            Move::Pass => Choice::new(Action::Pass),
+            Move::Yes => Choice::new(Action::Yes),
+            Move::No => Choice::new(Action::No),
+            Move::Choose(id) => about(Action::Choose, id),
+            Move::PlayLand(id) => about(Action::PlayLand, id),
+            Move::Plot(id) => about(Action::Plot, id),
+            Move::Activate(id) => about(Action::Activate, id),
+            Move::Cast(id, casting) => {
+                let via = match casting {
+                    Casting::FromHand => None,
+                    Casting::Alternative => Some(Via::Alternative),
+                    Casting::Flashback => Some(Via::Flashback),
+                    Casting::Plotted => Some(Via::Plot),
+                };
+                Choice { via, ..about(Action::Cast, id) }
+            }
+            Move::DiscardMode => mode("discard a card"),
+            Move::SacrificeMode => mode("sacrifice a land"),
+            Move::Target(Target::Opponent) => player(Player::Opponent),
+            Move::Target(Target::Own) => player(Player::Own),
+            Move::Target(Target::Creature { serial }) => {
+                let creature = self.creatures().find(|creature| creature.serial == serial);
+                let card = creature.map(|own| Card { controller: Some(Player::Own), ..self.permanent(own) });
+                Choice { card, ..Choice::new(Action::Target) }
+            }
+            Move::Attack(attackers) => {
+                let declared =
+                    |own: &&Permanent| [Attackers::All, Attackers::One { serial: own.serial }].contains(&attackers);
+                let attackers = self.ready_attackers().filter(declared).map(|own| self.permanent(own)).collect();
+                Choice { attackers, ..Choice::new(Action::Attack) }
+            }
+        }
+    }
+}

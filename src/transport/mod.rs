@@ -1,0 +1,17 @@
+//! Moving bytes: stdio, child processes and WebSockets, and the loops that join them to pilots and adapters.
+
+mod acks;
+pub mod backoff;
+pub mod bridge;
+pub mod lines;
+mod link;
+pub mod remote;
+pub mod websocket;
+
+use std::sync::LazyLock;
+
+pub use link::{End, Link, Received};
+
+/// Runs every socket and pipe. It is never shut down, so a blocked read of stdin cannot hold up the exit.
+pub static RUNTIME: LazyLock<tokio::runtime::Runtime> =
+    LazyLock::new(|| tokio::runtime::Runtime::new().expect("the operating system starts threads"));
