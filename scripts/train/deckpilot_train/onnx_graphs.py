@@ -1,0 +1,113 @@
+"""The networks as ONNX graphs for one request, with no batch and no padding.
+
+They are built node by node: a traced graph carries shape arithmetic that slows every decision, and tracing takes
+seconds in every round. The weights keep their PyTorch names, and `parity` holds the two forms together.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import onnx
+import torch
+from onnx import TensorProto, helper, numpy_helper
+from torch import nn
+
+from .networks import HEADS, LAYERS, WIDTH, PolicyNetwork, ScorerNetwork
+
+OPSET = 17
+IR_VERSION = 8
+Shape = Sequence[int | str]
+
+
+class _Graph:
+    def __init__(self, network: nn.Module) -> None:
+        self._nodes: list[onnx.NodeProto] = []
+        # Matrices are stored transposed, as MatMul takes them.
+        weights = {name: np.ascontiguousarray(value.cpu().numpy().T) for name, value in network.state_dict().items()}
+        self._constants = {name: numpy_helper.from_array(value, name) for name, value in weights.items()}
+
+    def node(self, operator: str, *inputs: str, output: str | None = None, **attributes: Any) -> str:
+        output = output or f"{operator}_{len(self._nodes)}"
+        self._nodes.append(helper.make_node(operator, inputs, [output], name=f"node_{output}", **attributes))
+        return output
+
+    def constant(self, value: np.typing.NDArray[Any]) -> str:
+        name = f"constant_{value.tolist()}"
+        self._constants[name] = numpy_helper.from_array(value, name)
+        return name
+
+    def integers(self, *values: int) -> str:
+        return self.constant(np.array(values, np.int64))
+
+    def linear(self, layer: str, rows: str) -> str:
+        product = self.node("MatMul", rows, f"{layer}.weight")
+        return self.node("Add", product, f"{layer}.bias") if f"{layer}.bias" in self._constants else product
+
+    def norm(self, layer: str, rows: str) -> str:
+        return self.node("LayerNormalization", rows, f"{layer}.weight", f"{layer}.bias", axis=-1, epsilon=1e-5)
+
+    def reshape(self, rows: str, *shape: int) -> str:
+        return self.node("Reshape", rows, self.integers(*shape))
+
+    def serialize(self, name: str, inputs: Mapping[str, Shape], outputs: Mapping[str, Shape]) -> bytes:
+        declared = [
+            [helper.make_tensor_value_info(tensor, TensorProto.FLOAT, shape) for tensor, shape in side.items()]
+            for side in (inputs, outputs)
+        ]
+        graph = helper.make_graph(self._nodes, name, declared[0], declared[1], list(self._constants.values()))
+        model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", OPSET)], ir_version=IR_VERSION)
+        onnx.checker.check_model(model)
+        return bytes(model.SerializeToString())
+
+
+def _block(graph: _Graph, layer: str, tokens: str) -> str:
+    normed = graph.norm(f"{layer}.attention_norm", tokens)
+
+    def heads(projection: str, *order: int) -> str:
+        split = graph.reshape(graph.linear(f"{layer}.{projection}", normed), 0, HEADS, WIDTH // HEADS)
+        return graph.node("Transpose", split, perm=order)
+
+    affinity = graph.node("MatMul", heads("query", 1, 0, 2), heads("key", 1, 2, 0))
+    scaled = graph.node("Mul", affinity, graph.constant(np.array((WIDTH // HEADS) ** -0.5, np.float32)))
+    attended = graph.node("MatMul", graph.node("Softmax", scaled, axis=-1), heads("value", 1, 0, 2))
+    joined = graph.reshape(graph.node("Transpose", attended, perm=(1, 0, 2)), 0, WIDTH)
+    tokens = graph.node("Add", tokens, graph.linear(f"{layer}.mix", joined))
+    hidden = graph.node("Relu", graph.linear(f"{layer}.expand", graph.norm(f"{layer}.feed_norm", tokens)))
+    return graph.node("Add", tokens, graph.linear(f"{layer}.contract", hidden))
+
+
+def export_policy(network: PolicyNetwork) -> bytes:
+    graph = _Graph(network)
+    situation = graph.linear("embed_global", "global")
+    options = graph.node("Add", graph.linear("embed_option", "options"), situation)
+    tokens = graph.node("Concat", situation, options, graph.linear("embed_card", "cards"), axis=0)
+    for layer in range(LAYERS):
+        tokens = _block(graph, f"blocks.{layer}", tokens)
+    tokens = graph.norm("final_norm", tokens)
+
+    zero, one = graph.integers(0), graph.integers(1)
+    option_count = graph.node("Gather", graph.node("Shape", "options"), zero)
+    option_tokens = graph.node("Slice", tokens, one, graph.node("Add", option_count, one), zero)
+    graph.node("Identity", graph.linear("logit", option_tokens), output="logits")
+    graph.node("Identity", graph.linear("turns_left", graph.node("Slice", tokens, zero, one, zero)), output="turns_left")
+    inputs: dict[str, Shape] = {
+        "global": [1, network.embed_global.in_features],
+        "cards": ["C", network.embed_card.in_features],
+        "options": ["O", network.embed_option.in_features],
+    }
+    return graph.serialize("policy", inputs, {"logits": ["O", 1], "turns_left": [1, 1]})
+
+
+def export_scorer(network: ScorerNetwork) -> bytes:
+    graph = _Graph(network)
+    hidden = graph.node("Relu", graph.linear("second", graph.node("Relu", graph.linear("first", "keeps"))))
+    graph.node("Identity", graph.linear("turn", hidden), output="turn")
+    return graph.serialize("scorer", {"keeps": ["K", network.first.in_features]}, {"turn": ["K", 1]})
+
+
+def import_weights(network: nn.Module, exported: bytes) -> None:
+    """Loads an exported file's weights back into PyTorch."""
+    stored = {tensor.name: tensor for tensor in onnx.load_from_string(exported).graph.initializer}
+    weights = {name: torch.tensor(numpy_helper.to_array(stored[name]).T.copy()) for name in network.state_dict()}
+    network.load_state_dict(weights)
