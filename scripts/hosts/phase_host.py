@@ -149,7 +149,9 @@ class Table:
         if pending["phase"]["type"] == "Declare":
             return [action for action in (KEEP, MULLIGAN) if action in actions]
         hand = set(self.game.player(slot)["hand"])
-        return [action for action in actions if action["type"] == "SelectCards" and set(action["data"]["cards"]) <= hand]
+        return [
+            action for action in actions if action["type"] == "SelectCards" and set(action["data"]["cards"]) <= hand
+        ]
 
     def view(self, slot: int, prompt: Json) -> Json:
         def player(seat: int) -> Json:
@@ -189,7 +191,17 @@ class Table:
         def card(found: Json) -> Json:
             types = found["card_types"]
             kinds = " ".join(types["supertypes"] + types["core_types"])
-            copied = ("owner", "controller", "name", "mana_cost", "power", "toughness", "tapped", "face_down", "counters")
+            copied = (
+                "owner",
+                "controller",
+                "name",
+                "mana_cost",
+                "power",
+                "toughness",
+                "tapped",
+                "face_down",
+                "counters",
+            )
             return {key: found[key] for key in copied} | {
                 "object_id": found["id"],
                 "type_line": " — ".join(filter(None, [kinds, " ".join(types["subtypes"])])),

@@ -32,7 +32,7 @@ pub fn play_game(
     play: impl FnOnce(&mut [Seated; 2]) -> Result<()>,
 ) -> [Tally; 2] {
     a.begin(&format!("match-{seed}-a"), engine, Some(seed));
-    b.begin(&format!("match-{seed}-b"), engine, Some(!seed));
+    b.begin(&format!("match-{seed}-b"), engine, Some(seed));
     let mut seats = [a, b].map(|pilot| Seated::new(pilot, objective));
     seats.rotate_left(rotation.slot_of_a);
     if let Err(error) = play(&mut seats) {

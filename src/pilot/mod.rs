@@ -61,4 +61,4 @@ fn by_rule(request: &Request, choice: usize) -> Decision {
 }
 
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;

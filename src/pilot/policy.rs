@@ -1,8 +1,9 @@
 //! The `policy` pilot: the strongest model for the request's objective and deck, with a rule behind it.
 
 use std::collections::HashSet;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, mpsc};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::model::{Advisor, ModelError};
 use super::rules::Rules;
@@ -23,8 +24,7 @@ pub struct Roster {
 impl Roster {
     /// An earlier model is preferred to a later one.
     pub fn new(models: Vec<Arc<dyn Advisor>>, threads: usize) -> Result<Self, rayon::ThreadPoolBuildError> {
-        // Without a handler, a panic in a model would abort the process.
-        let thinkers = rayon::ThreadPoolBuilder::new().num_threads(threads).panic_handler(drop).build()?;
+        let thinkers = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
         Ok(Self { models, thinkers, noticed: Mutex::default() })
     }
 
@@ -52,18 +52,21 @@ impl Roster {
     }
 
     fn consult(&self, model: &Arc<dyn Advisor>, request: &Request, deck: Deck) -> Result<Option<Decision>, ModelError> {
-        let Some(deadline_ms) = request.deadline_ms else { return model.advise(request, &deck) };
+        let Some(deadline_ms) = request.deadline_ms else { return advise(&**model, request, &deck) };
         let (model, request, (reply, replied)) = (model.clone(), request.clone(), mpsc::sync_channel(1));
-        let started = std::time::Instant::now();
-        let deadline = Duration::from_millis(deadline_ms);
+        let (started, deadline) = (Instant::now(), Duration::from_millis(deadline_ms));
         self.thinkers.spawn(move || {
             if started.elapsed() < deadline {
                 // The caller may have stopped waiting.
-                let _ = reply.send(model.advise(&request, &deck));
+                let _ = reply.send(advise(&*model, &request, &deck));
             }
         });
         replied.recv_timeout(deadline).unwrap_or(Err(ModelError::Late(deadline_ms)))
     }
+}
+
+fn advise(model: &dyn Advisor, request: &Request, deck: &Deck) -> Result<Option<Decision>, ModelError> {
+    catch_unwind(AssertUnwindSafe(|| model.advise(request, deck))).unwrap_or(Err(ModelError::Panicked))
 }
 
 pub struct Policy(pub Arc<Roster>);

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{Card, DeckCounts, is_default};
 
@@ -81,6 +83,7 @@ pub struct State {
     /// Both players' spells and abilities, the top one last.
     pub stack: Vec<Card>,
     /// What can be seen of the opponent.
+    #[serde(deserialize_with = "from_object")]
     pub opponent: Opponent,
     /// Name to count. Without it, the library is the deck minus what is visible.
     #[serde(skip_serializing_if = "is_default")]
@@ -159,4 +162,23 @@ impl Default for Opponent {
     fn default() -> Self {
         Self { life: 20, battlefield: Vec::new(), graveyard: Vec::new(), hand_size: 0 }
     }
+}
+
+/// serde would also fill the struct from an array, field by field.
+fn from_object<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Opponent, D::Error> {
+    struct Object;
+
+    impl<'de> Visitor<'de> for Object {
+        type Value = Opponent;
+
+        fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+            formatter.write_str("an object")
+        }
+
+        fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Opponent, A::Error> {
+            Opponent::deserialize(MapAccessDeserializer::new(map))
+        }
+    }
+
+    deserializer.deserialize_map(Object)
 }

@@ -126,7 +126,10 @@ pub fn parse(bytes: &[u8]) -> Result<Option<Message>, Refusal> {
     if text.is_empty() {
         return Ok(None);
     }
-    let not_json = |error| anonymous(ErrorCode::InvalidJson, format!("the message is not JSON: {error}"));
+    let not_json = |error| match check_shape(text) {
+        Err(error) => Refusal { id: None, error },
+        Ok(()) => anonymous(ErrorCode::InvalidJson, format!("the message is not JSON: {error}")),
+    };
     if !text.starts_with('{') {
         serde_json::from_str::<&RawValue>(text).map_err(not_json)?;
         check_shape(text).map_err(|error| Refusal { id: None, error })?;

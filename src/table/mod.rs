@@ -16,4 +16,4 @@ pub const LAST_TURN: u8 = 12;
 pub const NO_RESULT: u8 = LAST_TURN + 1;
 
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;

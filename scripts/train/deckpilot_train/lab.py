@@ -46,7 +46,9 @@ class Rating:
     def of(cls, histogram: Mapping[int, int]) -> "Rating":
         turns = np.repeat(sorted(histogram), [histogram[turn] for turn in sorted(histogram)])
         margin = 1.959964 * turns.std(ddof=1) / math.sqrt(len(turns))
-        return cls(len(turns), float(turns.mean()), float(margin), float(np.mean(turns <= 4)), float(np.mean(turns <= 5)))
+        return cls(
+            len(turns), float(turns.mean()), float(margin), float(np.mean(turns <= 4)), float(np.mean(turns <= 5))
+        )
 
 
 class Lab:
@@ -62,7 +64,9 @@ class Lab:
     def layout(self) -> Layout:
         return Layout(**json.loads(self.ask("lab layout", range(1))))
 
-    def arrays(self, command: str, seeds: range, model: ModelFiles | None = None, teacher: bytes | None = None) -> Arrays:
+    def arrays(
+        self, command: str, seeds: range, model: ModelFiles | None = None, teacher: bytes | None = None
+    ) -> Arrays:
         shards = [safetensors.numpy.load(done.output) for done in self._run(command, _shards(seeds), model, teacher)]
         return concatenate(shards)
 
@@ -72,7 +76,9 @@ class Lab:
             histogram.update({int(turn): games for turn, games in json.loads(done.output)["histogram"].items()})
         return Rating.of(histogram)
 
-    def _run(self, command: str, shards: list[range], model: ModelFiles | None, teacher: bytes | None) -> list[Finished]:
+    def _run(
+        self, command: str, shards: list[range], model: ModelFiles | None, teacher: bytes | None
+    ) -> list[Finished]:
         arguments = [*command.split(), "--json", "--deck", "deck.txt"]
         files = {"deck.txt": self._deck_list}
         if command.startswith("lab "):

@@ -66,7 +66,9 @@ def table(rungs: list[Rung]) -> str:
         turn = f"{rating.mean_turn:.3f} ± {rating.ci95:.3f}"
         return f"| {rung.label} | {turn} | {rating.by_turn_4:.1%} | {rating.by_turn_5:.1%} | {cpu} |\n"
 
-    return "| pilot | mean turn | by turn 4 | by turn 5 | CPU minutes |\n|---|---|---|---|---|\n" + "".join(map(row, rungs))
+    return "| pilot | mean turn | by turn 4 | by turn 5 | CPU minutes |\n|---|---|---|---|---|\n" + "".join(
+        map(row, rungs)
+    )
 
 
 def plot(rungs: list[Rung]) -> bytes:

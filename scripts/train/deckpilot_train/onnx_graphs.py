@@ -90,7 +90,9 @@ def export_policy(network: PolicyNetwork) -> bytes:
     option_count = graph.node("Gather", graph.node("Shape", "options"), zero)
     option_tokens = graph.node("Slice", tokens, one, graph.node("Add", option_count, one), zero)
     graph.node("Identity", graph.linear("logit", option_tokens), output="logits")
-    graph.node("Identity", graph.linear("turns_left", graph.node("Slice", tokens, zero, one, zero)), output="turns_left")
+    graph.node(
+        "Identity", graph.linear("turns_left", graph.node("Slice", tokens, zero, one, zero)), output="turns_left"
+    )
     inputs: dict[str, Shape] = {
         "global": [1, network.embed_global.in_features],
         "cards": ["C", network.embed_card.in_features],

@@ -57,7 +57,7 @@ impl Translator<'_> {
         )
     }
 
-    /// `None` for an action that the engine offers and the rules forbid.
+    /// `None` for an action that is better not offered.
     fn choice(&self, action: &Value) -> Option<Choice> {
         let data = &action["data"];
         let list = |field: &str| data[field].as_array().into_iter().flatten();
@@ -71,6 +71,8 @@ impl Translator<'_> {
             "ActivateAbility" => self.activation(data),
             "ChooseTarget" => self.target(&data["target"]),
             "DecideOptionalEffect" => yes_or_no(data["accept"] == true),
+            // The plain yes and no are offered beside these.
+            "DecideOptionalEffectAndRemember" => return None,
             "PayUnlessCost" => yes_or_no(data["pay"] == true),
             "DecideOptionalCost" => {
                 let pay = data["pay"] == true;

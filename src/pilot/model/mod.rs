@@ -4,6 +4,7 @@ pub mod features;
 pub mod manifest;
 mod mulligan;
 mod network;
+mod onnx_version;
 pub mod runtime;
 
 use std::path::Path;
@@ -33,6 +34,8 @@ pub enum ModelError {
     NotFinite(String),
     #[error("it gave no answer within {0} ms")]
     Late(u64),
+    #[error("it panicked")]
+    Panicked,
 }
 
 impl ModelError {

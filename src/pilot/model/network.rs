@@ -8,7 +8,7 @@ use ort::value::{Outlet, Tensor};
 
 use super::ModelError;
 use super::features::Rows;
-use super::runtime;
+use super::{onnx_version, runtime};
 
 pub struct Network {
     file: String,
@@ -24,6 +24,7 @@ pub struct Input<'a> {
 
 impl Network {
     pub fn new(file: &str, bytes: Vec<u8>, inputs: &[&str], outputs: &[&str]) -> Result<Self, ModelError> {
+        onnx_version::check(file, &bytes)?;
         let network = Self { file: file.to_owned(), bytes, idle: Mutex::default() };
         let session = network.open_session()?;
         for (side, expected, found) in [("inputs", inputs, session.inputs()), ("outputs", outputs, session.outputs())] {

@@ -1,0 +1,36 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  test:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup update stable
+      - run: bash .ci/run
+
+  container:
+    runs-on: ubuntu-latest
+    timeout-minutes: 40
+    steps:
+      - uses: actions/checkout@v4
+      - uses: hadolint/hadolint-action@v3.1.0
+      - run: docker build --platform linux/amd64 -t deckpilot .
+      - name: It plays on ONNX Runtime within the hosted limits
+        run: |
+          docker run --rm --memory 256m --cpus 0.25 --read-only --network none deckpilot goldfish --games 50 --json > report.json
+          jq -e '.games == 50 and .fallbacks == 0 and .mean_turn < 5.48' report.json
+      - name: By default it looks for a hosted seat
+        run: |
+          status=0
+          docker run --rm --network none deckpilot 2> error.txt || status=$?
+          test "$status" -eq 2
+          grep COWORLD_PLAYER_WS_URL error.txt

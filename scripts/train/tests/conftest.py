@@ -1,0 +1,31 @@
+import os
+from pathlib import Path
+
+import pytest
+from deckpilot_train import cli
+
+CHECKOUT = Path(__file__).parents[3]
+SHIPPED = CHECKOUT / "models" / "madness"
+DECK = SHIPPED / "deck.txt"
+
+
+def arguments(folder, *more, deck=DECK):
+    paths = ["--deck", deck, "--out", folder / "model", "--work", folder / "work"]
+    return [*map(str, paths), "--recipe", "tiny", *more]
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in (folder / "model").iterdir()}
+
+
+@pytest.fixture(scope="session")
+def binary():
+    return Path(os.environ["DECKPILOT_BINARY"])
+
+
+@pytest.fixture(scope="session")
+def tiny_run(tmp_path_factory):
+    """The one command, uninterrupted and on one machine: what every other way of running it must equal."""
+    folder = tmp_path_factory.mktemp("tiny")
+    assert cli.main(arguments(folder)) == 0
+    return folder

@@ -1,0 +1,58 @@
+"""A two-node Ray cluster on loopback."""
+
+import os
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from conftest import DECK, arguments, contents
+from deckpilot_train import cli
+from deckpilot_train.lab import Lab
+from deckpilot_train.workers import LocalWorkers, RayWorkers
+
+# Ray reads these when it is imported. The first keeps every node on loopback.
+os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
+os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+ray = pytest.importorskip("ray")
+
+
+@pytest.fixture
+def cluster(monkeypatch):
+    from ray.cluster_utils import Cluster
+
+    # Ray's API server asks cloud metadata services where it runs, even with usage statistics off. No job needs it.
+    monkeypatch.setattr("ray._private.node.Node.start_api_server", lambda *_, **__: None)
+    node = {"num_cpus": 1, "object_store_memory": 300 << 20}
+    cluster = Cluster(initialize_head=True, head_node_args={**node, "include_dashboard": False})
+    cluster.add_node(**node)
+    yield cluster
+    ray.shutdown()
+    cluster.shutdown()
+
+
+def test_a_run_on_two_nodes_equals_the_run_on_one_machine(cluster, tiny_run, tmp_path):
+    assert cli.main(arguments(tmp_path, "--ray", cluster.address)) == 0
+    assert contents(tmp_path) == contents(tiny_run)
+
+
+def test_games_and_evaluation_survive_the_loss_of_a_busy_node(cluster, binary):
+    def work(lab):
+        return lab.arrays("lab clone", range(2**32, 2**32 + 16_000)), lab.rate("goldfish --pilot rules", range(2000))
+
+    (doomed,) = cluster.worker_nodes
+    workers = RayWorkers(binary, cluster.address)
+    with ThreadPoolExecutor(1) as background:
+        shared = background.submit(work, Lab(workers, DECK.read_bytes()))
+        # With one CPU a node, none is free only while both are at work.
+        while ray.available_resources().get("CPU", 0) > 0:
+            assert not shared.done(), shared.result()
+            time.sleep(0.01)
+        cluster.remove_node(doomed, allow_graceful=False)
+        assert not shared.done()
+        arrays, rating = shared.result()
+
+    expected_arrays, expected_rating = work(Lab(LocalWorkers(binary, 2), DECK.read_bytes()))
+    assert rating == expected_rating
+    assert arrays.keys() == expected_arrays.keys()
+    assert all(np.array_equal(arrays[name], expected_arrays[name]) for name in arrays)

@@ -1,0 +1,145 @@
+//! Phase's prompts in the protocol's words.
+
+use super::*;
+use crate::protocol::{Action, Card, Kind, Via};
+
+fn object(id: u64, name: &str, type_line: &str, text: &str) -> Value {
+    json!({"object_id": id, "owner": 1, "controller": 1, "name": name, "type_line": type_line, "oracle_text": text})
+}
+
+fn land(id: u64, name: &str, tapped: bool) -> Value {
+    let mut land = object(id, name, &format!("Basic Land — {name}"), "");
+    land["tapped"] = json!(tapped);
+    land
+}
+
+fn spell(id: u64, name: &str, generic: u32, shards: &[&str], text: &str) -> Value {
+    let mut spell = object(id, name, "Instant", text);
+    spell["mana_cost"] = json!({"generic": generic, "shards": shards});
+    spell
+}
+
+fn zones(hand: &[Value], battlefield: &[Value]) -> Value {
+    json!({"players": [{"id": 0, "life": 20}, {"id": 1, "life": 20, "hand": hand}], "battlefield": battlefield})
+}
+
+fn cast(id: u64) -> Value {
+    action("CastSpell", json!({"object_id": id, "big": u64::MAX}))
+}
+
+fn select(ids: &[u64]) -> Value {
+    action("SelectCards", json!({"cards": ids}))
+}
+
+fn pass() -> Value {
+    json!({"type": "PassPriority"})
+}
+
+fn hearing(frame: &Value) -> Bench {
+    let mut bench = Bench::new(Objective::Duel);
+    bench.hear(frame);
+    bench
+}
+
+fn names(cards: &[Card]) -> Vec<&str> {
+    cards.iter().map(|card| &*card.name).collect()
+}
+
+#[test]
+fn nothing_of_a_hidden_card_and_no_object_id_reaches_a_pilot() {
+    let secret = json!({"object_id": 7771, "owner": 0, "controller": 0, "name": "Hidden Card", "face_down": true,
+                        "type_line": "Legendary Sorcery", "mana_cost": {"generic": 9}, "power": 88});
+    let mut rest = zones(&[spell(7772, "Shock", 0, &["Red"], "")], &[object(7773, "Bear", "Creature", "")]);
+    rest["players"][0]["hand"] = json!([secret]);
+    rest["stack"] =
+        json!([{"id": 7771, "source_id": 7771, "controller": 0, "source": secret, "kind": {"type": "Spell"}}]);
+    let (_, request) = hearing(&state("Priority", json!({}), &[pass(), cast(7772)], rest)).question();
+    let sent = serde_json::to_string(&request).unwrap();
+    assert!(!["Legendary", "{9}", "88", "777"].iter().any(|leak| sent.contains(leak)), "{sent}");
+    assert_eq!((request.state.opponent.hand_size, names(&request.state.stack)), (1, vec!["Hidden card"]));
+}
+
+#[test]
+fn pairs_of_discards_are_asked_one_card_at_a_time() {
+    let hand = [
+        land(1, "Mountain", false),
+        land(2, "Mountain", false),
+        spell(3, "Shock", 0, &[], ""),
+        spell(4, "Opt", 0, &[], ""),
+    ];
+    let pairs = [[1, 2], [1, 3], [1, 4], [2, 3], [2, 4], [3, 4]].map(|pair| select(&pair));
+    let mut bench = hearing(&state("DiscardChoice", json!({}), &pairs, zones(&hand, &[])));
+    let first = bench.choose(2);
+    assert_eq!((first.kind, first.options.len(), first.state.picks_left), (Kind::Discard, 3, 2));
+    let second = bench.choose(1);
+    assert_eq!((names(&second.state.picked), second.state.hand.len(), second.state.picks_left), (vec!["Opt"], 3, 1));
+    assert_eq!(bench.command()["action"], select(&[3, 4]));
+}
+
+#[test]
+fn a_tapped_land_is_sacrificed_without_asking() {
+    let lands = [land(1, "Mountain", false), land(2, "Mountain", true)];
+    let prompt = json!({"kind": {"type": "Sacrifice"}});
+    let actions = [select(&[1]), select(&[2]), json!({"type": "CancelCast"})];
+    assert_eq!(hearing(&state("PayCost", prompt, &actions, zones(&[], &lands))).command()["action"], select(&[2]));
+}
+
+#[test]
+fn fireblasts_cost_is_chosen_with_the_cast_and_played_back_later() {
+    let blast = [spell(9, "Fireblast", 4, &["Red", "Red"], crate::deck::printed::FIREBLAST.oracle_text)];
+    let lands: Vec<Value> = (1..=6).map(|id| land(id, "Mountain", false)).collect();
+    let costs = [true, false].map(|pay| action("DecideOptionalCost", json!({"pay": pay})));
+    for (index, via, cost) in [(1, Some(Via::Alternative), &costs[0]), (2, None, &costs[1])] {
+        let mut bench = hearing(&state("Priority", json!({}), &[pass(), cast(9)], zones(&blast, &lands)));
+        assert_eq!(bench.choose(index).options[index].via, via);
+        assert_eq!(bench.acked_action(), cast(9));
+        bench.hear(&state("OptionalCostChoice", json!({}), &costs, zones(&blast, &lands)));
+        assert_eq!(&bench.acked_action(), cost);
+    }
+}
+
+#[test]
+fn a_cast_that_needs_mana_the_host_cannot_use_is_marked() {
+    let rouser = object(5, "Rubble Rouser", "Creature", "{T}, Exile a card from your graveyard: Add {R}.");
+    let battlefield = [land(1, "Mountain", false), land(2, "Plains", false), land(3, "Plains", false), rouser];
+    let hand = [
+        spell(10, "Three", 1, &["Red", "White"], ""),
+        spell(11, "Four", 3, &["White"], ""),
+        spell(12, "Red", 0, &["Red", "Red"], ""),
+    ];
+    let (_, request) =
+        hearing(&state("Priority", json!({}), &[pass(), cast(10), cast(11), cast(12)], zones(&hand, &battlefield)))
+            .question();
+    assert_eq!(request.options.iter().map(|option| option.unpayable).collect::<Vec<_>>(), [false, false, true, true]);
+}
+
+#[test]
+fn a_cast_that_could_only_be_cancelled_is_not_tried_again() {
+    let priority = state("Priority", json!({}), &[pass(), cast(9)], zones(&[spell(9, "Charm", 0, &[], "")], &[]));
+    let mut bench = hearing(&priority);
+    assert_eq!(bench.choose(1).options[1].action, Action::Cast);
+    bench.acked_action();
+    bench.hear(&state("ModeChoice", json!({}), &[json!({"type": "CancelCast"})], json!({})));
+    assert_eq!(bench.acked_action()["type"], "CancelCast");
+    bench.hear(&priority);
+    assert_eq!(bench.acked_action(), pass());
+}
+
+#[test]
+fn a_goldfish_is_asked_only_in_its_own_main_phase() {
+    let mut rest = zones(&[spell(9, "Shock", 0, &[], "")], &[]);
+    rest["phase"] = json!("Upkeep");
+    let upkeep = state("Priority", json!({}), &[pass(), cast(9)], rest);
+    assert_eq!(hearing(&upkeep).question().1.options.len(), 2);
+    let mut bench = Bench::new(Objective::Goldfish);
+    bench.hear(&upkeep);
+    assert_eq!(bench.command()["action"], pass());
+}
+
+#[test]
+fn an_unknown_prompt_keeps_every_action() {
+    let actions = ["Red", "Blue"].map(|color| action("ChooseColor", json!({"color": color})));
+    let mut bench = hearing(&state("ColorChoice", json!({}), &actions, json!({})));
+    assert_eq!(bench.choose(1).kind, Kind::Other("color_choice".into()));
+    assert_eq!(bench.command()["action"], actions[1]);
+}

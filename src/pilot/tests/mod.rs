@@ -1,0 +1,42 @@
+mod guards;
+mod hand_written;
+mod models;
+mod positions;
+
+use std::sync::{Arc, LazyLock};
+
+use serde_json::{Value, json};
+
+use super::Pilot;
+use super::guard::Guarded;
+use super::model::Model;
+use super::policy::{Policy, Roster};
+use crate::protocol::{Choice, Request};
+
+pub fn policy() -> Guarded<Policy> {
+    static ROSTER: LazyLock<Arc<Roster>> =
+        LazyLock::new(|| Arc::new(Roster::new(vec![Arc::new(Model::shipped().unwrap())], 1).unwrap()));
+    Guarded::new(Policy(ROSTER.clone()))
+}
+
+/// An option is JSON, or shorthand: `"pass"`, `"cast Fireblast"`, `"cast Fireblast via alternative"`.
+fn option(written: &Value) -> Choice {
+    let Some(words) = written.as_str() else { return serde_json::from_value(written.clone()).unwrap() };
+    let (words, via) = words.split_once(" via ").map_or((words, None), |(words, via)| (words, Some(via)));
+    let (action, card) = words.split_once(' ').map_or((words, None), |(action, card)| (action, Some(card)));
+    serde_json::from_value(json!({"action": action, "card": card, "via": via})).unwrap()
+}
+
+fn request(kind: &str, options: Value, state: Value) -> Request {
+    let options: Vec<Choice> = options.as_array().unwrap().iter().map(option).collect();
+    serde_json::from_value(json!({"kind": kind, "options": options, "state": state})).unwrap()
+}
+
+/// The option that the pilot takes, as it was written.
+fn taken(pilot: &mut impl Pilot, kind: &str, options: Value, state: Value) -> Value {
+    options[pilot.choose(&request(kind, options.clone(), state)).choice].clone()
+}
+
+fn mountains(untapped: usize, tapped: usize) -> Vec<Value> {
+    [vec![json!("Mountain"); untapped], vec![json!({"name": "Mountain", "tapped": true}); tapped]].concat()
+}

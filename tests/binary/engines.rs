@@ -1,0 +1,96 @@
+//! Whole games on real engines. `scripts/test` installs Phase; the Coworld host is used where one is named.
+
+use std::path::PathBuf;
+
+use serde_json::Value;
+
+use crate::support::*;
+
+fn has(variable: &str) -> bool {
+    std::env::var_os(variable)
+        .or_else(|| {
+            skip(&format!("{variable} is not set"));
+            None
+        })
+        .is_some()
+}
+
+fn corpus(name: &str) -> Option<PathBuf> {
+    let folder = in_checkout(&format!("../shared/coworld/corpus-{name}"));
+    if !folder.is_dir() {
+        skip("../shared/coworld is absent");
+    }
+    folder.is_dir().then_some(folder)
+}
+
+#[track_caller]
+fn assert_clean(report: &Value, fields: &[&str]) {
+    assert!(fields.iter().all(|field| report[field] == 0), "{report}");
+}
+
+#[test]
+fn the_tables_games_go_the_same_way_on_phase() {
+    if !has("DECKPILOT_PHASE") {
+        return;
+    }
+    for flags in [&["--pilot", "policy"][..], &["--pilot", "random", "--draw"]] {
+        let report = run(deckpilot(&["verify", "--json", "--games", "12"]).args(flags)).report();
+        assert!(report["agreed"].as_u64().unwrap() >= 10 && report["decisions"].as_u64().unwrap() > 200, "{report}");
+    }
+}
+
+#[test]
+fn the_model_goldfishes_live_on_phase_the_same_at_any_thread_count() {
+    if !has("DECKPILOT_PHASE") {
+        return;
+    }
+    let [one, two] = ["1", "2"].map(|threads| {
+        run(&mut deckpilot(&["goldfish", "--json", "--engine", "phase", "--games", "8", "--threads", threads])).report()
+    });
+    assert_clean(&one, &["rejected", "fallbacks", "stuck"]);
+    assert!(one == two && one["mean_turn"].as_f64().unwrap() < 6.0, "{one} {two}");
+}
+
+#[test]
+fn pilots_finish_duels_on_phase() {
+    let Some(corpus) = corpus("sos").filter(|_| has("DECKPILOT_PHASE")) else { return };
+    let mut command =
+        deckpilot(&["match", "policy", "random", "--json", "--engine", "phase", "--games", "4", "--corpus"]);
+    let report = run(command.arg(corpus)).report();
+    assert_clean(&report, &["unfinished", "timeouts", "fallbacks"]);
+    assert!(report["wins"].as_u64().unwrap() >= 3, "{report}");
+}
+
+#[test]
+fn the_policy_finishes_the_seeds_on_which_naive_players_stall_the_host() {
+    let Some(corpus) = corpus("sos").filter(|_| has("DECKPILOT_COWORLD_HOST")) else { return };
+    for seed in ["69", "77"] {
+        let mut command =
+            deckpilot(&["match", "policy", "policy", "--json", "--games", "1", "--seed", seed, "--corpus"]);
+        assert_clean(&run(command.arg(&corpus)).report(), &["unfinished", "timeouts", "rejected"]);
+    }
+}
+
+#[test]
+fn a_missing_engine_is_named_with_what_to_do() {
+    run(&mut deckpilot(&["goldfish", "--engine", "phase", "--phase", "./no-python"]))
+        .assert_fails(1, "pip install phase-python");
+    run(&mut deckpilot(&["match", "rules", "cogas", "--corpus", "nowhere"]))
+        .assert_fails(2, "lorehold_excavation.json");
+
+    let corpus = tempfile::tempdir().unwrap();
+    std::fs::create_dir(corpus.path().join("decks")).unwrap();
+    for deck in ["lorehold_excavation", "fractal_convergence"] {
+        std::fs::write(corpus.path().join(format!("decks/{deck}.json")), r#"{"cards": []}"#).unwrap();
+    }
+    let duel = |flags: &[&str]| {
+        run(deckpilot(&["match", "rules", "cogas", "--corpus"])
+            .arg(corpus.path())
+            .args(flags)
+            .env_remove("DECKPILOT_COWORLD_HOST"))
+    };
+    duel(&[]).assert_fails(2, "DECKPILOT_COWORLD_HOST");
+    duel(&["--host", "./no-host"]).assert_fails(1, "cannot start the host ./no-host");
+    // deckpilot without arguments prints its help and exits, as a broken host might.
+    duel(&["--host", BINARY]).assert_fails(1, "did not start. It printed: ");
+}

@@ -1,0 +1,177 @@
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_deckpilot");
+/// Only so that a fault fails a test, and does not hang it.
+pub const PATIENCE: Duration = Duration::from_secs(120);
+
+pub fn deckpilot(arguments: &[&str]) -> Command {
+    let mut command = Command::new(BINARY);
+    command.args(arguments).env_remove("COWORLD_PLAYER_WS_URL").env_remove("RUST_LOG");
+    command
+}
+
+pub fn in_checkout(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// Says so past the test harness, which would swallow a `println!`.
+pub fn skip(reason: &str) {
+    writeln!(std::io::stderr(), "skipped: {reason}").unwrap();
+}
+
+pub struct Finished {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Finished {
+    #[track_caller]
+    pub fn lines(&self) -> Vec<Value> {
+        assert_eq!(self.status, Some(0), "{}{}", self.stdout, self.stderr);
+        json_lines(&self.stdout)
+    }
+
+    #[track_caller]
+    pub fn report(&self) -> Value {
+        self.lines().remove(0)
+    }
+
+    #[track_caller]
+    pub fn assert_fails(&self, status: i32, cause: &str) {
+        assert!(self.status == Some(status) && self.stderr.contains(cause), "{:?}: {}", self.status, self.stderr);
+        assert!(!self.stderr.contains("panicked"), "{}", self.stderr);
+    }
+}
+
+pub fn json_lines(text: &str) -> Vec<Value> {
+    text.lines().map(|line| serde_json::from_str(line).expect(line)).collect()
+}
+
+/// Every line of every log in a folder, in the order of the files' names.
+pub fn read_logs(folder: &Path) -> Vec<Value> {
+    let mut paths: Vec<PathBuf> = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    paths.iter().flat_map(|path| json_lines(&std::fs::read_to_string(path).unwrap())).collect()
+}
+
+/// A running process, which is killed if the test ends first.
+pub struct Running {
+    pub child: Child,
+    stdout: BufReader<ChildStdout>,
+}
+
+impl Running {
+    pub fn start(command: &mut Command) -> Self {
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        Self { stdout: BufReader::new(child.stdout.take().unwrap()), child }
+    }
+
+    /// Starts `serve --listen` on a free port, and gives its URL.
+    pub fn listening(flags: &[&str]) -> (Self, String) {
+        let mut server = Self::start(deckpilot(&["serve", "--listen", "0"]).args(flags));
+        let mut line = String::new();
+        BufReader::new(server.child.stderr.as_mut().unwrap()).read_line(&mut line).unwrap();
+        let url = line.split_once("listening on ").expect(&line).1.trim().to_owned();
+        (server, url)
+    }
+
+    pub fn send(&mut self, message: &Value) {
+        self.child.stdin.as_mut().unwrap().write_all(format!("{message}\n").as_bytes()).unwrap();
+    }
+
+    pub fn receive(&mut self) -> Value {
+        let mut line = String::new();
+        self.stdout.read_line(&mut line).unwrap();
+        serde_json::from_str(&line).expect(&line)
+    }
+
+    /// Writes the rest of its input, and waits for it to exit.
+    pub fn finish(mut self, input: &[u8]) -> Finished {
+        let (mut stdin, mut errors) = (self.child.stdin.take().unwrap(), self.child.stderr.take().unwrap());
+        let mut stdout = String::new();
+        let stderr = std::thread::scope(|scope| {
+            // A process that fails at start-up reads nothing.
+            scope.spawn(move || stdin.write_all(input).ok());
+            let stderr = scope.spawn(move || std::io::read_to_string(&mut errors).unwrap());
+            self.stdout.read_to_string(&mut stdout).unwrap();
+            stderr.join().unwrap()
+        });
+        Finished { status: self.child.wait().unwrap().code(), stdout, stderr }
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+pub fn run(command: &mut Command) -> Finished {
+    Running::start(command).finish(b"")
+}
+
+/// A request whose right answer is option 1.
+pub fn lethal_bolt(id: impl Into<Value>) -> Value {
+    json!({
+        "id": id.into(), "kind": "main", "options": [{"action": "pass"}, {"action": "cast", "card": "Lightning Bolt"}],
+        "state": {"turn": 4, "hand": ["Lightning Bolt"], "battlefield": ["Mountain", "Mountain"], "opponent": {"life": 3}},
+    })
+}
+
+/// One end of a WebSocket.
+pub struct Peer<Stream = TcpStream>(pub WebSocket<Stream>);
+
+pub fn bind() -> (TcpListener, u16) {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = listener.local_addr().unwrap().port();
+    (listener, port)
+}
+
+fn patient(stream: TcpStream) -> TcpStream {
+    stream.set_read_timeout(Some(PATIENCE)).unwrap();
+    stream
+}
+
+pub fn accept_tcp(listener: &TcpListener) -> TcpStream {
+    socket2::SockRef::from(listener).set_read_timeout(Some(PATIENCE)).unwrap();
+    patient(listener.accept().unwrap().0)
+}
+
+impl Peer {
+    pub fn accept(listener: &TcpListener) -> Self {
+        Self(tungstenite::accept(accept_tcp(listener)).unwrap())
+    }
+
+    pub fn connect(url: &str) -> Self {
+        let stream = TcpStream::connect(url.trim_start_matches("ws://")).unwrap();
+        Self(tungstenite::client(url, patient(stream)).unwrap().0)
+    }
+}
+
+impl<Stream: Read + Write> Peer<Stream> {
+    pub fn send(&mut self, message: &Value) {
+        self.0.send(Message::text(message.to_string())).unwrap();
+    }
+
+    /// Fails on anything but text, a ping included.
+    pub fn receive(&mut self) -> Value {
+        match self.0.read().unwrap() {
+            Message::Text(text) => serde_json::from_str(&text).unwrap(),
+            other => panic!("expected text, got {other:?}"),
+        }
+    }
+
+    pub fn close(&mut self, code: u16) {
+        self.0.close(Some(tungstenite::protocol::CloseFrame { code: code.into(), reason: "".into() })).unwrap();
+        while self.0.read().is_ok() {}
+    }
+}
