@@ -33,7 +33,7 @@ def parse_card(printed: Json) -> Json:
     kinds, _, subtypes = printed["type_line"].partition(" — ")
     symbols = re.findall(r"\{(\w+)\}", printed["mana_cost"])
     colors = sorted({symbol for symbol in symbols if symbol in "WUBRG"})
-    power, toughness = [str(value) for value in printed["power_toughness"] or []] or [None, None]
+    power, toughness = map(str, printed["power_toughness"]) if printed["power_toughness"] else (None, None)
     card = {
         "name": printed["name"],
         "layout": "normal",

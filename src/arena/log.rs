@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::UNIX_EPOCH;
 
 use serde::Serialize;
 use serde_json::Value;
@@ -62,12 +62,15 @@ impl Log {
         }
 
         let Some(file) = &mut self.0 else { return };
-        let time_ms = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis();
-        let line = to_line(&Line { version: LOG_VERSION, time_ms, entry }) + "\n";
+        let line = to_line(&Line { version: LOG_VERSION, time_ms: unix_ms(), entry }) + "\n";
         if file.write_all(line.as_bytes()).inspect_err(warn_once).is_err() {
             self.0 = None;
         }
     }
+}
+
+pub fn unix_ms() -> u128 {
+    UNIX_EPOCH.elapsed().unwrap_or_default().as_millis()
 }
 
 fn warn_once(error: &std::io::Error) {

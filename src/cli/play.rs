@@ -10,6 +10,7 @@ use serde::Serialize;
 use super::crew::Crew;
 use super::{Shared, seconds, usage};
 use crate::arena::hosted::{self, Stay};
+use crate::arena::log::unix_ms;
 use crate::arena::seated::{Seated, Tally};
 use crate::protocol::Objective;
 use crate::transport::websocket::Address;
@@ -48,8 +49,7 @@ pub fn run(Engine::Coworld { url, connect_timeout }: &Engine, shared: &Shared) -
     let url = url.as_deref().ok_or_else(|| usage("give the seat's URL with --url or COWORLD_PLAYER_WS_URL"))?;
     let address = Address::parse(url).map_err(|error| usage(format!("the seat's URL: {error}")))?;
     let mut pilot = Crew::new(&shared.pilot, shared)?.hire()?;
-    let started = std::time::UNIX_EPOCH.elapsed().unwrap_or_default();
-    pilot.begin(&format!("coworld-{}", started.as_millis()), "coworld", None);
+    pilot.begin(&format!("coworld-{}", unix_ms()), "coworld", None);
     tracing::info!("taking a seat at {address}");
     let mut seated = Seated::new(&mut pilot, shared.objective.unwrap_or(Objective::Duel));
     hosted::play_match(&address, &mut seated, &Stay { patience: *connect_timeout, given_up: None })?;

@@ -12,6 +12,7 @@ use tokio::task::block_in_place;
 
 use super::crew::Crew;
 use super::{Shared, seconds, usage};
+use crate::arena::log::unix_ms;
 use crate::protocol::Objective;
 use crate::transport::backoff::Backoff;
 use crate::transport::bridge::{self, Served, Terms};
@@ -85,8 +86,7 @@ fn ignoring_a_closed_pipe(served: Served) -> Result<()> {
 impl Server {
     async fn serve(&self, link: Link) -> Result<Served> {
         let mut pilot = block_in_place(|| self.crew.hire())?;
-        let started = std::time::UNIX_EPOCH.elapsed().unwrap_or_default();
-        pilot.begin(&format!("serve-{}", started.as_millis()), "bridge", None);
+        pilot.begin(&format!("serve-{}", unix_ms()), "bridge", None);
         Ok(bridge::serve(link, &mut pilot, &self.terms).await)
     }
 

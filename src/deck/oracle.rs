@@ -1,9 +1,10 @@
 //! Reads a card: what the engine says of it, or else what is printed on it.
 
 use super::printed;
-use crate::protocol::{Card, State};
+use crate::protocol::{Card, Phase, State};
 
-const BASIC_LANDS: [&str; 5] = ["Plains", "Island", "Swamp", "Mountain", "Forest"];
+/// In the order of the colours: white, blue, black, red, green.
+pub const BASIC_LANDS: [&str; 5] = ["Plains", "Island", "Swamp", "Mountain", "Forest"];
 
 pub trait CardFacts {
     fn types(&self) -> &str;
@@ -64,7 +65,7 @@ pub fn spare_mana(state: &State) -> u32 {
 
 /// The power that could still attack this turn.
 pub fn ready_power(state: &State) -> i64 {
-    if !state.active || state.phase != crate::protocol::Phase::Main1 {
+    if !state.active || state.phase != Phase::Main1 {
         return 0;
     }
     let ready = state.battlefield.iter().filter(|card| !card.tapped && !card.summoning_sick);

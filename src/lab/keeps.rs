@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use anyhow::{Context, Result};
 use rand::RngExt;
-use rayon::prelude::*;
 
 use super::lessons::finish;
 use super::teacher::Teacher;
@@ -26,11 +25,7 @@ pub fn record(
     seeds: Range<u64>,
     repeats: u32,
 ) -> Result<Tensors> {
-    let hands: Vec<Tensors> =
-        seeds.into_par_iter().map(|seed| record_hand(base, model, teacher, seed, repeats)).collect::<Result<_>>()?;
-    let mut all = Tensors::default();
-    hands.into_iter().for_each(|hand| all.append(hand));
-    Ok(all)
+    Tensors::of_seeds(seeds, |seed| record_hand(base, model, teacher, seed, repeats))
 }
 
 fn record_hand(base: &Setup, model: &Model, teacher: Option<&Teacher>, seed: u64, repeats: u32) -> Result<Tensors> {

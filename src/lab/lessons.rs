@@ -5,18 +5,18 @@ use std::ops::Range;
 use anyhow::{Context, Result};
 use rand::distr::weighted::WeightedIndex;
 use rand::{Rng, RngExt};
-use rayon::prelude::*;
 
 use super::teacher::Teacher;
 use super::tensors::Tensors;
 use super::{chance, fastest, variety};
 use crate::deck::Deck;
-use crate::pilot::Pilot;
 use crate::pilot::model::features::{Featurizer, Position};
 use crate::pilot::model::{Advisor, Model, Scores, softmax};
 use crate::pilot::rules::Rules;
+use crate::pilot::{Pilot, first_best};
 use crate::protocol::{Kind, Request};
-use crate::table::{Game, Move, Setup};
+use crate::table::cards::CardId;
+use crate::table::{self, Game, Move, Setup};
 
 /// Expert iteration tries every option at no more than this many decisions of a game.
 const MAX_SEARCHED_DECISIONS: usize = 8;
@@ -37,11 +37,7 @@ pub enum Method<'a> {
 }
 
 pub fn record(base: &Setup, featurizer: &Featurizer, method: Method, seeds: Range<u64>) -> Result<Tensors> {
-    let games: Vec<Tensors> =
-        seeds.into_par_iter().map(|seed| record_game(base, featurizer, method, seed)).collect::<Result<_>>()?;
-    let mut all = Tensors::default();
-    games.into_iter().for_each(|game| all.append(game));
-    Ok(all)
+    Tensors::of_seeds(seeds, |seed| record_game(base, featurizer, method, seed))
 }
 
 fn record_game(base: &Setup, featurizer: &Featurizer, method: Method, seed: u64) -> Result<Tensors> {
@@ -102,7 +98,6 @@ impl Lesson {
         recorded: usize,
         rng: &mut impl Rng,
     ) -> Result<Self> {
-        let greedy = |logits: &[f32]| fastest(&logits.iter().map(|logit| -logit).collect::<Vec<_>>());
         Ok(match method {
             Method::Clone => {
                 let chosen = position.row_of_option[Rules.choose(request).choice];
@@ -115,7 +110,7 @@ impl Lesson {
             }
             Method::Rollouts { model, reshuffles } => {
                 let Scores { logits, turns_left } = model.score(position)?;
-                let chosen = greedy(&logits);
+                let chosen = first_best(&logits);
                 let searched = recorded < MAX_SEARCHED_DECISIONS && softmax(&logits)[chosen] < OBVIOUS;
                 let labels = searched.then(|| mean_results(model, game, moves, reshuffles, rng)).transpose()?;
                 Self { chosen, labels, turns_left }
@@ -123,7 +118,7 @@ impl Lesson {
             Method::Distil { student, teacher } => {
                 let labels = teacher.rate_moves(&game.position, moves);
                 let chosen = match student {
-                    Some(model) => greedy(&model.score(position)?.logits),
+                    Some(model) => first_best(&model.score(position)?.logits),
                     None => fastest(&labels),
                 };
                 // Attacking with everything is learnt at once, so most attacks are left out.
@@ -155,11 +150,7 @@ fn mean_results(model: &Model, game: &Game, moves: &[Move], reshuffles: u32, rng
 }
 
 /// The model plays the rest of the game.
-pub(super) fn finish(
-    model: &Model,
-    game: &mut Game,
-    mut on_draw: impl FnMut(&crate::table::Position, crate::table::cards::CardId),
-) -> Result<u8> {
+pub(super) fn finish(model: &Model, game: &mut Game, mut on_draw: impl FnMut(&table::Position, CardId)) -> Result<u8> {
     while let Some(moves) = game.next_choice_watching(&mut on_draw) {
         let request = game.request(&moves);
         let decision = model.advise(&request, &deck_of(&request)?)?.unwrap_or_else(|| Rules.choose(&request));

@@ -25,7 +25,7 @@ fn chance(seed: u64) -> ChaCha8Rng {
 
 /// The index of the lowest turn. Ties go to the first.
 fn fastest(turns: &[f32]) -> usize {
-    (0..turns.len()).min_by(|&a, &b| turns[a].total_cmp(&turns[b])).unwrap_or(0)
+    crate::pilot::first_best(turns.iter().map(|turn| -turn))
 }
 
 #[cfg(test)]

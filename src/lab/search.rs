@@ -1,7 +1,7 @@
 //! Looking ahead on the table without drawing a card, and so without any knowledge of the library's order.
 
 use crate::protocol::Phase;
-use crate::table::cards::{CardId, Effect};
+use crate::table::cards::{CardId, Effect, Type};
 use crate::table::{Attackers, Move, Position, Role, Step, Target};
 
 /// Beyond this many positions, a kill is left to the value network.
@@ -103,7 +103,7 @@ fn most_damage(position: &Position) -> i16 {
             | Effect::DamageOpponentIfNonlandDiscarded(amount) => i16::from(amount),
             _ => 0,
         };
-        let pings = if card.is(crate::table::cards::Type::InstantOrSorcery) { ping } else { 0 };
+        let pings = if card.is(Type::InstantOrSorcery) { ping } else { 0 };
         card.rules().effects.iter().map(amount).sum::<i16>() + pings
     };
     let flashbacks =

@@ -10,6 +10,7 @@ use super::search::{afterstates, life_to_burn, plays_to_kill};
 use super::tensors::{self, Tensors};
 use super::value_net::{Inputs, ValueNet};
 use super::{chance, fastest, variety};
+use crate::protocol::Phase;
 use crate::table::cards::{CardId, Counts, Effect, Type};
 use crate::table::{Game, Move, Moves, Position, Role, Setup, Step};
 
@@ -228,7 +229,7 @@ fn inputs(position: &Position) -> (Inputs, usize) {
     unary(madness, 2);
     unary(position.cards_drawn.into(), 3);
     unary((!position.land_played).into(), 1);
-    unary((position.phase == crate::protocol::Phase::End).into(), 1);
+    unary((position.phase == Phase::End).into(), 1);
     unary(position.turn.saturating_sub(8).into(), 4);
 
     // The odds of each draw, centred so that an ordinary library is near zero.

@@ -1,9 +1,11 @@
 //! Named arrays that grow a row at a time, saved as a safetensors file.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use rayon::prelude::*;
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 
@@ -20,6 +22,14 @@ struct Column {
 }
 
 impl Tensors {
+    /// Records the seeds in parallel, and joins them in order.
+    pub fn of_seeds(seeds: Range<u64>, record: impl Fn(u64) -> Result<Self> + Send + Sync) -> Result<Self> {
+        let parts: Vec<Self> = seeds.into_par_iter().map(record).collect::<Result<_>>()?;
+        let mut all = Self::default();
+        parts.into_iter().for_each(|part| all.append(part));
+        Ok(all)
+    }
+
     fn column(&mut self, name: &'static str, packed_width: Option<usize>) -> &mut Vec<u8> {
         &mut self.0.entry(name).or_insert(Column { packed_width, bytes: Vec::new() }).bytes
     }

@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::{Pilot, choose_among};
 use crate::deck::oracle::CardFacts;
-use crate::protocol::{Action, By, Choice, Decision, Kind, Player, Request, State};
+use crate::protocol::{Action, By, Card, Choice, Decision, Kind, Player, Request, State};
 
 /// How often one prompt gets the same answer before that answer is withheld.
 pub const MAX_REPEATS: u32 = 3;
@@ -108,8 +108,7 @@ pub fn aims_at_own_side(option: &Choice, state: &State) -> bool {
     let own_card = option.card.as_ref().is_some_and(|card| match &card.controller {
         Some(controller) => *controller == Player::Own,
         None => {
-            let is_it =
-                |other: &crate::protocol::Card| other.is(&card.name) && (card.id.is_none() || card.id == other.id);
+            let is_it = |other: &Card| other.is(&card.name) && (card.id.is_none() || card.id == other.id);
             !state.opponent.battlefield.iter().any(is_it) || state.battlefield.iter().any(is_it)
         }
     });

@@ -50,7 +50,7 @@ pub(crate) fn choose_among(pilot: &mut impl Pilot, request: &Request, indices: &
 }
 
 /// The index of the highest score. Ties go to the first.
-fn first_best<T: PartialOrd>(scores: impl IntoIterator<Item = T>) -> usize {
+pub(crate) fn first_best<T: PartialOrd>(scores: impl IntoIterator<Item = T>) -> usize {
     let better = |best: (usize, T), next: (usize, T)| if next.1 > best.1 { next } else { best };
     scores.into_iter().enumerate().reduce(better).map_or(0, |(index, _)| index)
 }

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::acks::{Acks, Due};
 use super::{End, Link, Received};
-use crate::pilot::Pilot;
+use crate::pilot::{Pilot, choose_among};
 use crate::protocol::wire::{self, Message, Refusal, to_line};
 use crate::protocol::{DeckChoice, ErrorCode, Objective, ProtocolError};
 
@@ -74,7 +74,7 @@ fn read(bytes: &[u8], acks: Option<&mut Acks>, terms: &Terms) -> Result<Option<D
 }
 
 fn answer(due: Due, pilot: &mut impl Pilot, acks: Option<&mut Acks>) -> String {
-    let decision = crate::pilot::choose_among(pilot, &due.asked.request, &due.open);
+    let decision = choose_among(pilot, &due.asked.request, &due.open);
     let choice = decision.choice;
     let line = due.asked.answer(decision);
     if let Some(acks) = acks {

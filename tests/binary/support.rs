@@ -23,7 +23,7 @@ pub fn in_checkout(path: &str) -> PathBuf {
 
 /// Says so past the test harness, which would swallow a `println!`.
 pub fn skip(reason: &str) {
-    writeln!(std::io::stderr(), "skipped: {reason}").unwrap();
+    std::io::stderr().write_all(format!("skipped: {reason}\n").as_bytes()).unwrap();
 }
 
 pub struct Finished {

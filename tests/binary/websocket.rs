@@ -56,6 +56,7 @@ fn it_connects_again_after_a_loss_which_ends_the_wait_for_an_ack() {
 }
 
 #[test]
+#[allow(deprecated, reason = "rustls has deprecated its ring provider, which the binary uses too")]
 fn wss_works_with_a_trusted_certificate_and_only_then() {
     let identity = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
     let roots = tempfile::NamedTempFile::new().unwrap();

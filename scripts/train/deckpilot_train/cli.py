@@ -42,12 +42,6 @@ def _find_binary() -> Path:
     return Path(found).resolve()
 
 
-def _device() -> torch.device:
-    if torch.cuda.is_available():
-        return torch.device("cuda")
-    return torch.device("cpu")
-
-
 def _train(arguments: argparse.Namespace) -> None:
     if not 0 <= arguments.seed < 1_000_000 or arguments.threads < 1:
         raise InputError("--seed must be from 0 to 999999, and --threads at least 1")
@@ -62,7 +56,8 @@ def _train(arguments: argparse.Namespace) -> None:
     binary, name = _find_binary(), arguments.out.resolve().name
     workers = RayWorkers(binary, arguments.ray) if arguments.ray else LocalWorkers(binary, arguments.threads)
     settings = Settings(name, deck_list, arguments.seed, RECIPES[arguments.recipe])
-    workspace = Workspace(arguments.work or Path("runs") / name, settings, workers, _device())
+    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    workspace = Workspace(arguments.work or Path("runs") / name, settings, workers, device)
     if arguments.stage is None:
         pipeline.run_all(workspace, arguments.out)
     else:

@@ -68,7 +68,7 @@ class PolicyNetwork(nn.Module):
         for block in self.blocks[:-1]:
             tokens = block(tokens, None, padding)
         # No output reads a card's token, so the last layer leaves those alone.
-        asking, cards = tokens.split([asking.shape[1], batch.cards.shape[1]], 1)
+        asking, cards = torch.split(tokens, [asking.shape[1], batch.cards.shape[1]], 1)
         asking = self.final_norm(self.blocks[-1](asking, cards, padding))
         logits = self.logit(asking[:, 1:]).squeeze(-1).masked_fill(~batch.option_mask, MASKED)
         return logits, self.turns_left(asking[:, 0]).squeeze(-1)

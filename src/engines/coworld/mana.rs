@@ -3,11 +3,10 @@
 //! The host counts a source such as Rubble Rouser, whose mana costs more than a tap, but cannot use it. It then
 //! accepts a cast that can be neither finished nor cancelled, and exits at the timeout with no result.
 
-use crate::deck::oracle::{CardFacts, symbols};
+use crate::deck::oracle::{BASIC_LANDS, CardFacts, mana_value, symbols};
 use crate::protocol::{Card, ManaPool, State};
 
 const COLORS: &str = "WUBRGC";
-const LAND_TYPES: [&str; 5] = ["Plains", "Island", "Swamp", "Mountain", "Forest"];
 const ANY_COLOR: Colors = 0b11111;
 const MAX_MANA_PER_SOURCE: usize = 64;
 
@@ -36,7 +35,7 @@ impl Mana {
     }
 
     fn add_source(&mut self, card: &Card) {
-        let by_type = LAND_TYPES.iter().enumerate().filter(|(_, name)| card.types().contains(*name));
+        let by_type = BASIC_LANDS.iter().enumerate().filter(|(_, name)| card.types().contains(*name));
         let mut made = vec![by_type.fold(0, |set, (index, _)| set | 1 << index)];
         for (cost, effect) in card.text().lines().filter_map(|line| line.trim_start_matches('(').split_once(": Add ")) {
             let effect = effect.split('.').next().unwrap_or_default();
@@ -70,6 +69,6 @@ impl Mana {
             let wanted = needs.iter().filter(|&&need| need & !set == 0).count();
             wanted <= self.dependable.iter().filter(|&&source| source & set != 0).count()
         };
-        crate::deck::oracle::mana_value(cost) as usize <= self.dependable.len() && (1..1 << COLORS.len()).all(enough_of)
+        mana_value(cost) as usize <= self.dependable.len() && (1..1 << COLORS.len()).all(enough_of)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{AVOID, Priority};
 use crate::deck::oracle::CardFacts;
-use crate::protocol::{Card, Choice, State};
+use crate::protocol::{Block, Card, Choice, State};
 
 /// More creatures than this are not weighed one by one.
 const MAX_WEIGHED: usize = 24;
@@ -62,7 +62,7 @@ pub fn block(option: &Choice, state: &State) -> Priority {
         1..=6 => 3,
         _ => 1,
     };
-    let gain = |block: &crate::protocol::Block| {
+    let gain = |block: &Block| {
         let (blocker, attacker) =
             (in_full(&block.blocker, &state.battlefield), in_full(&block.attacker, &state.opponent.battlefield));
         let power = attacker.size().0;
