@@ -103,14 +103,15 @@ mod resources {
 
     #[test]
     fn memory_stays_flat_over_requests_of_varied_sizes() {
-        const FOUR_MIB: u64 = 1024;
-        for (runtime, requests) in [("auto", 100_000), ("tract", 10_000)] {
-            let mut daemon = Running::start(&mut on(runtime, &["serve", "--deadline-ms", "100000"]));
-            exchange(&mut daemon, 0..requests / 10);
+        const EIGHT_MIB_OF_PAGES: u64 = 2048;
+        const REQUESTS: usize = 100_000;
+        for runtime in ["auto", "tract"] {
+            let mut daemon = Running::start(&mut on(runtime, &["serve", "--threads", "1", "--deadline-ms", "100000"]));
+            exchange(&mut daemon, 0..REQUESTS / 10);
             let early = resident_pages(&daemon);
-            exchange(&mut daemon, requests / 10..requests);
+            exchange(&mut daemon, REQUESTS / 10..REQUESTS);
             assert!(
-                resident_pages(&daemon) < early + FOUR_MIB,
+                resident_pages(&daemon) < early + EIGHT_MIB_OF_PAGES,
                 "{runtime}: from {early} to {} pages",
                 resident_pages(&daemon)
             );

@@ -239,7 +239,7 @@ impl Seat {
             return self.emit(Event::DroppedLateAnswer);
         }
         if current.frame.state.waiting_for.tag == "Priority" {
-            self.play = Some((action.clone(), alternative));
+            self.play = (tag(&action) != "PassPriority").then(|| (action.clone(), alternative));
         } else if tag(&action) == "CancelCast" {
             self.dead_ends.retain(|(_, when)| *when == current.situation());
             self.dead_ends.extend(self.play.take().map(|(play, _)| (play, current.situation())));

@@ -1,6 +1,7 @@
 //! A trained model: a folder with a manifest, a policy network and a mulligan scorer.
 
 pub mod features;
+mod leak_fix;
 pub mod manifest;
 mod mulligan;
 mod network;

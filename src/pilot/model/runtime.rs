@@ -1,10 +1,13 @@
 //! Finds something to run ONNX with: Microsoft's ONNX Runtime if there is one, else the built-in tract.
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::error::Error;
+use std::ffi::CStr;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use ort::environment::Environment;
+use ort::sys::{OrtApi, OrtApiBase};
 
 use super::ModelError;
 
@@ -44,38 +47,40 @@ fn choose() -> Result<Runtime, String> {
             return Err(format!("no ONNX Runtime 1.{} or later was found: set ORT_DYLIB_PATH", ort::MINOR_VERSION));
         }
     }
-    ort::set_api(ort_tract::api());
-    Ok(Runtime { environment: ort::init().build().map_err(|error| error.to_string())?, library: None })
+    install(ort_tract::api(), None)
 }
 
 fn load(path: &Path) -> Result<Runtime, String> {
-    // `ort` gets one try: after a failed load it would use a library that is not there. So check first.
     let beside_binary = std::env::current_exe().ok().map(|binary| binary.with_file_name("").join(path));
     let path = beside_binary.filter(|path| path.is_file()).unwrap_or_else(|| path.to_owned());
-    let (_library, version) = version_of(&path).map_err(|error| {
-        let cause = std::error::Error::source(&error).map_or_else(|| error.to_string(), ToString::to_string);
-        format!("{} cannot be loaded: {cause}", path.display())
-    })?;
-    if version
-        .split('.')
-        .nth(1)
-        .and_then(|minor| minor.parse().ok())
-        .is_none_or(|minor: u32| minor < ort::MINOR_VERSION)
-    {
-        return Err(format!("{} is version {version}", path.display()));
-    }
-    let builder = ort::init_from(&path).map_err(|error| error.to_string())?.with_telemetry(false);
-    Ok(Runtime { environment: builder.build().map_err(|error| error.to_string())?, library: Some(path) })
+    let api = open(&path).map_err(|cause| format!("{} {cause}", path.display()))?;
+    install(api, Some(path))
 }
 
-fn version_of(path: &Path) -> Result<(libloading::Library, String), libloading::Error> {
-    // SAFETY: `OrtGetApiBase` has this signature in every ONNX Runtime, and returns static data.
+/// `ort::init_from` gets only one try: after a failure it would go on to use a library that is not there.
+fn open(path: &Path) -> Result<OrtApi, String> {
+    let unloadable = |error: libloading::Error| {
+        format!("cannot be loaded: {}", error.source().map_or_else(|| error.to_string(), ToString::to_string))
+    };
+    // SAFETY: `OrtGetApiBase` has this signature in every ONNX Runtime, and gives static data. The library is
+    // never unloaded once its functions are in use.
     unsafe {
-        let library = libloading::Library::new(path)?;
-        let api_base = library.get::<unsafe extern "C" fn() -> *const ort::sys::OrtApiBase>(b"OrtGetApiBase")?();
-        let version = api_base.as_ref().map(|base| std::ffi::CStr::from_ptr((base.GetVersionString)()));
-        Ok((library, version.unwrap_or(c"unknown").to_string_lossy().into_owned()))
+        let library = libloading::Library::new(path).map_err(unloadable)?;
+        let get_base = library.get::<unsafe extern "C" fn() -> *const OrtApiBase>(b"OrtGetApiBase");
+        let base = get_base.map_err(unloadable)?().as_ref().ok_or("has no API")?;
+        let version = CStr::from_ptr((base.GetVersionString)()).to_string_lossy().into_owned();
+        let minor: Option<u32> = version.split('.').nth(1).and_then(|minor| minor.parse().ok());
+        let api = minor.filter(|&minor| minor >= ort::MINOR_VERSION).map(|_| (base.GetApi)(ort::MINOR_VERSION));
+        let api = api.filter(|api| !api.is_null()).ok_or_else(|| format!("is version {version}"))?.read();
+        std::mem::forget(library);
+        Ok(api)
     }
+}
+
+fn install(api: OrtApi, library: Option<PathBuf>) -> Result<Runtime, String> {
+    ort::set_api(super::leak_fix::apply(api));
+    let builder = if library.is_some() { ort::init().with_telemetry(false) } else { ort::init() };
+    Ok(Runtime { environment: builder.build().map_err(|error| error.to_string())?, library })
 }
 
 /// Beside the binary or on the system's search path, then in the `onnxruntime` wheel of a Python on `PATH`.

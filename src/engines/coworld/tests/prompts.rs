@@ -126,6 +126,17 @@ fn a_cast_that_could_only_be_cancelled_is_not_tried_again() {
 }
 
 #[test]
+fn passing_is_never_blamed_for_a_cancelled_cast() {
+    let priority = state("Priority", json!({}), &[pass()], json!({}));
+    let mut bench = hearing(&priority);
+    bench.acked_action();
+    bench.hear(&state("TargetSelection", json!({}), &[json!({"type": "CancelCast"})], json!({})));
+    bench.acked_action();
+    bench.hear(&priority);
+    assert_eq!(bench.acked_action(), pass());
+}
+
+#[test]
 fn a_goldfish_is_asked_only_in_its_own_main_phase() {
     let mut rest = zones(&[spell(9, "Shock", 0, &[], "")], &[]);
     rest["phase"] = json!("Upkeep");
