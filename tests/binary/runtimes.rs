@@ -38,6 +38,20 @@ fn both_runtimes_give_the_same_scores() {
 }
 
 #[test]
+fn onnx_runtime_keeps_no_telemetry() {
+    if !has_onnx_runtime() {
+        return;
+    }
+    let home = tempfile::tempdir().unwrap();
+    let mut command = on("onnxruntime", &["goldfish", "--json", "--games", "2"]);
+    for variable in ["ORT_DISABLE_TELEMETRY", "XDG_CACHE_HOME", "CI", "GITHUB_ACTIONS"] {
+        command.env_remove(variable);
+    }
+    run(command.env("HOME", home.path())).report();
+    assert_eq!(std::fs::read_dir(&home).unwrap().count(), 0);
+}
+
+#[test]
 fn the_binary_alone_plays_on_a_bare_machine() {
     let empty = tempfile::tempdir().unwrap();
     let report = run(deckpilot(&["goldfish", "--json", "--games", "3"]).env_clear().current_dir(&empty)).report();
