@@ -22,15 +22,19 @@ pub enum Replay {
     PhaseFault,
 }
 
-/// Phase loses the triggers of Highway Robbery's draws when it has had to ask which land is sacrificed, so Sneaky
-/// Snacker stays in the graveyard.
+/// Whether this choice can make Phase get Sneaky Snacker's trigger wrong.
+///
+/// Phase loses the triggers of Highway Robbery's draws once it has asked which land is sacrificed. And when Faithless
+/// Looting discards the whole hand without asking, a Snacker that was in the hand at the third draw returns.
 fn meets_phase_fault(request: &Request, chosen: &Choice) -> bool {
     let state = &request.state;
     // With an empty hand the sacrifice is the only mode, and nobody is asked.
     let only_mode = request.kind == Kind::Confirm && chosen.action == Action::Yes && state.hand.is_empty();
-    (only_mode || chosen.text.as_deref() == Some("sacrifice a land"))
-        && (1..=2).contains(&state.cards_drawn)
-        && state.graveyard.iter().any(|card| card.is(printed::SNACKER.name))
+    let sacrifices = only_mode || chosen.text.as_deref() == Some("sacrifice a land");
+    let loots =
+        chosen.action == Action::Cast && chosen.card.as_ref().is_some_and(|card| card.is(printed::LOOTING.name));
+    let loots_whole_hand = loots && state.hand.len() == usize::from(chosen.via.is_none());
+    (sacrifices || loots_whole_hand) && (1..=2).contains(&state.cards_drawn)
 }
 
 pub fn replay_on_phase(
@@ -74,7 +78,7 @@ pub fn replay_on_phase(
 struct Script {
     decisions: std::vec::IntoIter<(Value, String)>,
     difference: Option<String>,
-    /// Whether the last decision before the difference met the known fault.
+    /// Whether the last decision met a known fault; after a difference, whether that fault explains it.
     excused: bool,
 }
 
@@ -89,6 +93,7 @@ impl Pilot for Replayer {
             let fields = found.as_object().into_iter().flatten().filter(|(field, value)| expected[field] != **value);
             let differences = fields
                 .map(|(field, value)| format!("{field} is {} on the table and {value} on Phase", expected[field]));
+            script.excused &= found["snackers in play"] != expected["snackers in play"];
             let differences = differences.collect::<Vec<_>>().join("; ");
             script.difference = Some(format!("turn {}, {}: {differences}", request.state.turn, request.kind.as_str()));
         }
@@ -140,6 +145,7 @@ fn essentials(request: &Request) -> Value {
         "exile": zone(&state.exile),
         "stack": state.stack.iter().map(card_key).collect::<Vec<_>>(),
         "battlefield": zone(&state.battlefield),
+        "snackers in play": state.battlefield.iter().filter(|card| card.is(printed::SNACKER.name)).count(),
         "picked": zone(&state.picked),
         "picks_left": state.picks_left,
         "pending_draws": state.pending_draws,

@@ -45,7 +45,7 @@ impl fmt::Display for Report {
         let Self { games, agreed, decisions, phase_faults, .. } = self;
         write!(out, "{agreed} of {games} games went the same way on Phase, over {decisions} decisions")?;
         if *phase_faults > 0 {
-            write!(out, "\n{phase_faults} more did until Phase lost Sneaky Snacker's trigger after Highway Robbery")?;
+            write!(out, "\n{phase_faults} more did until Phase got Sneaky Snacker's trigger wrong")?;
         }
         Ok(())
     }

@@ -59,7 +59,8 @@ impl Deck {
     /// Reads lines of `4 Name` or `4x Name`, up to a `Sideboard` heading. Blank lines and comments are skipped.
     pub fn parse(text: &str) -> Result<Self, DeckError> {
         let mut entries = Vec::new();
-        for (index, line) in text.trim_start_matches('\u{feff}').lines().map(str::trim).enumerate() {
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\u{a0}', " ");
+        for (index, line) in text.split(['\n', '\r']).map(str::trim).enumerate() {
             if line.trim_end_matches(':').eq_ignore_ascii_case("sideboard") {
                 break;
             }
@@ -122,7 +123,7 @@ mod tests {
     #[test]
     fn a_typed_list_equals_a_clean_one() {
         let typed =
-            "\u{feff}# mine\r\n2x lightning bolt\r\n\r\n2\tLIGHTNING BOLT \r\n9 Mountain\r\nSideboard:\r\n4 Smash";
+            "\u{feff}# mine\r\n2x lightning bolt\r\n\r\n2\tLIGHTNING\u{a0}BOLT \r9 Mountain\r\nSideboard:\r\n4 Smash";
         assert_eq!(Deck::parse(typed).unwrap(), Deck::parse("4 Lightning Bolt\n9 Mountain").unwrap());
     }
 

@@ -70,6 +70,7 @@ impl Translator<'_> {
             "PlayLand" => self.about(Action::PlayLand, &data["object_id"]),
             "ActivateAbility" => self.activation(data),
             "ChooseTarget" => self.target(&data["target"]),
+            "DecideOptionalEffect" if data["accept"] == true && self.no_branch_is_possible() => return None,
             "DecideOptionalEffect" => yes_or_no(data["accept"] == true),
             // The plain yes and no are offered beside these.
             "DecideOptionalEffectAndRemember" => return None,
@@ -84,10 +85,10 @@ impl Translator<'_> {
             }
             "ChooseBranch" => {
                 let text = self.prompt()["branch_descriptions"][data["index"].as_u64()? as usize].as_str();
-                if text == Some("discard a card")
-                    && self.state.hand.is_empty()
-                    && self.state.battlefield.iter().any(Card::is_land)
-                {
+                // Where the player must choose, and can do neither, either will do.
+                let branches = self.prompt()["branch_descriptions"].as_array().into_iter().flatten();
+                let any_possible = branches.filter_map(Value::as_str).any(|branch| !self.is_impossible(branch));
+                if any_possible && text.is_some_and(|branch| self.is_impossible(branch)) {
                     return None;
                 }
                 mode(text.map(str::to_owned), &data["index"])
@@ -117,6 +118,21 @@ impl Translator<'_> {
             }
             other => Choice::new(Action::Other(snake_case(other))),
         })
+    }
+
+    /// Phase offers these even to a player who has nothing to give.
+    fn is_impossible(&self, branch: &str) -> bool {
+        match branch {
+            "discard a card" => self.state.hand.is_empty(),
+            "sacrifice a land" => !self.state.battlefield.iter().any(Card::is_land),
+            _ => false,
+        }
+    }
+
+    fn no_branch_is_possible(&self) -> bool {
+        let offer = self.prompt()["description"].as_str().and_then(|text| text.strip_prefix("You may "));
+        let branches = offer.and_then(|text| text.split_once('.')).map(|(sentence, _)| sentence.split(" or "));
+        branches.is_some_and(|mut branches| branches.all(|branch| self.is_impossible(branch)))
     }
 
     fn activation(&self, data: &Value) -> Choice {

@@ -137,6 +137,22 @@ fn passing_is_never_blamed_for_a_cancelled_cast() {
 }
 
 #[test]
+fn nothing_is_offered_that_the_player_does_not_have() {
+    let branches = [0, 1].map(|index| action("ChooseBranch", json!({"index": index})));
+    let prompt = json!({"branch_descriptions": ["discard a card", "sacrifice a land"]});
+    let mountain = [land(1, "Mountain", false)];
+    for (rest, possible) in [(zones(&mountain, &[]), 0), (zones(&[], &mountain), 1)] {
+        assert_eq!(
+            hearing(&state("ChooseOneOfBranch", prompt.clone(), &branches, rest)).acked_action(),
+            branches[possible]
+        );
+    }
+    let answers = [true, false].map(|accept| action("DecideOptionalEffect", json!({"accept": accept})));
+    let prompt = json!({"description": crate::deck::printed::ROBBERY.oracle_text});
+    assert_eq!(hearing(&state("OptionalEffectChoice", prompt, &answers, zones(&[], &[]))).acked_action(), answers[1]);
+}
+
+#[test]
 fn a_goldfish_is_asked_only_in_its_own_main_phase() {
     let mut rest = zones(&[spell(9, "Shock", 0, &[], "")], &[]);
     rest["phase"] = json!("Upkeep");
