@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 /// Which part of a pilot chose.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum By {
     /// The policy network, or a pilot in another process that did not say.
     Policy,
@@ -25,6 +26,7 @@ pub enum By {
 
 /// A pilot's answer.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Decision {
     /// An index into the request's options.
     pub choice: usize,
@@ -51,6 +53,7 @@ impl Decision {
 /// Why a message got no decision.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum ErrorCode {
     /// The message is not UTF-8.
     InvalidUtf8,

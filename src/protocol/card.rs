@@ -30,6 +30,7 @@ pub enum Plotted {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(remote = "Self")]
 #[schemars(transform = or_a_bare_name)]
+#[non_exhaustive]
 pub struct Card {
     /// The printed English name, in any letter case.
     pub name: Text,

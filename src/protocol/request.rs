@@ -33,6 +33,7 @@ pub enum Objective {
 
 /// One decision: its kind, the options on offer, and what the player sees.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Request {
     /// What is being decided.
     pub kind: Kind,
@@ -81,6 +82,7 @@ impl Request {
 /// One of the options on offer.
 #[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(default, expecting = "an object")]
+#[non_exhaustive]
 pub struct Choice {
     /// What it does.
     pub action: Action,

@@ -55,6 +55,7 @@ impl ManaPool {
 /// The game as the player sees it. Every field has a default.
 #[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(default, expecting = "an object")]
+#[non_exhaustive]
 pub struct State {
     /// Counts the player's own turns.
     pub turn: u32,
@@ -145,6 +146,7 @@ impl State {
 /// What can be seen of the opponent.
 #[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(default, expecting = "an object")]
+#[non_exhaustive]
 pub struct Opponent {
     /// Their life total.
     pub life: i32,

@@ -49,7 +49,9 @@ impl<'a> Plan<'a> {
             fodder: [SNACKER, DART, LOOTING].iter().map(|card| count(&state.hand, card)).sum::<i64>() + spare_lands,
             lethal: false,
         };
-        plan.lethal = plan.most_burn() + ready_power(state) >= state.opponent.life.into();
+        let may_be_blocked = state.opponent.battlefield.iter().any(|card| card.is_creature() && !card.tapped);
+        let sure_attack = if may_be_blocked { 0 } else { ready_power(state) };
+        plan.lethal = plan.most_burn() + sure_attack >= state.opponent.life.into();
         Some(plan)
     }
 
@@ -136,36 +138,17 @@ impl<'a> Plan<'a> {
             (_, Some(Via::Flashback | Via::Alternative)) => when(self.lands > 5 && self.mana == 0, 1),
             _ if is(&GUTTERSNIPE) => 90,
             _ if is(&FLAMEBREATHER) => 85,
-            _ if is(&GRAB) => {
-                if madness_after(2) {
-                    72
-                } else {
-                    55
-                }
-            }
-            _ if is(&ROBBERY) => {
-                if madness_after(2) {
-                    68
-                } else {
-                    when(self.fodder > 0 || self.ping > 0, 40)
-                }
-            }
+            _ if is(&GRAB) && madness_after(2) => 72,
             _ if is(&LOOTING) && madness_after(1) => 70,
+            _ if is(&ROBBERY) && madness_after(2) => 68,
+            // Early on, two mana are better spent on one card.
+            _ if is(&EPICURE) && self.mana == 2 && self.state.turn < 4 => 50,
+            _ if is(&EPICURE) => 60,
+            _ if is(&BOLT) && self.ping > 0 => 58,
+            _ if is(&GRAB) => 55,
+            _ if is(&ROBBERY) => when(self.fodder > 0 || self.ping > 0, 40),
             _ if is(&LOOTING) => when(self.fodder > 1 || self.ping > 0 || self.lands < 2, 35),
-            _ if is(&EPICURE) => {
-                if self.mana == 2 && self.state.turn < 4 {
-                    50
-                } else {
-                    60
-                }
-            }
-            _ if is(&BOLT) => {
-                if self.ping > 0 {
-                    58
-                } else {
-                    30
-                }
-            }
+            _ if is(&BOLT) => 30,
             _ if is(&DART) => 20,
             _ => 18,
         }

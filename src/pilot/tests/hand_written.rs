@@ -48,6 +48,20 @@ fn rules_sacrifices_lands_only_for_the_kill_and_after_spending_their_mana() {
 }
 
 #[test]
+fn rules_counts_its_attack_towards_the_kill_only_if_nothing_can_block() {
+    let against = |enemies: Value| {
+        let battlefield = [mountains(0, 2), vec![json!("Voldaren Epicure")]].concat();
+        let state =
+            json!({"hand": ["Fireblast"], "battlefield": battlefield, "opponent": {"life": 5, "battlefield": enemies}});
+        taken(&mut Rules, "main", json!(["pass", "cast Fireblast via alternative"]), state)
+    };
+    assert_eq!(
+        [against(json!([])), against(json!([creature("Wall", 0, 4)]))],
+        ["cast Fireblast via alternative", "pass"]
+    );
+}
+
+#[test]
 fn rules_aims_removal_at_the_best_enemy_that_it_kills() {
     let target = |card: Value, controller| {
         let mut option = json!({"action": "target", "card": card});
