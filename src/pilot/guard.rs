@@ -108,7 +108,7 @@ pub fn aims_at_own_side(option: &Choice, state: &State) -> bool {
     let own_card = option.card.as_ref().is_some_and(|card| match &card.controller {
         Some(controller) => *controller == Player::Own,
         None => {
-            let is_it = |other: &Card| other.is(&card.name) && (card.id.is_none() || card.id == other.id);
+            let is_it = |other: &Card| card.refers_to(other);
             !state.opponent.battlefield.iter().any(is_it) || state.battlefield.iter().any(is_it)
         }
     });

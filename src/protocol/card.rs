@@ -87,6 +87,11 @@ impl Card {
     pub fn is(&self, name: &str) -> bool {
         self.name.eq_ignore_ascii_case(name)
     }
+
+    /// Whether this card, as an option gives it, stands for `other`. Without an id, any copy will do.
+    pub(crate) fn refers_to(&self, other: &Self) -> bool {
+        other.is(&self.name) && (self.id.is_none() || self.id == other.id)
+    }
 }
 
 /// Leaves out the id: a loop that renumbers its objects is still a loop.

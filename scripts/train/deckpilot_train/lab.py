@@ -45,10 +45,12 @@ class Rating:
     @classmethod
     def of(cls, histogram: Mapping[int, int]) -> "Rating":
         turns = np.repeat(sorted(histogram), [histogram[turn] for turn in sorted(histogram)])
-        margin = 1.959964 * turns.std(ddof=1) / math.sqrt(len(turns))
-        return cls(
-            len(turns), float(turns.mean()), float(margin), float(np.mean(turns <= 4)), float(np.mean(turns <= 5))
-        )
+        return cls(len(turns), *mean_and_margin(turns), float(np.mean(turns <= 4)), float(np.mean(turns <= 5)))
+
+
+def mean_and_margin(samples: NDArray[Any]) -> tuple[float, float]:
+    """The mean, and the half width of its 95% interval."""
+    return float(samples.mean()), float(1.959964 * samples.std(ddof=1) / math.sqrt(len(samples)))
 
 
 class Lab:

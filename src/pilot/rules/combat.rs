@@ -28,7 +28,7 @@ fn can_block(blocker: &Card, attacker: &Card) -> bool {
 
 /// An option may name a creature and leave the rest to the battlefield.
 fn in_full<'a>(card: &'a Card, battlefield: &'a [Card]) -> &'a Card {
-    let same = |other: &&Card| other.is(&card.name) && (card.id.is_none() || card.id == other.id);
+    let same = |other: &&Card| card.refers_to(other);
     if card.power.is_some() { card } else { battlefield.iter().take(8 * MAX_WEIGHED).find(same).unwrap_or(card) }
 }
 

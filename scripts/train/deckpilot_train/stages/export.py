@@ -1,12 +1,12 @@
 """Writes the model folder: ONNX files, manifest, deck list and model card, after checking and measuring them."""
 
 import json
-import math
 from pathlib import Path
 
 import numpy as np
 
 from .. import parity
+from ..lab import mean_and_margin
 from ..ladder import EVALUATION_SEED, rate_once
 from ..model_card import ScorerCheck, model_card
 from ..model_folder import model_files
@@ -31,8 +31,7 @@ def run(workspace: Workspace, out: Path) -> None:
     rating = rate_once(workspace, "scorer", "goldfish", model)
     hands = range(EVALUATION_SEED, EVALUATION_SEED + recipe.check_hands)
     keeps = stage.lab.arrays(f"lab keeps --repeats {recipe.check_games_per_hand}", hands, model, workspace.teacher())
-    errors = {label: np.abs(keeps["predicted"] - keeps[label]) for label in ("result", "steadied")}
-    plain, steadied = ((float(e.mean()), float(1.96 * e.std(ddof=1) / math.sqrt(len(e)))) for e in errors.values())
+    plain, steadied = (mean_and_margin(np.abs(keeps["predicted"] - keeps[label])) for label in ("result", "steadied"))
 
     card = model_card(settings, json.loads(model["manifest.json"]), rating, ScorerCheck(plain, steadied), difference)
     deck_list = "".join(f"{layout.deck[name]} {name}\n" for name in layout.cards if name in layout.deck)
