@@ -1,13 +1,13 @@
-"""Runs Phase, through phase-python, behind the Coworld host's frames. deckpilot carries this file and starts it.
+"""Runs Phase, through phase-python, behind the shim protocol of docs/architecture.md, in the Coworld host's frames.
 
-The first line in names the cards. Each later line is a deal, or a slot's command. Each line out is a list of
-[slot, frame] pairs, or {"error": ...} just before the shim exits.
+deckpilot carries this file and starts it. The first line in names the cards.
 """
 
 import json
 import re
 import signal
 import sys
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +23,7 @@ PASS = {"type": "PassPriority"}
 KEEP = {"type": "MulliganDecision", "data": {"choice": {"type": "Keep"}}}
 MULLIGAN = {"type": "MulliganDecision", "data": {"choice": {"type": "Mulligan"}}}
 OPENING_HAND = 7
-GOLDFISH = 1
+MOST_ACTIONS = 50_000
 
 
 def parse_card(printed: Json) -> Json:
@@ -59,7 +59,7 @@ class Table:
 
     def __init__(self, engine: Any, texts: dict[str, str], deal: Json) -> None:
         self.engine, self.texts, self.deal = engine, texts, deal
-        self.slots = [0] if deal["goldfish_turns"] else [0, 1]
+        self.slots = [slot for slot, player in enumerate(deal["players"]) if player == "pilot"]
         self.game = engine.new_game(*deal["decks"], seed=deal["seed"], first_player=deal["first_player"])
         self.first_player = deal["first_player"]
         if self.first_player is None:
@@ -68,6 +68,7 @@ class Table:
         self.offered: tuple[int, list[Json]] = (0, [])
         self.mulligans = 0
         self.attackers: set[int] = set()
+        self.outcome: Json | None = None
         self.stack_library()
 
     def stack_library(self) -> None:
@@ -99,8 +100,6 @@ class Table:
             self.apply(slot, command["action"])
         except ValueError as error:
             return [(slot, {"type": "reject", "cmd_id": command["cmd_id"], "error": {"detail": str(error)}})]
-        if command["action"]["type"] == "DeclareAttackers":
-            self.attackers = {attacker for attacker, _ in command["action"]["data"]["attacks"]}
         if slot == 0 and command["action"] == MULLIGAN:
             self.mulligans += 1
             self.stack_library()
@@ -110,11 +109,14 @@ class Table:
         events = [event for event in self.game.apply(slot, action).events if event["type"] in EVENTS]
         for unseen in self.events.values():
             unseen += events
+        plain = action if isinstance(action, dict) else action.to_dict()
+        if plain["type"] == "DeclareAttackers":
+            self.attackers = {attacker for attacker, _ in plain["data"]["attacks"]}
 
     def advance(self) -> Frames:
         """Plays on to the next prompt that a pilot may care about, or to the end."""
         goldfish_turns = self.deal["goldfish_turns"]
-        while True:
+        for _ in range(MOST_ACTIONS):
             prompt = self.game.waiting_for()
             if prompt["type"] == "GameOver":
                 return self.ending(prompt["data"]["winner"])
@@ -122,15 +124,19 @@ class Table:
                 return self.ending(None)
             pending = prompt["data"]["pending"][-1] if prompt["type"] == "MulliganDecision" else prompt["data"]
             slot = pending["player"]
-            if goldfish_turns and prompt["type"] == "Priority" and not (slot == 0 and self.is_sorcery_time()):
+            player = self.deal["players"][slot]
+            if player == "engine":
+                self.apply(slot, self.game.choose_action(slot) or self.actions(slot, prompt, pending)[0])
+            elif goldfish_turns and prompt["type"] == "Priority" and not (slot == 0 and self.is_sorcery_time()):
                 # The adapter would pass here too, and listing the actions is most of Phase's work.
                 self.apply(slot, PASS)
-            elif goldfish_turns and slot == GOLDFISH:
+            elif player == "goldfish":
                 self.apply(slot, KEEP if prompt["type"] == "MulliganDecision" else self.game.actions()[0])
             else:
                 self.offered = (slot, self.actions(slot, prompt, pending))
                 events, self.events[slot] = self.events[slot], []
                 return [(slot, {"type": "state", "game_number": 1, "state": self.view(slot, prompt), "events": events})]
+        raise RuntimeError(f"the game is not over after {MOST_ACTIONS} actions")
 
     def active_player(self) -> int:
         return int(self.first_player + self.game.turn - 1) % 2
@@ -212,10 +218,12 @@ class Table:
 
     def ending(self, winner: int | None) -> Frames:
         lives = [self.game.player(seat)["life"] for seat in (0, 1)]
-        outcome = {"winner_slot": winner, "turns": self.game.turn, "final_life": lives}
-        scores = [0.5 if winner is None else float(winner == seat) for seat in (0, 1)]
-        frames: list[Json] = [{"type": "game_end", "outcome": outcome}, {"type": "match_end", "scores": scores}]
-        return [(slot, frame) for slot in self.slots for frame in frames]
+        self.outcome = {"winner_slot": winner, "turns": self.game.turn, "final_life": lives}
+        return []
+
+
+def say(line: Frames | Json) -> None:
+    print(json.dumps(line), flush=True)
 
 
 def serve() -> None:
@@ -228,15 +236,24 @@ def serve() -> None:
         faces = {card["name"].lower(): parse_card(card) for card in setup["cards"] if "Token" not in card["type_line"]}
     engine = phase.Engine.from_json(json.dumps(faces))
     texts = {face["name"]: face["oracle_text"] for face in faces.values()}
-    print("[]", flush=True)
+    table: Table
+
+    def knows(name: str) -> bool:
+        return name.lower() in faces or name.lower().split(" // ")[0] in faces
+
+    say({"ready": f"phase-python {version('phase-python')}"})
     for line in sys.stdin.buffer:
         message = json.loads(line)
-        if "deal" in message:
-            table = Table(engine, texts, message["deal"])
-            frames = table.begin()
+        if "deal" not in message:
+            say(table.obey(message["slot"], message["command"]))
+        elif unknown := {name for deck in message["deal"]["decks"] for name in deck if not knows(name)}:
+            say({"unknown_cards": sorted(unknown)})
+            continue
         else:
-            frames = table.obey(message["slot"], message["command"])
-        print(json.dumps(frames), flush=True)
+            table = Table(engine, texts, message["deal"])
+            say(table.begin())
+        if table.outcome:
+            say({"end": table.outcome})
 
 
 if __name__ == "__main__":
@@ -246,5 +263,4 @@ if __name__ == "__main__":
     except BrokenPipeError:
         pass
     except Exception as error:
-        print(json.dumps({"error": f"{type(error).__name__}: {error}"}), flush=True)
-        sys.exit(1)
+        sys.exit(f"{type(error).__name__}: {error}")

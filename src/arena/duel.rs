@@ -1,13 +1,18 @@
-//! Pilot against pilot, with seats and decks rotated.
+//! Pilot against pilot, or against an engine's own AI, with seats and decks rotated.
 
 use std::fmt;
+use std::time::Instant;
 
 use anyhow::Result;
 use serde::Serialize;
 
+use super::host::Host;
 use super::recorded::Recorded;
 use super::seated::{Seated, Tally};
+use super::shim::{Deal, Ending, Played, Shim, Sitter};
 use super::statistics::share_interval;
+use crate::deck::Deck;
+use crate::engines::coworld;
 use crate::protocol::Objective;
 
 /// Who sits where. Every four games give each pilot each deck in each slot.
@@ -24,22 +29,53 @@ impl Rotation {
     }
 }
 
-/// Plays one game through `play`, and gives the tallies of A and B. A game that fails is unfinished, not fatal.
-pub fn play_game(
-    [a, b]: &mut [Recorded; 2],
-    (engine, objective): (&str, Objective),
-    (seed, rotation): (u64, &Rotation),
-    play: impl FnOnce(&mut [Seated; 2]) -> Result<()>,
+fn begin(pilots: &mut [Recorded], engine: &str, seed: u64) {
+    for (pilot, side) in pilots.iter_mut().zip(["a", "b"]) {
+        pilot.begin(&format!("match-{seed}-{side}"), engine, Some(seed));
+    }
+}
+
+/// Gives the tallies of A and B. A game that fails is unfinished, not fatal.
+pub fn play_on_host(
+    host: Host,
+    pilots: &mut [Recorded; 2],
+    objective: Objective,
+    seed: u64,
+    rotation: &Rotation,
 ) -> [Tally; 2] {
-    a.begin(&format!("match-{seed}-a"), engine, Some(seed));
-    b.begin(&format!("match-{seed}-b"), engine, Some(seed));
-    let mut seats = [a, b].map(|pilot| Seated::new(pilot, objective));
+    begin(pilots, "coworld", seed);
+    let mut seats =
+        pilots.each_mut().map(|pilot| Seated::new(pilot, Box::new(coworld::Seat::new(objective, Instant::now()))));
     seats.rotate_left(rotation.slot_of_a);
-    if let Err(error) = play(&mut seats) {
+    if let Err(error) = host.play(&mut seats) {
         tracing::warn!("the game with seed {seed} is unfinished: {error:#}");
     }
     seats.rotate_left(rotation.slot_of_a);
     seats.map(|seated| seated.tally())
+}
+
+/// Like [`play_on_host`]. A lone pilot plays the engine's own AI, and sits in slot 0 with the deck of its rotation.
+pub fn play_on_shim(
+    shim: &mut Shim,
+    pilots: &mut [Recorded],
+    (decks, objective): (&[Deck; 2], Objective),
+    seed: u64,
+    rotation: &Rotation,
+) -> Result<[Tally; 2]> {
+    begin(pilots, shim.engine().key(), seed);
+    let (mut seated, mut decks): (Vec<_>, _) = (pilots.iter_mut().collect(), rotation.decks.map(|index| &decks[index]));
+    let opponent = if seated.len() == 2 { Sitter::Pilot } else { Sitter::Engine };
+    match opponent {
+        Sitter::Pilot => seated.rotate_left(rotation.slot_of_a),
+        _ => decks.rotate_left(rotation.slot_of_a),
+    }
+    let Played { ending, tallies } = shim.play(&Deal::duel(decks, opponent, seed), objective, seated)?;
+    if let Ending::Stuck(cause) = ending {
+        tracing::warn!("the game with seed {seed} is unfinished: {cause:#}");
+    }
+    let a = tallies[rotation.slot_of_a % tallies.len()];
+    let unwatched = Tally { wins: a.losses, losses: a.wins, draws: a.draws, ..Tally::default() };
+    Ok([a, if opponent == Sitter::Pilot { tallies[1 - rotation.slot_of_a] } else { unwatched }])
 }
 
 #[derive(Serialize)]

@@ -3,25 +3,27 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use anyhow::Result;
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::phase::{Deal, PhaseEngine};
 use super::recorded::Recorded;
-use super::seated::Seated;
+use super::seated::Tally;
+use super::shim::{Deal, Ending, Played, Shim};
 use super::statistics::mean_and_margin;
-use crate::deck::{Deck, printed};
 use crate::pilot::Pilot;
 use crate::protocol::Objective;
 use crate::table::{Game, LAST_TURN, NO_RESULT, Setup};
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Outcome {
     pub turn: u8,
     pub rejected: u64,
     pub fallbacks: u64,
     /// The engine failed or left no way to go on. Such a game has no result.
     pub stuck: bool,
+    /// On an engine: the life totals at the end.
+    pub lives: Option<[i32; 2]>,
 }
 
 pub fn play_on_table(setup: &Setup, pilot: &mut Recorded, seed: u64) -> Outcome {
@@ -31,35 +33,28 @@ pub fn play_on_table(setup: &Setup, pilot: &mut Recorded, seed: u64) -> Outcome 
     Outcome { turn, fallbacks: pilot.fallbacks, ..Outcome::default() }
 }
 
-pub fn phase_deal(deck: &Deck, on_the_play: bool, seed: u64) -> Deal<'_> {
-    let decks = [deck.names(), vec![printed::ISLAND.name; 60]];
-    Deal {
-        decks,
-        seed,
-        first_player: Some(u8::from(!on_the_play)),
-        goldfish_turns: Some(LAST_TURN),
-        libraries: Vec::new(),
+/// Without a pilot, the deal must seat the engine's own AI. `None` if the seed is skipped.
+pub fn play_deal(shim: &mut Shim, deal: &Deal, mut pilot: Option<&mut Recorded>) -> Result<Option<Outcome>> {
+    if let Some(pilot) = &mut pilot {
+        pilot.begin(&format!("goldfish-{}", deal.seed), shim.engine().key(), Some(deal.seed));
     }
-}
-
-/// Plays a deal on Phase. The value is the engine's own account of how it ended.
-pub fn play_deal(engine: &mut PhaseEngine, deal: &Deal, pilot: &mut Recorded) -> (Outcome, Value) {
-    pilot.begin(&format!("goldfish-{}", deal.seed), "phase", Some(deal.seed));
-    let mut seats = [Seated::new(pilot, Objective::Goldfish)];
-    let played = engine.play(deal, &mut seats);
-    if let Err(error) = &played {
-        tracing::warn!("the game with seed {} is stuck, and counts as turn {NO_RESULT}: {error:#}", deal.seed);
-    }
-    let (tally, account) = (seats[0].tally(), seats[0].outcome.take().unwrap_or_default());
-    // Phase counts both players' turns.
-    let won_on = account["turns"].as_u64().filter(|_| tally.wins > 0).map(|turns| turns.div_ceil(2) as u8);
-    let outcome = Outcome {
-        turn: won_on.unwrap_or(NO_RESULT),
-        rejected: tally.rejected,
-        fallbacks: tally.fallbacks,
-        stuck: played.is_err(),
-    };
-    (outcome, account)
+    let Played { ending, tallies } = shim.play(deal, Objective::Goldfish, pilot.into_iter().collect())?;
+    let Tally { rejected, fallbacks, .. } = tallies.first().copied().unwrap_or_default();
+    let no_result = Outcome { turn: NO_RESULT, rejected, fallbacks, ..Outcome::default() };
+    Ok(match ending {
+        Ending::Skipped => None,
+        Ending::Stuck(cause) => {
+            tracing::warn!("the game with seed {} is stuck, and counts as turn {NO_RESULT}: {cause:#}", deal.seed);
+            Some(Outcome { stuck: true, ..no_result })
+        }
+        Ending::Finished(account) => {
+            // Engines count both players' turns.
+            let won_on =
+                account["turns"].as_u64().filter(|_| account["winner_slot"] == 0).map(|turns| turns.div_ceil(2));
+            let lives = serde_json::from_value(account["final_life"].clone()).ok();
+            Some(Outcome { turn: won_on.map_or(NO_RESULT, |turn| turn as u8), lives, ..no_result })
+        }
+    })
 }
 
 #[derive(Serialize)]
@@ -78,10 +73,12 @@ pub struct Report {
     pub rejected: u64,
     pub fallbacks: u64,
     pub stuck: usize,
+    /// Seeds that put the player on the other side.
+    pub skipped: u64,
 }
 
 impl Report {
-    pub fn new(engine: &'static str, seed: u64, on_the_play: bool, outcomes: &[Outcome]) -> Self {
+    pub fn new(engine: &'static str, seed: u64, on_the_play: bool, outcomes: &[Outcome], skipped: u64) -> Self {
         let turns: Vec<f64> = outcomes.iter().map(|outcome| outcome.turn.into()).collect();
         let (mean_turn, ci95) = mean_and_margin(&turns);
         let games_where = |wanted: &dyn Fn(&Outcome) -> bool| outcomes.iter().filter(|outcome| wanted(outcome)).count();
@@ -98,6 +95,7 @@ impl Report {
             rejected: outcomes.iter().map(|outcome| outcome.rejected).sum(),
             fallbacks: outcomes.iter().map(|outcome| outcome.fallbacks).sum(),
             stuck: games_where(&|outcome| outcome.stuck),
+            skipped,
         }
     }
 }
@@ -122,6 +120,10 @@ impl fmt::Display for Report {
                 format!("{label:>4} {count:>7} {:>7.1}%  {bar}", 100.0 * self.by_turn[&turn]).trim_end()
             )?;
         }
-        write!(out, "\nRejected actions: {rejected}. Fallbacks: {fallbacks}. Stuck games: {stuck}.")
+        write!(out, "\nRejected actions: {rejected}. Fallbacks: {fallbacks}. Stuck games: {stuck}.")?;
+        if self.skipped > 0 {
+            write!(out, "\nSeeds skipped for not being on the {side}: {}.", self.skipped)?;
+        }
+        Ok(())
     }
 }

@@ -11,6 +11,7 @@ use anyhow::{Context, Result, bail};
 use serde_json::json;
 use tempfile::TempDir;
 
+use super::child::{die_with_this_thread, last_output};
 use super::corpus::{Corpus, DECK_IDS};
 use super::hosted::{self, Stay};
 use super::seated::Seated;
@@ -21,7 +22,8 @@ const WATCH_INTERVAL: Duration = Duration::from_millis(20);
 
 pub struct Host {
     process: Child,
-    folder: TempDir,
+    _folder: TempDir,
+    output: File,
     addresses: [Address; 2],
 }
 
@@ -42,7 +44,7 @@ impl Host {
             "player_connect_timeout_s": 60,
         });
         std::fs::write(folder.path().join("config.json"), config.to_string())?;
-        let output = File::create(folder.path().join("output.txt"))?;
+        let output = tempfile::tempfile()?;
         let mut command = Command::new(program);
         command
             .env("COGAME_HOST", Ipv4Addr::LOCALHOST.to_string())
@@ -55,18 +57,18 @@ impl Host {
             .env_remove("COGAME_LOG_URI")
             .stdin(Stdio::null())
             .stdout(output.try_clone()?)
-            .stderr(output);
+            .stderr(output.try_clone()?);
         die_with_this_thread(&mut command);
         let address =
             |slot: usize| Address::parse(&format!("ws://127.0.0.1:{port}/player?slot={slot}&token={}", tokens[slot]));
         let addresses = [address(0)?, address(1)?];
         let process = command.spawn().with_context(|| format!("cannot start the host {}", program.display()))?;
-        let mut host = Self { process, folder, addresses };
+        let mut host = Self { process, _folder: folder, output, addresses };
 
         let started = Instant::now();
         while TcpStream::connect((Ipv4Addr::LOCALHOST, port)).is_err() {
             if host.process.try_wait()?.is_some() || started.elapsed() > START_TIME {
-                bail!("the host {} did not start. It printed: {}", program.display(), host.last_output());
+                bail!("the host {} did not start. It printed: {}", program.display(), last_output(&host.output));
             }
             std::thread::sleep(WATCH_INTERVAL);
         }
@@ -103,13 +105,7 @@ impl Host {
         });
         results.sort_by_key(|&(first_to_fail, _)| !first_to_fail);
         let result: Result<()> = results.into_iter().try_for_each(|(_, result)| result);
-        result.map_err(|error| anyhow::anyhow!("{error:#}. The host printed: {}", self.last_output()))
-    }
-
-    fn last_output(&self) -> String {
-        let output = std::fs::read_to_string(self.folder.path().join("output.txt")).unwrap_or_default();
-        let lines: Vec<&str> = output.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
-        if lines.is_empty() { "nothing".into() } else { lines[lines.len().saturating_sub(5)..].join(" ") }
+        result.map_err(|error| anyhow::anyhow!("{error:#}. The host printed: {}", last_output(&self.output)))
     }
 }
 
@@ -117,17 +113,5 @@ impl Drop for Host {
     fn drop(&mut self) {
         let _ = self.process.kill();
         let _ = self.process.wait();
-    }
-}
-
-/// A host reads no stdin, so it would not notice that we were killed.
-fn die_with_this_thread(_command: &mut Command) {
-    #[cfg(target_os = "linux")]
-    // SAFETY: prctl is async-signal-safe, and the closure touches nothing else.
-    unsafe {
-        std::os::unix::process::CommandExt::pre_exec(_command, || {
-            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
-            Ok(())
-        });
     }
 }

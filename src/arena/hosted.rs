@@ -1,4 +1,4 @@
-//! Keeps a seat on a Coworld host until the match ends, through any number of connections.
+//! Keeps a seat on a WebSocket server until the match ends, through any number of connections.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -20,12 +20,17 @@ pub struct Stay<'a> {
     pub given_up: Option<&'a AtomicBool>,
 }
 
-/// Succeeds only on the host's `match_end`: a closed socket is not a result.
+/// Succeeds only when the server says that the match is over: a closed socket is not a result.
 pub fn play_match(address: &Address, seated: &mut Seated, stay: &Stay) -> Result<()> {
     let mut backoff = Backoff::new(stay.patience);
+    let mut is_first_try = true;
     loop {
-        let progress = seated.seat.progress;
+        let progress = seated.seat.progress();
         let failure = match RUNTIME.block_on(websocket::connect(address)) {
+            Err(error) if std::mem::take(&mut is_first_try) => {
+                tracing::warn!("{error:#}; trying again for {:?}", stay.patience);
+                error
+            }
             Err(error) => error,
             Ok(mut link) => {
                 let Some(cause) = play_connection(&mut link, seated, stay)? else { return Ok(()) };
@@ -36,7 +41,7 @@ pub fn play_match(address: &Address, seated: &mut Seated, stay: &Stay) -> Result
                 anyhow!("the connection to {address} was lost: {cause}")
             }
         };
-        if seated.seat.progress != progress {
+        if seated.seat.progress() != progress {
             backoff.reset();
         }
         match backoff.after_failure(Instant::now()) {
@@ -53,10 +58,11 @@ fn play_connection(link: &mut Link, seated: &mut Seated, stay: &Stay) -> Result<
     loop {
         let mut received = match seated.step() {
             Next::MatchOver => return Ok(None),
+            Next::Unseated(cause) => return Err(cause.into()),
             Next::Reconnect(silence) => return Ok(Some(format!("the host was silent for {silence:.0?}"))),
             Next::Stuck(cause) if stay.given_up.is_some() => bail!(cause),
             Next::Stuck(cause) => {
-                tracing::error!("{cause}; the host will act at its timeout");
+                tracing::error!("{cause}");
                 None
             }
             Next::Send(command) => {
@@ -66,7 +72,7 @@ fn play_connection(link: &mut Link, seated: &mut Seated, stay: &Stay) -> Result<
                 None
             }
             Next::CatchUp => None,
-            // Frames that came before the end, `match_end` above all, have now had their effect.
+            // Frames that came before the end, the match's end above all, have now had their effect.
             Next::WaitUntil(deadline) => match end {
                 Some(End::Closed { code: POLICY_VIOLATION, .. }) => {
                     bail!("the host refused the seat: check the URL's slot and token")

@@ -36,6 +36,17 @@ pub enum Entry<'a> {
         event: &'a str,
         detail: &'a Value,
     },
+    Frame {
+        dir: Direction,
+        frame: &'a Value,
+    },
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Direction {
+    In,
+    Out,
 }
 
 /// A log that cannot be written never costs a game: it warns once and is dropped.

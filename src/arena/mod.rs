@@ -1,5 +1,6 @@
 //! Many games: seeds, statistics and logs.
 
+mod child;
 pub mod conformance;
 pub mod corpus;
 pub mod duel;
@@ -8,7 +9,7 @@ pub mod host;
 pub mod hosted;
 pub mod log;
 pub mod parallel;
-pub mod phase;
 pub mod recorded;
 pub mod seated;
+pub mod shim;
 pub mod statistics;

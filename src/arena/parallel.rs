@@ -2,8 +2,10 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use anyhow::Result;
+use anyhow::{Context, Result, bail};
 use indicatif::{ProgressBar, ProgressStyle};
+
+const MOST_SKIPS_IN_A_ROW: u32 = 100;
 
 /// Gives the results in the order of the games, whichever thread played each. The first error stops the run.
 pub fn play_games<Worker, Outcome: Send>(
@@ -34,4 +36,39 @@ pub fn play_games<Worker, Outcome: Send>(
     let mut outcomes: Vec<_> = shares?.into_iter().flatten().collect();
     outcomes.sort_by_key(|&(game, _)| game);
     Ok(outcomes.into_iter().map(|(_, outcome)| outcome).collect())
+}
+
+/// Plays the first `games` seeds from `first` on that `play` does not skip by giving `None`. They are the same ones
+/// at any thread count, because a seed is taken only while a game is missing. Also gives the number skipped.
+pub fn play_seeds<Worker, Outcome: Send>(
+    (first, games): (u64, u64),
+    threads: usize,
+    start_worker: impl Fn() -> Result<Worker> + Sync,
+    play: impl Fn(&mut Worker, u64) -> Result<Option<Outcome>> + Sync,
+) -> Result<(Vec<Outcome>, u64)> {
+    let taken = AtomicU64::new(0);
+    let mut outcomes = play_games(games, threads, start_worker, |worker, _| {
+        for _ in 0..MOST_SKIPS_IN_A_ROW {
+            let seed = first.checked_add(taken.fetch_add(1, Ordering::Relaxed)).context("the seeds have run out")?;
+            if let Some(outcome) = play(worker, seed)? {
+                return Ok((seed, outcome));
+            }
+        }
+        bail!("the engine skipped {MOST_SKIPS_IN_A_ROW} seeds in a row")
+    })?;
+    outcomes.sort_by_key(|&(seed, _)| seed);
+    Ok((outcomes.into_iter().map(|(_, outcome)| outcome).collect(), taken.into_inner() - games))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_same_seeds_are_played_and_skipped_at_any_thread_count() {
+        for threads in [1, 2, 7] {
+            let played = play_seeds((10, 4), threads, || Ok(()), |(), seed| Ok((seed % 3 == 0).then_some(seed)));
+            assert_eq!(played.unwrap(), (vec![12, 15, 18, 21], 8));
+        }
+    }
 }

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use serde_json::Value;
 
-use super::log::{Entry, Log};
+use super::log::{Direction, Entry, Log};
 use crate::pilot::Pilot;
 use crate::protocol::{By, Decision, Request};
 
@@ -16,11 +16,15 @@ pub struct Recorded {
     log: Option<Log>,
     /// Since the last [`Self::begin`].
     pub fallbacks: u64,
+    /// Whether the log gets the engine's own frames too.
+    pub logs_frames: bool,
+    /// If present, it collects each request and the index chosen.
+    pub decisions: Option<Vec<(Request, usize)>>,
 }
 
 impl Recorded {
     pub fn new(pilot: Box<dyn Pilot>, pilot_name: String, log_folder: Option<PathBuf>) -> Self {
-        Self { pilot, pilot_name, log_folder, log: None, fallbacks: 0 }
+        Self { pilot, pilot_name, log_folder, log: None, fallbacks: 0, logs_frames: false, decisions: None }
     }
 
     /// Starts a game, a match or a connection, with a log of its own.
@@ -40,6 +44,16 @@ impl Recorded {
             log.write(&Entry::Event { event, detail });
         }
     }
+
+    pub fn note_frame(&mut self, dir: Direction, frame: impl FnOnce() -> Value) {
+        if let Some(log) = self.log.as_mut().filter(|_| self.logs_frames) {
+            let mut frame = frame();
+            if let Some(token) = frame.get_mut("token").filter(|token| !token.is_null()) {
+                *token = "withheld".into();
+            }
+            log.write(&Entry::Frame { dir, frame: &frame });
+        }
+    }
 }
 
 impl Pilot for Recorded {
@@ -47,6 +61,9 @@ impl Pilot for Recorded {
         let started = Instant::now();
         let decision = self.pilot.choose(request);
         self.fallbacks += u64::from(decision.by == By::Fallback);
+        if let Some(decisions) = &mut self.decisions {
+            decisions.push((request.clone(), decision.choice));
+        }
         if let Some(log) = &mut self.log {
             log.write(&Entry::Decision {
                 request,

@@ -1,14 +1,17 @@
-//! A pilot in a Coworld seat: it joins the adapter to a pilot and a log, and keeps the score.
+//! A pilot in a seat: it joins an adapter to a pilot and a log, and keeps the score.
 
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::log::Direction;
 use super::recorded::Recorded;
-use crate::engines::coworld::{Event, Output, Seat};
+use crate::engines::{Adapter, Event, Output, Unseated};
 use crate::pilot::Pilot;
-use crate::protocol::Objective;
+
+/// How long to sleep when the adapter has no deadline.
+const IDLE: Duration = Duration::from_secs(3600);
 
 #[derive(Clone, Copy, Default, Serialize)]
 pub struct Tally {
@@ -28,22 +31,22 @@ pub enum Next {
     WaitUntil(Instant),
     Reconnect(Duration),
     Stuck(String),
+    Unseated(Unseated),
     MatchOver,
 }
 
 pub struct Seated<'a> {
-    pub seat: Seat,
+    pub seat: Box<dyn Adapter>,
     pub pilot: &'a mut Recorded,
     answer: Option<(u64, usize)>,
     tally: Tally,
-    /// The host's account of the last game that ended.
+    /// The engine's account of the last game that ended.
     pub outcome: Option<Value>,
     pub scores: Option<(f64, f64)>,
 }
 
 impl<'a> Seated<'a> {
-    pub fn new(pilot: &'a mut Recorded, objective: Objective) -> Self {
-        let seat = Seat::new(objective, Instant::now());
+    pub fn new(pilot: &'a mut Recorded, seat: Box<dyn Adapter>) -> Self {
         Self { seat, pilot, answer: None, tally: Tally::default(), outcome: None, scores: None }
     }
 
@@ -52,6 +55,7 @@ impl<'a> Seated<'a> {
     }
 
     pub fn hear(&mut self, frame: &[u8]) {
+        self.pilot.note_frame(Direction::In, || serde_json::from_slice(frame).unwrap_or_default());
         if let Err(error) = self.seat.handle_frame(frame, Instant::now()) {
             tracing::warn!("a frame from the engine cannot be read: {:.200}", error.to_string());
         }
@@ -62,8 +66,11 @@ impl<'a> Seated<'a> {
             self.seat.handle_answer(ticket, choice, Instant::now());
         }
         match self.seat.poll(Instant::now()) {
-            None => Next::WaitUntil(self.seat.wake_at()),
-            Some(Output::Send(command)) => Next::Send(command),
+            None => Next::WaitUntil(self.seat.wake_at().unwrap_or_else(|| Instant::now() + IDLE)),
+            Some(Output::Send(command)) => {
+                self.pilot.note_frame(Direction::Out, || command.clone());
+                Next::Send(command)
+            }
             Some(Output::Event(event)) => self.record(event),
             Some(Output::Ask { ticket, request }) => {
                 // The answer waits a step, in case the prompt was replaced while the pilot thought.
@@ -71,6 +78,16 @@ impl<'a> Seated<'a> {
                 Next::CatchUp
             }
         }
+    }
+
+    pub fn end_game(&mut self, slot: usize, outcome: Value) {
+        match outcome["winner_slot"].as_u64() {
+            None => self.tally.draws += 1,
+            Some(winner) if winner == slot as u64 => self.tally.wins += 1,
+            Some(_) => self.tally.losses += 1,
+        }
+        self.pilot.note("game_end", &json!({"slot": slot, "outcome": outcome}));
+        self.outcome = Some(outcome);
     }
 
     fn record(&mut self, event: Event) -> Next {
@@ -93,15 +110,9 @@ impl<'a> Seated<'a> {
                 ));
             }
             Event::Silent(silence) => return Next::Reconnect(silence),
-            Event::GameEnd { slot, outcome } => {
-                match outcome["winner_slot"].as_u64() {
-                    None => self.tally.draws += 1,
-                    Some(winner) if winner == slot as u64 => self.tally.wins += 1,
-                    Some(_) => self.tally.losses += 1,
-                }
-                self.pilot.note("game_end", &json!({"slot": slot, "outcome": outcome}));
-                self.outcome = Some(outcome);
-            }
+            Event::AwaitingOpponent(code) => tracing::info!("waiting for an opponent to join the lobby {code}"),
+            Event::Unseated(cause) => return Next::Unseated(cause),
+            Event::GameEnd { slot, outcome } => self.end_game(slot, outcome),
             Event::MatchEnd { slot, scores } => {
                 self.pilot.note("match_end", &json!({"slot": slot, "scores": scores}));
                 self.scores = scores.get(slot).copied().zip(scores.get(slot ^ 1).copied());

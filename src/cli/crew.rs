@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
+use super::engines::ENGINES_OWN_AI;
 use super::{Shared, usage};
 use crate::arena::recorded::Recorded;
 use crate::pilot::Pilot;
@@ -32,6 +33,7 @@ pub struct Crew {
     /// Safe to print: it holds no token.
     pub name: String,
     log_folder: Option<PathBuf>,
+    logs_frames: bool,
 }
 
 impl Crew {
@@ -42,6 +44,11 @@ impl Crew {
             "rules" => Blueprint::Rules,
             "cogas" => Blueprint::Cogas,
             "random" => Blueprint::Random,
+            ENGINES_OWN_AI => {
+                return Err(usage(
+                    "an engine's own AI plays only on Phase, Argentum and Forge: in goldfish, or as B in match",
+                ));
+            }
             _ => Blueprint::Remote(endpoint(name)?),
         };
         if let Some(folder) = &shared.log {
@@ -49,7 +56,7 @@ impl Crew {
                 .map_err(|error| usage(format!("--log {}: cannot make this folder: {error}", folder.display())))?;
         }
         let name = if let Blueprint::Remote(endpoint) = &blueprint { endpoint.to_string() } else { name.to_owned() };
-        Ok(Self { blueprint, name, log_folder: shared.log.clone() })
+        Ok(Self { blueprint, name, log_folder: shared.log.clone(), logs_frames: shared.log_frames })
     }
 
     pub fn hire(&self) -> Result<Recorded> {
@@ -62,7 +69,9 @@ impl Crew {
                 Box::new(Remote::connect(endpoint.clone()).context("the pilot cannot be reached")?)
             }
         };
-        Ok(Recorded::new(pilot, self.name.clone(), self.log_folder.clone()))
+        let mut recorded = Recorded::new(pilot, self.name.clone(), self.log_folder.clone());
+        recorded.logs_frames = self.logs_frames;
+        Ok(recorded)
     }
 }
 

@@ -4,10 +4,12 @@ use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
 
 use super::crew::Crew;
-use super::{PhasePython, Shared, seeds, usage};
+use super::engines::{ENGINES_OWN_AI, EnginePaths};
+use super::{Shared, seeds, usage};
 use crate::arena::goldfish::{self, Report};
-use crate::arena::parallel::play_games;
-use crate::arena::phase::PhaseEngine;
+use crate::arena::parallel::{play_games, play_seeds};
+use crate::arena::recorded::Recorded;
+use crate::arena::shim::{self, Deal, Shim, Sitter};
 use crate::deck::printed;
 use crate::protocol::Objective;
 use crate::table::{Setup, TableDeck};
@@ -27,7 +29,7 @@ pub struct Arguments {
     #[arg(long, value_enum, default_value_t = Engine::Builtin)]
     engine: Engine,
     #[command(flatten)]
-    phase: PhasePython,
+    paths: EnginePaths,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -36,38 +38,49 @@ enum Engine {
     Builtin,
     /// The Phase engine, through phase-python
     Phase,
+    /// Argentum's rules engine, from its jars
+    Argentum,
+    /// Forge's WebAssembly build; seeds on the wrong side are skipped
+    Forge,
 }
 
 pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     if shared.objective == Some(Objective::Duel) {
         return Err(usage("goldfish has no opponent, so it cannot take --objective duel: use match"));
     }
-    let (deck, first_seed) = (shared.deck()?, seeds(arguments.seed, arguments.games)?.start);
-    let crew = Crew::new(&shared.pilot, shared)?;
-    let (engine, outcomes) = match arguments.engine {
-        Engine::Builtin => {
-            let setup = Setup::new(TableDeck::new(&deck)?, !arguments.draw);
-            let play = |pilot: &mut _, game| Ok(goldfish::play_on_table(&setup, pilot, first_seed + game));
-            ("builtin", play_games(arguments.games, shared.threads(), || crew.hire(), play)?)
-        }
-        Engine::Phase => {
-            if let Some((name, _)) = deck.entries().find(|(name, _)| printed::find(name).is_none()) {
-                return Err(usage(format!(
-                    "--engine phase plays the cards of the shipped decks, and {name} is not one"
-                )));
-            }
-            let start = || Ok((crew.hire()?, PhaseEngine::start(&arguments.phase.python, None)?));
-            let play = |(pilot, engine): &mut (_, _), game| {
-                Ok(goldfish::play_deal(engine, &goldfish::phase_deal(&deck, !arguments.draw, first_seed + game), pilot)
-                    .0)
-            };
-            ("phase", play_games(arguments.games, shared.threads(), start, play)?)
-        }
+    seeds(arguments.seed, arguments.games)?;
+    let report = match arguments.engine {
+        Engine::Builtin => on_the_table(arguments, shared)?,
+        Engine::Phase => on_an_engine(shim::Engine::Phase, arguments, shared)?,
+        Engine::Argentum => on_an_engine(shim::Engine::Argentum, arguments, shared)?,
+        Engine::Forge => on_an_engine(shim::Engine::Forge, arguments, shared)?,
     };
-    let report = Report::new(engine, first_seed, !arguments.draw, &outcomes);
     shared.report(&report)?;
     if report.stuck == report.games {
         bail!("no game finished");
     }
     Ok(())
+}
+
+fn on_the_table(&Arguments { games, seed, draw, .. }: &Arguments, shared: &Shared) -> Result<Report> {
+    let (setup, crew) = (Setup::new(TableDeck::new(&shared.deck()?)?, !draw), Crew::new(&shared.pilot, shared)?);
+    let play = |pilot: &mut _, game| Ok(goldfish::play_on_table(&setup, pilot, seed + game));
+    Ok(Report::new("builtin", seed, !draw, &play_games(games, shared.threads(), || crew.hire(), play)?, 0))
+}
+
+fn on_an_engine(engine: shim::Engine, arguments: &Arguments, shared: &Shared) -> Result<Report> {
+    let (deck, on_the_play) = (shared.deck()?, !arguments.draw);
+    let unprinted = deck.entries().find(|(name, _)| printed::find(name).is_none());
+    if let Some((name, _)) = unprinted.filter(|_| engine == shim::Engine::Phase) {
+        return Err(usage(format!("--engine phase plays the cards of the shipped decks, and {name} is not one")));
+    }
+    let crew = (shared.pilot != ENGINES_OWN_AI).then(|| Crew::new(&shared.pilot, shared)).transpose()?;
+    let players = [if crew.is_some() { Sitter::Pilot } else { Sitter::Engine }, Sitter::Goldfish];
+    let launcher = arguments.paths.launcher(engine)?;
+    let start = || Ok((crew.as_ref().map(Crew::hire).transpose()?, Shim::start(&launcher)?));
+    let play = |(pilot, shim): &mut (Option<Recorded>, Shim), seed| {
+        goldfish::play_deal(shim, &Deal { players, ..Deal::goldfish(&deck, on_the_play, seed) }, pilot.as_mut())
+    };
+    let (outcomes, skipped) = play_seeds((arguments.seed, arguments.games), shared.threads(), start, play)?;
+    Ok(Report::new(engine.key(), arguments.seed, on_the_play, &outcomes, skipped))
 }

@@ -126,5 +126,5 @@ fn rate_teacher(teacher: &Teacher, setup: &Setup, seeds: Range<u64>) -> Report {
     const HANDS_PER_MULLIGAN: u64 = 2000;
     let mulligan_turns = teacher.mulligan_turns(setup, FIRST_TRAINING_SEED..FIRST_TRAINING_SEED + HANDS_PER_MULLIGAN);
     let play = |seed| Outcome { turn: teacher.play(setup, seed, mulligan_turns), ..Outcome::default() };
-    Report::new("builtin", seeds.start, setup.on_the_play, &seeds.into_par_iter().map(play).collect::<Vec<_>>())
+    Report::new("builtin", seeds.start, setup.on_the_play, &seeds.into_par_iter().map(play).collect::<Vec<_>>(), 0)
 }

@@ -1,7 +1,9 @@
 //! The command line: arguments in, report out.
 
 mod crew;
+mod doctor;
 mod duel;
+mod engines;
 mod goldfish;
 mod lab;
 mod play;
@@ -21,6 +23,7 @@ use serde::Serialize;
 use tracing_subscriber::EnvFilter;
 
 use crate::deck::{Deck, DeckError};
+use crate::engines::Unseated;
 use crate::protocol::Objective;
 use crate::table::TableError;
 
@@ -44,8 +47,10 @@ enum Command {
     Goldfish(goldfish::Arguments),
     /// Play two pilots against each other, with seats and decks rotated
     Match(duel::Arguments),
-    /// Replay the built-in table's games on Phase, and report every difference
+    /// Compare the built-in table's games with an engine's, and report every difference
     Verify(verify::Arguments),
+    /// Say which engines and which ONNX runtime are found, and how to get the rest
+    Doctor(doctor::Arguments),
     /// Games, features and labels for scripts/train
     #[command(hide = true)]
     Lab(lab::Arguments),
@@ -59,7 +64,7 @@ struct Shared {
     /// What to play for [default: duel for `play` and `match`, otherwise goldfish]
     #[arg(long, global = true)]
     objective: Option<Objective>,
-    /// policy, rules, cogas, random, or a bot of your own: ws://…, wss://… or exec:COMMAND
+    /// policy, rules, cogas, random, engine (the engine's own AI), or a bot of your own: ws://…, wss://… or exec:COMMAND
     #[arg(long, global = true, default_value = "policy")]
     pilot: String,
     /// A model folder for `policy`, preferred to the shipped model; may be repeated
@@ -68,6 +73,9 @@ struct Shared {
     /// Write every decision to a JSON Lines file in this folder
     #[arg(long, global = true, value_name = "DIR")]
     log: Option<PathBuf>,
+    /// With --log: also write the engine's own frames, hidden information included
+    #[arg(long, global = true, requires = "log")]
+    log_frames: bool,
     /// How many games or decisions to work on at once [default: one per core]
     #[arg(long, global = true, value_name = "N")]
     threads: Option<NonZeroUsize>,
@@ -93,13 +101,6 @@ impl Shared {
             _ => Ok(()),
         }
     }
-}
-
-#[derive(Args)]
-struct PhasePython {
-    /// A Python that has phase-python installed
-    #[arg(long = "phase", env = "DECKPILOT_PHASE", default_value = "python3", value_name = "PYTHON")]
-    python: PathBuf,
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {
@@ -131,11 +132,15 @@ pub fn run() -> ExitCode {
         Command::Play(engine) => play::run(&engine, &shared),
         Command::Match(arguments) => duel::run(&arguments, &shared),
         Command::Verify(arguments) => verify::run(&arguments, &shared),
+        Command::Doctor(arguments) => doctor::run(&arguments, &shared),
         Command::Lab(arguments) => lab::run(&arguments, &shared),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     let _ = writeln!(std::io::stderr(), "error: {error:#}");
-    let bad_input = error.is::<Usage>() || error.is::<DeckError>() || error.is::<TableError>();
+    let bad_input = error.is::<Usage>()
+        || error.is::<DeckError>()
+        || error.is::<TableError>()
+        || matches!(error.downcast_ref(), Some(Unseated::BadInput(_)));
     ExitCode::from(if bad_input { 2 } else { 1 })
 }
 

@@ -1,17 +1,22 @@
 //! `deckpilot play`
 
 use std::fmt;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use anyhow::Result;
-use clap::Subcommand;
+use anyhow::{Result, bail};
+use clap::{Args, Subcommand, ValueEnum};
 use serde::Serialize;
 
 use super::crew::Crew;
+use super::engines::ForgePath;
 use super::{Shared, seconds, usage};
 use crate::arena::hosted::{self, Stay};
 use crate::arena::log::unix_ms;
 use crate::arena::seated::{Seated, Tally};
+use crate::arena::shim::{Deal, Ending, Shim, Sitter};
+use crate::deck::Deck;
+use crate::engines::argentum::{Booking, Company};
+use crate::engines::{Adapter, argentum, coworld};
 use crate::protocol::Objective;
 use crate::transport::websocket::Address;
 
@@ -22,36 +27,157 @@ pub enum Engine {
         /// The seat's ws:// or wss:// URL, with its slot and token
         #[arg(long, env = "COWORLD_PLAYER_WS_URL", hide_env_values = true)]
         url: Option<String>,
-        /// How long to keep trying to connect, at the start and after a lost connection
-        #[arg(long, default_value = "60", value_name = "SECONDS", value_parser = seconds)]
-        connect_timeout: Duration,
+        #[command(flatten)]
+        patience: Patience,
     },
+    /// Play a game on an Argentum game server, against its AI or a person
+    Argentum(ArgentumArguments),
+    /// Play a game on Forge, against its AI or a goldfish
+    Forge(ForgeArguments),
+}
+
+#[derive(Args)]
+pub struct Patience {
+    /// How long to keep trying to connect, at the start and after a lost connection
+    #[arg(long, default_value = "60", value_name = "SECONDS", value_parser = seconds)]
+    connect_timeout: Duration,
+}
+
+#[derive(Args)]
+pub struct ArgentumArguments {
+    /// The server's WebSocket, such as ws://127.0.0.1:8080/game
+    #[arg(long)]
+    url: String,
+    /// Make a lobby, print its code, and wait for somebody to join
+    #[arg(long, group = "company")]
+    invite: bool,
+    /// Join the lobby with this code
+    #[arg(long, group = "company", value_name = "CODE")]
+    join: Option<String>,
+    /// The AI's deck [default: the server picks one]
+    #[arg(long, group = "company", value_name = "madness|FILE")]
+    opponent_deck: Option<String>,
+    /// The name that the opponent sees
+    #[arg(long, default_value = "deckpilot")]
+    name: String,
+    #[command(flatten)]
+    patience: Patience,
+}
+
+#[derive(Args)]
+pub struct ForgeArguments {
+    /// Whom to play
+    #[arg(long, value_enum, default_value_t = Opponent::Ai)]
+    opponent: Opponent,
+    /// The opponent's deck [default: the same deck for the AI, and Islands for a goldfish]
+    #[arg(long, value_name = "madness|FILE")]
+    opponent_deck: Option<String>,
+    /// Decides the shuffles and who starts [default: a random one]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    #[command(flatten)]
+    forge: ForgePath,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Opponent {
+    /// Forge's own AI
+    Ai,
+    /// A player who does nothing; the objective is then goldfish unless another is given
+    Goldfish,
 }
 
 #[derive(Serialize)]
 struct Report {
     #[serde(flatten)]
     tally: Tally,
-    /// The host's match score: ours, then the opponent's.
+    /// A Coworld host's match score: ours, then the opponent's.
     scores: Option<(f64, f64)>,
+    /// Of both players, in the last game.
+    turns: Option<u64>,
+    seed: Option<u64>,
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let Tally { wins, losses, draws, rejected, timeouts, fallbacks } = self.tally;
-        let score = self.scores.map_or(String::new(), |(own, other)| format!(", {own} to {other}"));
-        writeln!(out, "The match is over{score}: {wins} won, {losses} lost, {draws} drawn")?;
+        if let Some((own, other)) = self.scores {
+            writeln!(out, "The match is over, {own} to {other}: {wins} won, {losses} lost, {draws} drawn")?;
+        } else {
+            let result = if wins > 0 {
+                "won"
+            } else if losses > 0 {
+                "lost"
+            } else {
+                "drawn"
+            };
+            let turns = self.turns.map_or(String::new(), |turns| format!(", after {turns} turns of both players"));
+            let seed = self.seed.map_or(String::new(), |seed| format!(" Seed: {seed}."));
+            writeln!(out, "The game is {result}{turns}.{seed}")?;
+        }
         write!(out, "Rejected actions: {rejected}. Timeouts: {timeouts}. Fallbacks: {fallbacks}.")
     }
 }
 
-pub fn run(Engine::Coworld { url, connect_timeout }: &Engine, shared: &Shared) -> Result<()> {
-    let url = url.as_deref().ok_or_else(|| usage("give the seat's URL with --url or COWORLD_PLAYER_WS_URL"))?;
-    let address = Address::parse(url).map_err(|error| usage(format!("the seat's URL: {error}")))?;
+pub fn run(engine: &Engine, shared: &Shared) -> Result<()> {
+    let objective = shared.objective.unwrap_or(Objective::Duel);
+    let report = match engine {
+        Engine::Coworld { url, patience } => {
+            let url = url.as_deref().ok_or_else(|| usage("give the seat's URL with --url or COWORLD_PLAYER_WS_URL"))?;
+            play_hosted("coworld", url, Box::new(coworld::Seat::new(objective, Instant::now())), patience, shared)?
+        }
+        Engine::Argentum(arguments) => {
+            let company = match &arguments.join {
+                Some(code) => Company::Host(code.trim().to_uppercase()),
+                None if arguments.invite => Company::Guest,
+                None => Company::Ai(arguments.opponent_deck.as_deref().map(Deck::open).transpose()?),
+            };
+            let booking = Booking { name: arguments.name.clone(), company };
+            let seat = argentum::Seat::new(objective, &shared.deck()?, Some(booking), Instant::now());
+            play_hosted("argentum", &arguments.url, Box::new(seat), &arguments.patience, shared)?
+        }
+        Engine::Forge(arguments) => play_forge(arguments, shared)?,
+    };
+    shared.report(&report)
+}
+
+fn play_hosted(
+    engine: &str,
+    url: &str,
+    seat: Box<dyn Adapter>,
+    patience: &Patience,
+    shared: &Shared,
+) -> Result<Report> {
+    let mut address = Address::parse(url).map_err(|error| usage(format!("the seat's URL: {error}")))?;
+    if engine == "argentum" {
+        address.default_path("/game");
+    }
     let mut pilot = Crew::new(&shared.pilot, shared)?.hire()?;
-    pilot.begin(&format!("coworld-{}", unix_ms()), "coworld", None);
+    pilot.begin(&format!("{engine}-{}", unix_ms()), engine, None);
     tracing::info!("taking a seat at {address}");
-    let mut seated = Seated::new(&mut pilot, shared.objective.unwrap_or(Objective::Duel));
-    hosted::play_match(&address, &mut seated, &Stay { patience: *connect_timeout, given_up: None })?;
-    shared.report(&Report { tally: seated.tally(), scores: seated.scores })
+    let mut seated = Seated::new(&mut pilot, seat);
+    hosted::play_match(&address, &mut seated, &Stay { patience: patience.connect_timeout, given_up: None })?;
+    let turns = seated.outcome.as_ref().and_then(|outcome| outcome["turns"].as_u64());
+    Ok(Report { tally: seated.tally(), scores: seated.scores, turns, seed: None })
+}
+
+fn play_forge(arguments: &ForgeArguments, shared: &Shared) -> Result<Report> {
+    let (deck, named) = (shared.deck()?, arguments.opponent_deck.as_deref().map(Deck::open).transpose()?);
+    let (sitter, usual_deck, usual_objective) = match arguments.opponent {
+        Opponent::Ai => (Sitter::Engine, &deck, Objective::Duel),
+        Opponent::Goldfish => (Sitter::Goldfish, Deck::islands(), Objective::Goldfish),
+    };
+    let seed = arguments.seed.unwrap_or_else(|| rand::random::<u32>().into());
+    let mut pilot = Crew::new(&shared.pilot, shared)?.hire()?;
+    let mut shim = Shim::start(&arguments.forge.launcher()?)?;
+    pilot.begin(&format!("forge-{seed}"), "forge", Some(seed));
+    let deal = Deal::duel([&deck, named.as_ref().unwrap_or(usual_deck)], sitter, seed);
+    let played = shim.play(&deal, shared.objective.unwrap_or(usual_objective), vec![&mut pilot])?;
+    match played.ending {
+        Ending::Finished(outcome) => {
+            Ok(Report { tally: played.tallies[0], scores: None, turns: outcome["turns"].as_u64(), seed: Some(seed) })
+        }
+        Ending::Stuck(cause) => Err(cause.context(format!("the game with seed {seed} did not finish"))),
+        Ending::Skipped => bail!("Forge skipped the game with seed {seed}"),
+    }
 }

@@ -38,6 +38,12 @@ impl Deck {
         MADNESS.clone()
     }
 
+    /// What a goldfish holds.
+    pub fn islands() -> &'static Self {
+        static ISLANDS: LazyLock<Deck> = LazyLock::new(|| Deck::from_counts([(printed::ISLAND.name, 60)]));
+        &ISLANDS
+    }
+
     pub fn shipped(name: &str) -> Option<Self> {
         name.eq_ignore_ascii_case("madness").then(Self::madness)
     }

@@ -103,6 +103,17 @@ pub fn amount_after(text: &str, verb: &str) -> Option<u32> {
     spelled.map(|index| index as u32 + 1).or_else(|| word.parse().ok())
 }
 
+/// The mana symbols that directly follow a phrase.
+pub fn symbols_after<'a>(text: &'a str, phrase: &str) -> &'a str {
+    let rest = text.split_once(phrase).map_or("", |(_, rest)| rest);
+    rest.split([' ', '.', ',', '\n']).next().filter(|word| word.starts_with('{')).unwrap_or_default()
+}
+
+/// How many of what: 2 and `mountain` for a plain text that ends in `sacrifice two mountains`.
+pub fn sacrifice_cost(price: &str) -> Option<(usize, &str)> {
+    Some((amount_after(price, "sacrifice ")? as usize, price.rsplit(' ').next()?.trim_end_matches('s')))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -20,11 +20,17 @@ pub fn stdio() -> Link {
 /// The child shares our stderr, and is killed when its handle is dropped.
 pub fn child(command: &[impl AsRef<OsStr>]) -> Result<(Child, Link)> {
     let (program, arguments) = command.split_first().context("the command is empty")?;
-    let _context = RUNTIME.enter();
-    let mut child =
-        (Command::new(program).args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).kill_on_drop(true))
-            .spawn()
-            .with_context(|| format!("cannot start {}", program.as_ref().display()))?;
+    let mut command = std::process::Command::new(program);
+    command.args(arguments);
+    spawn(command)
+}
+
+/// Like [`child`], for a command that is set up already.
+pub fn spawn(command: std::process::Command) -> Result<(Child, Link)> {
+    let (program, _context) = (command.get_program().to_owned(), RUNTIME.enter());
+    let mut child = (Command::from(command).stdin(Stdio::piped()).stdout(Stdio::piped()).kill_on_drop(true))
+        .spawn()
+        .with_context(|| format!("cannot start {}", program.display()))?;
     let link = over(child.stdout.take().context("no stdout")?, child.stdin.take().context("no stdin")?);
     Ok((child, link))
 }

@@ -34,6 +34,13 @@ impl Address {
         Ok(Self(url))
     }
 
+    /// Gives this path to a URL that has none.
+    pub fn default_path(&mut self, path: &str) {
+        if self.0.path() == "/" {
+            self.0.set_path(path);
+        }
+    }
+
     fn host_and_port(&self) -> String {
         format!("{}:{}", self.0.host_str().unwrap_or_default(), self.0.port_or_known_default().unwrap_or_default())
     }

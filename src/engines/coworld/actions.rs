@@ -3,11 +3,12 @@
 use serde_json::Value;
 
 use super::frames::{ManaCost, ObjectId};
-use super::mana::Mana;
 use super::prompt::{Offer, Then, tag};
 use super::view::View;
-use crate::deck::oracle::{CardFacts, amount_after, plain_text};
+use crate::deck::oracle::{CardFacts, plain_text, sacrifice_cost, symbols_after};
 use crate::deck::printed;
+use crate::engines::mana::Mana;
+use crate::engines::steps::is_impossible;
 use crate::protocol::{Action, Block, Card, Choice, State, Via};
 
 /// In the engine's order, with identical options given once.
@@ -87,8 +88,8 @@ impl Translator<'_> {
                 let text = self.prompt()["branch_descriptions"][data["index"].as_u64()? as usize].as_str();
                 // Where the player must choose, and can do neither, either will do.
                 let branches = self.prompt()["branch_descriptions"].as_array().into_iter().flatten();
-                let any_possible = branches.filter_map(Value::as_str).any(|branch| !self.is_impossible(branch));
-                if any_possible && text.is_some_and(|branch| self.is_impossible(branch)) {
+                let any_possible = branches.filter_map(Value::as_str).any(|branch| !is_impossible(branch, self.state));
+                if any_possible && text.is_some_and(|branch| is_impossible(branch, self.state)) {
                     return None;
                 }
                 mode(text.map(str::to_owned), &data["index"])
@@ -120,19 +121,10 @@ impl Translator<'_> {
         })
     }
 
-    /// Phase offers these even to a player who has nothing to give.
-    fn is_impossible(&self, branch: &str) -> bool {
-        match branch {
-            "discard a card" => self.state.hand.is_empty(),
-            "sacrifice a land" => !self.state.battlefield.iter().any(Card::is_land),
-            _ => false,
-        }
-    }
-
     fn no_branch_is_possible(&self) -> bool {
         let offer = self.prompt()["description"].as_str().and_then(|text| text.strip_prefix("You may "));
         let branches = offer.and_then(|text| text.split_once('.')).map(|(sentence, _)| sentence.split(" or "));
-        branches.is_some_and(|mut branches| branches.all(|branch| self.is_impossible(branch)))
+        branches.is_some_and(|mut branches| branches.all(|branch| is_impossible(branch, self.state)))
     }
 
     fn activation(&self, data: &Value) -> Choice {
@@ -197,11 +189,8 @@ impl Translator<'_> {
 
     /// For a price such as `you may sacrifice two mountains`. Any other price is left to the engine.
     fn can_sacrifice(&self, price: &str) -> bool {
-        let (Some(count), Some(noun)) = (amount_after(price, "sacrifice "), price.rsplit(' ').next()) else {
-            return true;
-        };
-        let fits = |card: &&Card| card.types().to_lowercase().contains(noun.trim_end_matches('s'));
-        self.state.battlefield.iter().filter(fits).count() >= count as usize
+        let Some((count, kind)) = sacrifice_cost(price) else { return true };
+        self.state.battlefield.iter().filter(|card| card.types().to_lowercase().contains(kind)).count() >= count
     }
 
     fn pending_cost(&self) -> String {
@@ -232,12 +221,6 @@ fn mana_within(cost: &Value) -> Option<String> {
         Value::Array(parts) => parts.iter().find_map(mana_within),
         _ => None,
     }
-}
-
-/// The mana symbols that directly follow a phrase.
-fn symbols_after<'a>(text: &'a str, phrase: &str) -> &'a str {
-    let rest = text.split_once(phrase).map_or("", |(_, rest)| rest);
-    rest.split([' ', '.', ',', '\n']).next().filter(|word| word.starts_with('{')).unwrap_or_default()
 }
 
 pub fn snake_case(word: &str) -> String {

@@ -2,14 +2,13 @@
 
 mod actions;
 mod frames;
-mod mana;
 mod memory;
 mod picks;
 mod prompt;
 mod seat;
 mod view;
 
-pub use seat::{Event, Output, Seat};
+pub use seat::Seat;
 
 #[cfg(test)]
 mod tests;

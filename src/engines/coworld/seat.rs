@@ -11,6 +11,7 @@ use super::memory::Memory;
 use super::prompt::{self, Offer, Progress, Then, tag};
 use super::view::View;
 use crate::deck::Deck;
+use crate::engines::{Adapter, Event, Output};
 use crate::protocol::{Card, DeckChoice, Objective, Request};
 
 /// After an ack, a state that still shows the answered prompt counts as new once nothing follows it for this long.
@@ -23,43 +24,6 @@ const USUAL_CAP: Duration = Duration::from_secs(30);
 const MAX_MARGIN: Duration = Duration::from_secs(2);
 /// No decision may take more than this part of the game clock.
 const CLOCK_SHARE: u32 = 10;
-
-#[derive(Debug)]
-pub enum Output {
-    /// Give the index of an option to [`Seat::handle_answer`], with this ticket.
-    Ask {
-        ticket: u64,
-        request: Box<Request>,
-    },
-    Send(Value),
-    Event(Event),
-}
-
-#[derive(Debug, PartialEq)]
-pub enum Event {
-    Rejected {
-        action: Value,
-        error: Value,
-    },
-    /// The host acted for the player.
-    TimedOut,
-    /// An answer came too late to be sent safely.
-    DroppedLateAnswer,
-    /// The engine waits for the player and offers nothing that it has not refused.
-    NoLegalAction {
-        prompt: String,
-    },
-    /// The connection is taken for dead.
-    Silent(Duration),
-    GameEnd {
-        slot: usize,
-        outcome: Value,
-    },
-    MatchEnd {
-        slot: usize,
-        scores: Vec<f64>,
-    },
-}
 
 struct Current {
     frame: Box<StateFrame>,
@@ -108,8 +72,7 @@ pub struct Seat {
     next_command: u64,
     next_ticket: u64,
     last_heard: Instant,
-    /// Rises whenever the match moves on.
-    pub progress: u64,
+    progress: u64,
     outputs: VecDeque<Output>,
 }
 
@@ -132,52 +95,6 @@ impl Seat {
             progress: 0,
             outputs: VecDeque::new(),
         }
-    }
-
-    /// A new connection. A command from the old one may or may not have arrived: the next state tells.
-    pub fn handle_connected(&mut self, now: Instant) {
-        (self.command, self.in_step, self.last_heard) = (None, false, now);
-        self.outputs.retain(|output| matches!(output, Output::Event(_)));
-    }
-
-    pub fn handle_frame(&mut self, bytes: &[u8], now: Instant) -> Result<(), serde_json::Error> {
-        self.last_heard = now;
-        match serde_json::from_slice(bytes)? {
-            Frame::Hello { slot, seat, decklist } => {
-                (self.slot, self.seat) = (slot, seat);
-                let deck = Deck::from_counts(decklist.cards.iter().map(|card| (card.name.as_str(), 1)));
-                self.deck = (deck.size() > 0).then(|| deck.choice());
-            }
-            Frame::State(frame) => self.handle_state(frame, now),
-            Frame::Ack { cmd_id } => {
-                if let Some(command) = self.command.as_mut().filter(|command| command.id == cmd_id) {
-                    command.acked = true;
-                    command.same_prompt_seen = command.same_prompt_seen.map(|_| now);
-                }
-            }
-            Frame::Reject { cmd_id, error } => {
-                if let Some(Command { action, .. }) = self.command.take_if(|command| command.id == cmd_id) {
-                    // No state follows a reject: choose again from this one, unless the host has moved on.
-                    if let Some(current) =
-                        self.current.as_mut().filter(|current| matches!(current.duty, Duty::Answered))
-                    {
-                        current.refused.push(action.clone());
-                        current.reopen();
-                    }
-                    self.emit(Event::Rejected { action, error });
-                }
-            }
-            Frame::GameEnd { outcome } => {
-                self.forget_game();
-                self.emit(Event::GameEnd { slot: self.slot, outcome });
-            }
-            Frame::MatchEnd { scores } => {
-                self.forget_game();
-                self.emit(Event::MatchEnd { slot: self.slot, scores });
-            }
-            Frame::Unknown => {}
-        }
-        Ok(())
     }
 
     fn forget_game(&mut self) {
@@ -215,14 +132,6 @@ impl Seat {
         }
     }
 
-    /// An answer to a prompt that has since been replaced is dropped.
-    pub fn handle_answer(&mut self, ticket: u64, index: usize, now: Instant) {
-        let Some(current) = self.current.as_mut().filter(|_| self.in_step) else { return };
-        let Duty::Asked { ticket: asked, offers } = &current.duty else { return };
-        let Some(then) = offers.get(index).filter(|_| *asked == ticket).map(|offer| offer.then.clone()) else { return };
-        self.follow(then, now);
-    }
-
     fn follow(&mut self, then: Then, now: Instant) {
         let Some(current) = &mut self.current else { return };
         let (action, alternative) = match then {
@@ -248,21 +157,6 @@ impl Seat {
         self.outputs.push_back(Output::Send(json!({"cmd_id": self.next_command, "action": action})));
         self.command = Some(Command { id: self.next_command, action, sent: now, acked: false, same_prompt_seen: None });
         self.next_command += 1;
-    }
-
-    /// The next thing to do. Call it until it gives `None`, and again by [`Self::wake_at`].
-    pub fn poll(&mut self, now: Instant) -> Option<Output> {
-        self.settle_command(now);
-        while self.outputs.is_empty() && self.command.is_none() && self.in_step && self.take_a_step(now) {}
-        if self.outputs.is_empty() && now >= self.silence_limit() {
-            let silence = now - std::mem::replace(&mut self.last_heard, now);
-            self.emit(Event::Silent(silence));
-        }
-        self.outputs.pop_front()
-    }
-
-    pub fn wake_at(&self) -> Instant {
-        self.grace_limit().map_or(self.silence_limit(), |grace| grace.min(self.silence_limit()))
     }
 
     /// A command is settled by its ack and a new state, in either order.
@@ -339,6 +233,78 @@ impl Seat {
 
     fn emit(&mut self, event: Event) {
         self.outputs.push_back(Output::Event(event));
+    }
+}
+
+impl Adapter for Seat {
+    fn handle_connected(&mut self, now: Instant) {
+        (self.command, self.in_step, self.last_heard) = (None, false, now);
+        self.outputs.retain(|output| matches!(output, Output::Event(_)));
+    }
+
+    fn handle_frame(&mut self, bytes: &[u8], now: Instant) -> Result<(), serde_json::Error> {
+        self.last_heard = now;
+        match serde_json::from_slice(bytes)? {
+            Frame::Hello { slot, seat, decklist } => {
+                (self.slot, self.seat) = (slot, seat);
+                let deck = Deck::from_counts(decklist.cards.iter().map(|card| (card.name.as_str(), 1)));
+                self.deck = (deck.size() > 0).then(|| deck.choice());
+            }
+            Frame::State(frame) => self.handle_state(frame, now),
+            Frame::Ack { cmd_id } => {
+                if let Some(command) = self.command.as_mut().filter(|command| command.id == cmd_id) {
+                    command.acked = true;
+                    command.same_prompt_seen = command.same_prompt_seen.map(|_| now);
+                }
+            }
+            Frame::Reject { cmd_id, error } => {
+                if let Some(Command { action, .. }) = self.command.take_if(|command| command.id == cmd_id) {
+                    // No state follows a reject: choose again from this one, unless the host has moved on.
+                    if let Some(current) =
+                        self.current.as_mut().filter(|current| matches!(current.duty, Duty::Answered))
+                    {
+                        current.refused.push(action.clone());
+                        current.reopen();
+                    }
+                    self.emit(Event::Rejected { action, error });
+                }
+            }
+            Frame::GameEnd { outcome } => {
+                self.forget_game();
+                self.emit(Event::GameEnd { slot: self.slot, outcome });
+            }
+            Frame::MatchEnd { scores } => {
+                self.forget_game();
+                self.emit(Event::MatchEnd { slot: self.slot, scores });
+            }
+            Frame::Unknown => {}
+        }
+        Ok(())
+    }
+
+    fn handle_answer(&mut self, ticket: u64, index: usize, now: Instant) {
+        let Some(current) = self.current.as_mut().filter(|_| self.in_step) else { return };
+        let Duty::Asked { ticket: asked, offers } = &current.duty else { return };
+        let Some(then) = offers.get(index).filter(|_| *asked == ticket).map(|offer| offer.then.clone()) else { return };
+        self.follow(then, now);
+    }
+
+    fn poll(&mut self, now: Instant) -> Option<Output> {
+        self.settle_command(now);
+        while self.outputs.is_empty() && self.command.is_none() && self.in_step && self.take_a_step(now) {}
+        if self.outputs.is_empty() && now >= self.silence_limit() {
+            let silence = now - std::mem::replace(&mut self.last_heard, now);
+            self.emit(Event::Silent(silence));
+        }
+        self.outputs.pop_front()
+    }
+
+    fn wake_at(&self) -> Option<Instant> {
+        self.grace_limit().into_iter().chain([self.silence_limit()]).min()
+    }
+
+    fn progress(&self) -> u64 {
+        self.progress
     }
 }
 

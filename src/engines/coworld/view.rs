@@ -8,9 +8,8 @@ use std::collections::BTreeMap;
 use super::frames::{ManaCost, Object, ObjectId, Snapshot, symbol};
 use super::memory::Memory;
 use crate::deck::oracle::{CardFacts, amount_after, mana_value, plain_text};
+use crate::engines::board::{HIDDEN_CARD, bare, own_turn};
 use crate::protocol::{Card, ManaPool, Opponent, Phase, Player, Plotted, State};
-
-pub const HIDDEN_CARD: &str = "Hidden card";
 
 pub struct View<'a> {
     pub snapshot: &'a Snapshot,
@@ -104,15 +103,15 @@ impl<'a> View<'a> {
         let on_stack = |id, controller, ability| Card {
             controller: Some(self.player(controller)),
             ability,
-            ..bare(self.card_by_id(id))
+            ..bare(&self.card_by_id(id))
         };
         let stack: Vec<Card> = (snapshot.stack.iter())
             .map(|entry| on_stack(entry.source_id, entry.controller, entry.kind.tag != "Spell"))
             .chain(resolving.map(|id| on_stack(id, self.object(id).map_or(self.seat, |spell| spell.controller), false)))
             .collect();
-        let source = snapshot.source_id().map(|id| bare(self.card_by_id(id)));
+        let source = snapshot.source_id().map(|id| bare(&self.card_by_id(id)));
         State {
-            turn: if snapshot.is_mulligan() { 1 } else { (snapshot.turn + u32::from(self.is_active())) / 2 },
+            turn: if snapshot.is_mulligan() { 1 } else { own_turn(snapshot.turn, self.is_active()) },
             phase: self.phase(),
             active: self.is_active(),
             life: own.map_or(20, |player| player.life),
@@ -179,9 +178,4 @@ impl<'a> View<'a> {
         waiting.sum::<u32>()
             + asking.as_deref().and_then(|text| text.split_once("discard")).map_or(0, |(_, rest)| draws(rest))
     }
-}
-
-/// A card without the marks of the zone that it was found in.
-fn bare(card: Card) -> Card {
-    Card { id: None, tapped: false, summoning_sick: false, attacking: false, plotted: None, ..card }
 }

@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use super::{Event, Output, Seat};
+use super::Seat;
+use crate::engines::{Adapter, Event, Output};
 use crate::protocol::{Objective, Request};
 
 /// A seat on simulated time. It is slot 0 and seat 1, so that mixing the two up shows.

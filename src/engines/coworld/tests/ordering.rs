@@ -111,7 +111,7 @@ fn a_prompt_that_really_returns_is_answered_after_a_grace() {
     bench.choose(0);
     bench.acked_action();
     bench.hear(&prompt(0));
-    assert_eq!(bench.seat.wake_at(), bench.now + SAME_PROMPT_GRACE);
+    assert_eq!(bench.seat.wake_at(), Some(bench.now + SAME_PROMPT_GRACE));
     bench.wait(SAME_PROMPT_GRACE);
     assert_eq!(bench.question().1.options.len(), 4);
 }

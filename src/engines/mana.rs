@@ -1,6 +1,6 @@
 //! What the player can really pay for.
 //!
-//! The host counts a source such as Rubble Rouser, whose mana costs more than a tap, but cannot use it. It then
+//! The Coworld host counts a source such as Rubble Rouser, whose mana costs more than a tap, but cannot use it. It then
 //! accepts a cast that can be neither finished nor cancelled, and exits at the timeout with no result.
 
 use crate::deck::oracle::{BASIC_LANDS, CardFacts, mana_value, symbols};
@@ -60,6 +60,11 @@ impl Mana {
     /// Whether an offer at this cost is one that the engine could not finish.
     pub fn falls_short(&self, cost: &str) -> bool {
         self.doubtful && !self.covers(cost)
+    }
+
+    /// False only where no source, however doubtful, could make up the cost.
+    pub fn may_cover(&self, cost: &str) -> bool {
+        self.doubtful || self.covers(cost)
     }
 
     /// By Hall's theorem: for every set of colours, the sources of them must cover the symbols that need them.

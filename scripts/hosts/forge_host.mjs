@@ -1,0 +1,240 @@
+// Runs Forge's WebAssembly build behind the shim protocol of docs/architecture.md. deckpilot carries this file.
+//
+// Its one argument is the folder in which @manabrew/forge-wasm is installed.
+
+import { readFileSync, writeSync } from "node:fs";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { pathToFileURL } from "node:url";
+
+/**
+ * @typedef {typeof import("@manabrew/forge-wasm")} Forge
+ * @typedef {import("@manabrew/forge-wasm").ForgeEngineMessage} Message
+ * @typedef {import("@manabrew/protocol").GameViewDto} View
+ * @typedef {import("@manabrew/protocol").PromptInput} Input
+ * @typedef {import("@manabrew/protocol").PromptOutput} Output
+ * @typedef {object} Deal
+ * @property {string[][]} decks
+ * @property {("pilot" | "engine" | "goldfish")[]} players
+ * @property {number} seed
+ * @property {number | null} first_player
+ * @property {number | null} goldfish_turns
+ */
+
+const OLDEST_NODE = 22;
+const LOG_LINES_KEPT = 5;
+const LAST_STATE_MS = 500;
+
+/** @param {unknown} message */
+function say(message) {
+  process.stdout.write(JSON.stringify(message) + "\n");
+}
+
+/** @type {string[]} */
+const forgeLog = [];
+
+/** @param {unknown} error */
+function fail(error) {
+  const cause = error instanceof Error ? error.message : JSON.stringify(error);
+  writeSync(process.stderr.fd, [...forgeLog, cause].join("\n") + "\n");
+  // An ordinary exit would wait for a worker that is busy inside the engine.
+  process.kill(process.pid, "SIGKILL");
+}
+
+/** @param {string} name */
+function nameKey(name) {
+  const frontFace = name.split(" // ")[0];
+  return frontFace.normalize("NFD").replace(/\W/g, "").toLowerCase();
+}
+
+/**
+ * Forge would play an unknown card as a blank, so every name is looked up in the card scripts first.
+ * @param {string} assets paths and contents in turn, with NUL between them
+ */
+function cardNames(assets) {
+  const parts = assets.split("\0");
+  const scripts = parts.filter((_, index) => index % 2 === 1 && parts[index - 1].startsWith("res/cardsfolder/"));
+  const names = scripts.flatMap((script) => /^Name:(.*)$/m.exec(script)?.[1].trim() ?? []);
+  return new Map(names.map((name) => [nameKey(name), name]));
+}
+
+/**
+ * @param {Input} input
+ * @returns {Output}
+ */
+function doNothing(input) {
+  switch (input.type) {
+    case "diceRolled":
+      return { type: input.type, output: { type: "diceRolledAcknowledged" } };
+    case "revealCards":
+      return { type: input.type, output: { type: "revealCardsAcknowledged" } };
+    case "mulligan":
+      return { type: input.type, output: { type: "mulliganDecision", keep: true } };
+    case "chooseAction":
+      return { type: input.type, output: { type: "pass", exhaustStack: true } };
+    case "chooseBoolean":
+      return { type: input.type, output: { type: "decision", value: false } };
+    case "chooseCards": {
+      const chosenCardIds = input.cards.slice(0, input.min).map((card) => card.id);
+      return { type: input.type, output: { type: "chooseCardsDecision", chosenCardIds } };
+    }
+    default:
+      throw new Error(`the goldfish has no answer to ${input.type}`);
+  }
+}
+
+/** One game. */
+class Table {
+  /**
+   * @param {InstanceType<Forge["ForgeEngine"]>} engine
+   * @param {Deal} deal
+   */
+  constructor(engine, deal) {
+    this.engine = engine;
+    this.deal = deal;
+    /** @type {View | undefined} */
+    this.view = undefined;
+    /** @type {Map<number, Message>} The newest state of each slot: only the one before a prompt is sent on. */
+    this.states = new Map();
+    /** @type {object | undefined} The last line of a game that was given up. */
+    this.verdict = undefined;
+  }
+
+  /**
+   * @param {Message} message
+   * @param {number} slot
+   */
+  hear(message, slot) {
+    if (message.kind === "state") {
+      this.view = message.state.gameView;
+      this.states.set(slot, message);
+      this.verdict ??= this.reasonToStop(this.view);
+    } else if (message.kind === "prompt" && message.prompt.input.type !== "gameOver") {
+      if (this.verdict) {
+        this.engine.directive({ type: "concede" }, seatName(slot));
+      } else if (this.deal.players[slot] === "pilot") {
+        say([this.states.get(slot), message].filter(Boolean).map((frame) => [slot, frame]));
+      } else {
+        this.engine.respond(message.prompt.promptId, doNothing(message.prompt.input), seatName(slot));
+      }
+    }
+  }
+
+  /** @param {View} view */
+  reasonToStop(view) {
+    const { first_player: firstPlayer, goldfish_turns: turns } = this.deal;
+    if (firstPlayer !== null && view.turn === 1 && view.activePlayerId !== `player-${firstPlayer}`) {
+      return { skipped: this.deal.seed };
+    }
+    return turns && view.turn > 2 * turns - 1 + (firstPlayer ?? 0) ? this.ending(null) : undefined;
+  }
+
+  /** @param {string | null | undefined} winner */
+  ending(winner) {
+    const lives = this.view?.players.map((player) => player.life);
+    const slot = winner ? Number(winner.replace("player-", "")) : null;
+    return { end: { winner_slot: slot, turns: this.view?.turn, final_life: lives } };
+  }
+
+  finish() {
+    const someoneLost = this.view?.players.some((player) => player.status !== "playing");
+    if (!this.verdict && !someoneLost) {
+      throw new Error("Forge ended the game with no result");
+    }
+    say(this.verdict ?? this.ending(this.view?.winnerId));
+  }
+}
+
+/** @param {number} slot */
+function seatName(slot) {
+  return slot === 0 ? undefined : `player-${slot}`;
+}
+
+/** Forge reads its cards once, so an engine serves for as long as the decks hold the same ones. */
+class Host {
+  /** @param {Forge} forge */
+  constructor(forge) {
+    this.forge = forge;
+    /** @type {{cards: string, engine: InstanceType<Forge["ForgeEngine"]>, assets: string} | undefined} */
+    this.loaded = undefined;
+    /** @type {Table | undefined} */
+    this.table = undefined;
+  }
+
+  /** @param {string[]} names */
+  async load(names) {
+    const cards = names.join("\n");
+    if (this.loaded?.cards !== cards) {
+      this.loaded?.engine.dispose();
+      const engine = await this.forge.createForgeEngine({
+        workerUrl: new URL("forge_worker.cjs", import.meta.url),
+        onMessage: (message, seat) => this.table?.hear(message, seat ? 1 : 0),
+        onEvent: (event, payload) => this.notice(event, /** @type {any} */ (payload)),
+        onError: fail,
+      });
+      const assets = await engine.buildAssets([{ cards: names.map((name) => ({ name })) }]);
+      this.loaded = { cards, engine, assets };
+    }
+    return this.loaded;
+  }
+
+  /**
+   * @param {string} event
+   * @param {{text?: string, message?: string}} payload
+   */
+  notice(event, payload) {
+    if (event === "forge:log") {
+      forgeLog.push(String(payload.text));
+      forgeLog.splice(0, forgeLog.length - LOG_LINES_KEPT);
+    } else if (event === "game:forced_end") {
+      fail(new Error(payload.message));
+    } else if (event === "game:over") {
+      // The last state is polled from shared memory, and may come just after this event.
+      setTimeout(() => this.table?.finish(), this.table?.view?.gameOver ? 0 : LAST_STATE_MS);
+    }
+  }
+
+  /** @param {Deal} deal */
+  async begin(deal) {
+    const names = [...new Set(deal.decks.flat())].sort();
+    const { engine, assets } = await this.load(names);
+    const known = cardNames(assets);
+    const unknown = names.filter((name) => !known.has(nameKey(name)));
+    if (unknown.length > 0) {
+      return say({ unknown_cards: unknown });
+    }
+    forgeLog.length = 0;
+    this.table = new Table(engine, deal);
+    const options = {
+      decks: deal.decks.map((deck) => ({ cards: deck.map((name) => ({ name: known.get(nameKey(name)) })) })),
+      playerNames: ["First", "Second"],
+      enginePlayerIndex: 0,
+      forgeAssets: assets,
+      table: { seed: deal.seed, ai: deal.players.map((player) => player === "engine") },
+    };
+    await engine.startMultiplayerGame(options);
+  }
+}
+
+async function serve() {
+  if (Number.parseInt(process.versions.node) < OLDEST_NODE) {
+    throw new Error(`Forge needs Node ${OLDEST_NODE} or later, and this is Node ${process.versions.node}`);
+  }
+  const folder = join(process.argv[2], "node_modules", "@manabrew", "forge-wasm");
+  const { version } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+  process.env.FORGE_WORKER_SCRIPT = join(folder, "forge-engine.worker.js");
+  const host = new Host(await import(pathToFileURL(join(folder, "node.js")).href));
+  say({ ready: `@manabrew/forge-wasm ${version} on Node ${process.versions.node}` });
+  for await (const line of createInterface({ input: process.stdin })) {
+    const { deal, slot, command } = JSON.parse(line);
+    if (deal) {
+      await host.begin(deal);
+    } else {
+      host.table?.engine.respond(command.promptId, command.action, seatName(slot));
+    }
+  }
+  throw new Error("the input has ended");
+}
+
+process.on("uncaughtException", fail);
+serve().catch(fail);

@@ -1,0 +1,99 @@
+//! Plays the built-in table's games again on Phase, with the same library order.
+//!
+//! Phase must put the same questions, with the same options, life totals and zones, and end on the same turn.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use anyhow::{Context, Result, anyhow, bail};
+use serde_json::{Value, json};
+
+use super::Agreement;
+use super::essentials::{differences, essentials, option_key};
+use crate::arena::goldfish;
+use crate::arena::recorded::Recorded;
+use crate::arena::shim::{Deal, Shim};
+use crate::deck::{Deck, printed};
+use crate::pilot::Pilot;
+use crate::protocol::{Action, By, Choice, Decision, Kind, Request};
+use crate::table::{Game, Setup};
+
+/// Whether this choice can make Phase get Sneaky Snacker's trigger wrong.
+///
+/// Phase loses the triggers of Highway Robbery's draws once it has asked which land is sacrificed. And when Faithless
+/// Looting discards the whole hand without asking, a Snacker that was in the hand at the third draw returns.
+fn meets_phase_fault(request: &Request, chosen: &Choice) -> bool {
+    let state = &request.state;
+    // With an empty hand the sacrifice is the only mode, and nobody is asked.
+    let only_mode = request.kind == Kind::Confirm && chosen.action == Action::Yes && state.hand.is_empty();
+    let sacrifices = only_mode || chosen.text.as_deref() == Some("sacrifice a land");
+    let loots =
+        chosen.action == Action::Cast && chosen.card.as_ref().is_some_and(|card| card.is(printed::LOOTING.name));
+    let loots_whole_hand = loots && state.hand.len() == usize::from(chosen.via.is_none());
+    (sacrifices || loots_whole_hand) && (1..=2).contains(&state.cards_drawn)
+}
+
+pub fn replay_on_phase(
+    engine: &mut Shim,
+    deck: &Deck,
+    setup: &Setup,
+    pilot: &mut impl Pilot,
+    seed: u64,
+) -> Result<Agreement> {
+    let mut decisions = Vec::new();
+    let mut game = Game::new(setup, seed);
+    let turn = game.play(|request| {
+        let choice = pilot.choose(request).choice;
+        decisions.push((essentials(request), option_key(&request.options[choice])));
+        choice
+    });
+    let count = decisions.len();
+    let library = |mulligans| setup.shuffle(seed, mulligans).into_iter().map(|card| card.name()).collect();
+    let deal = Deal {
+        libraries: (0..=game.position.mulligans).map(library).collect(),
+        ..Deal::goldfish(deck, setup.on_the_play, seed)
+    };
+
+    let script = Arc::new(Mutex::new(Script { decisions: decisions.into_iter(), difference: None, excused: false }));
+    let mut replayer = Recorded::new(Box::new(Replayer(script.clone())), "replay".into(), None);
+    let replayed = goldfish::play_deal(engine, &deal, Some(&mut replayer))?.context("Phase skipped the game")?;
+    let mut script = script.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(difference) = script.difference.take() {
+        return if script.excused { Ok(Agreement::EngineFault) } else { Err(anyhow!(difference)) };
+    }
+    if let Some((unasked, _)) = script.decisions.next() {
+        bail!("Phase ended before the table's {unasked}");
+    }
+    let lives = json!([game.position.life, game.position.opponent_life]);
+    if replayed.stuck || replayed.rejected > 0 || replayed.turn != turn || json!(replayed.lives) != lives {
+        bail!("the table ended on turn {turn} at {lives}, and Phase gave {replayed:?}");
+    }
+    Ok(Agreement::Same(count))
+}
+
+struct Script {
+    decisions: std::vec::IntoIter<(Value, String)>,
+    difference: Option<String>,
+    /// Whether the last decision met a known fault; after a difference, whether that fault explains it.
+    excused: bool,
+}
+
+struct Replayer(Arc<Mutex<Script>>);
+
+impl Pilot for Replayer {
+    fn choose(&mut self, request: &Request) -> Decision {
+        let mut script = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let (expected, chosen) = script.decisions.next().unwrap_or_default();
+        let found = essentials(request);
+        if found != expected && script.difference.is_none() {
+            script.excused &= found["snackers in play"] != expected["snackers in play"];
+            let differences = differences(&expected, &found, "Phase").join("; ");
+            script.difference = Some(format!("turn {}, {}: {differences}", request.state.turn, request.kind.as_str()));
+        }
+        let same = request.options.iter().position(|option| option_key(option) == chosen);
+        let choice = same.or(request.options.iter().position(Choice::declines)).unwrap_or(0);
+        if script.difference.is_none() {
+            script.excused = meets_phase_fault(request, &request.options[choice]);
+        }
+        Decision::new(choice, By::Rules)
+    }
+}

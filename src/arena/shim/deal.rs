@@ -1,0 +1,50 @@
+//! What a shim is told about a game.
+
+use serde::{Serialize, Serializer};
+
+use crate::deck::Deck;
+use crate::table::LAST_TURN;
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Sitter {
+    Pilot,
+    /// The engine's own AI.
+    Engine,
+    /// The shim itself, which does nothing.
+    Goldfish,
+}
+
+#[derive(Serialize)]
+pub struct Deal<'a> {
+    #[serde(serialize_with = "card_by_card")]
+    pub decks: [&'a Deck; 2],
+    /// Pilots come first.
+    pub players: [Sitter; 2],
+    pub seed: u64,
+    /// `None` leaves it to the seed. Where the seed always decides, one that decides otherwise is skipped.
+    pub first_player: Option<u8>,
+    /// The game ends after this many turns of slot 0.
+    pub goldfish_turns: Option<u8>,
+    /// On Phase: slot 0's library, top first, after each number of mulligans. Empty leaves the shuffles to the seed.
+    pub libraries: Vec<Vec<&'a str>>,
+}
+
+impl<'a> Deal<'a> {
+    pub fn duel(decks: [&'a Deck; 2], opponent: Sitter, seed: u64) -> Self {
+        let players = [Sitter::Pilot, opponent];
+        Self { decks, players, seed, first_player: None, goldfish_turns: None, libraries: Vec::new() }
+    }
+
+    pub fn goldfish(deck: &'a Deck, on_the_play: bool, seed: u64) -> Self {
+        Self {
+            first_player: Some(u8::from(!on_the_play)),
+            goldfish_turns: Some(LAST_TURN),
+            ..Self::duel([deck, Deck::islands()], Sitter::Goldfish, seed)
+        }
+    }
+}
+
+fn card_by_card<S: Serializer>(decks: &[&Deck; 2], serializer: S) -> Result<S::Ok, S::Error> {
+    decks.map(Deck::names).serialize(serializer)
+}

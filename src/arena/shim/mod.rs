@@ -1,0 +1,197 @@
+//! An engine in a child process, behind one of our shims. `docs/architecture.md` has the lines that they exchange.
+
+mod deal;
+mod launch;
+
+use std::fs::File;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow, bail};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+use tokio::process::Child;
+
+pub use self::deal::{Deal, Sitter};
+pub use self::launch::{Engine, Launcher, NotStarted};
+use super::child::{die_with_this_thread, last_output};
+use super::recorded::Recorded;
+use super::seated::{Next, Seated, Tally};
+use crate::engines::{Adapter, Unseated, argentum, coworld, forge};
+use crate::protocol::Objective;
+use crate::transport::{Link, RUNTIME, Received, lines};
+
+const LONGEST_SILENCE: Duration = Duration::from_secs(300);
+/// Far more than any game needs: beyond it, the players are in a loop.
+const MAX_COMMANDS: u32 = 20_000;
+/// Forge's shim is JavaScript, whose numbers are exact only so far.
+const LAST_FORGE_SEED: u64 = (1 << 53) - 1;
+
+pub struct Shim {
+    launcher: Launcher,
+    running: Option<Running>,
+    /// The engine's version, in the shim's words.
+    pub version: String,
+}
+
+struct Running {
+    process: Child,
+    link: Link,
+    stderr: File,
+}
+
+/// A line from a shim that is not a list of frames.
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Notice {
+    Ready(String),
+    End(Value),
+    Skipped(u64),
+    UnknownCards(Vec<String>),
+}
+
+pub enum Ending {
+    /// With `winner_slot`, `turns` of both players, and `final_life`.
+    Finished(Value),
+    /// The seed has the other player start.
+    Skipped,
+    /// The engine failed, or left no way to go on.
+    Stuck(anyhow::Error),
+}
+
+pub struct Played {
+    pub ending: Ending,
+    /// One for each pilot.
+    pub tallies: Vec<Tally>,
+}
+
+impl Shim {
+    /// The process ends with the thread that starts it, so a shim stays on one thread.
+    pub fn start(launcher: &Launcher) -> Result<Self> {
+        let mut shim = Self { launcher: launcher.clone(), running: None, version: String::new() };
+        shim.running = Some(shim.launch().map_err(|cause| NotStarted { engine: launcher.engine, cause })?);
+        Ok(shim)
+    }
+
+    pub fn engine(&self) -> Engine {
+        self.launcher.engine
+    }
+
+    fn launch(&mut self) -> Result<Running> {
+        let (stderr, words) = (tempfile::tempfile()?, &self.launcher.command);
+        let mut command = Command::new(&words[0]);
+        die_with_this_thread(command.args(&words[1..]).stderr(stderr.try_clone()?));
+        let (process, link) = lines::spawn(command)?;
+        let mut running = Running { process, link, stderr };
+        if let Some(greeting) = &self.launcher.greeting {
+            running.link.send_now(greeting.to_string());
+        }
+        let line = running.read_line(Instant::now() + LONGEST_SILENCE)?.context("it is silent")?;
+        let Notice::Ready(version) = notice(&line)? else { bail!("it did not say that it is ready") };
+        self.version = version;
+        Ok(running)
+    }
+
+    /// A failure of the engine costs only this game: the next one starts a new process. An error is the user's.
+    pub fn play(&mut self, deal: &Deal, objective: Objective, pilots: Vec<&mut Recorded>) -> Result<Played, Unseated> {
+        if self.engine() == Engine::Forge && deal.seed > LAST_FORGE_SEED {
+            return Err(Unseated::BadInput(format!("Forge takes seeds up to {LAST_FORGE_SEED}")));
+        }
+        let seat = |(slot, pilot)| Seated::new(pilot, self.adapter(deal, slot, objective));
+        let mut seats: Vec<Seated> = pilots.into_iter().enumerate().map(seat).collect();
+        let ending = match self.run(deal, &mut seats) {
+            Ok(Notice::End(outcome)) => {
+                seats.iter_mut().enumerate().for_each(|(slot, seated)| seated.end_game(slot, outcome.clone()));
+                Ending::Finished(outcome)
+            }
+            Ok(Notice::Skipped(seed)) => {
+                seats.iter_mut().for_each(|seated| seated.pilot.note("skipped", &json!({"seed": seed})));
+                Ending::Skipped
+            }
+            Ok(Notice::UnknownCards(names)) => {
+                return Err(Unseated::BadInput(format!("{} does not know {}", self.engine().name(), names.join("; "))));
+            }
+            Ok(Notice::Ready(_)) => Ending::Stuck(anyhow!("the shim started again")),
+            Err(error) => {
+                seats.iter_mut().for_each(|seated| seated.pilot.note("stuck", &json!({"cause": format!("{error:#}")})));
+                Ending::Stuck(error.context(self.engine().name()))
+            }
+        };
+        Ok(Played { ending, tallies: seats.iter().map(Seated::tally).collect() })
+    }
+
+    fn adapter(&self, deal: &Deal, slot: usize, objective: Objective) -> Box<dyn Adapter> {
+        let on_the_play = deal.first_player.map(|first| usize::from(first) == slot);
+        match self.engine() {
+            Engine::Phase => Box::new(coworld::Seat::new(objective, Instant::now())),
+            Engine::Argentum => Box::new(argentum::Seat::new(objective, deal.decks[slot], None, Instant::now())),
+            Engine::Forge => Box::new(forge::Seat::new(objective, deal.decks[slot], on_the_play)),
+        }
+    }
+
+    fn run(&mut self, deal: &Deal, seats: &mut [Seated]) -> Result<Notice> {
+        let mut running = self.running.take().map_or_else(|| self.launch(), Ok)?;
+        running.link.send_now(json!({"deal": deal}).to_string());
+        let last_word = running.relay(seats)?;
+        self.running = Some(running);
+        Ok(last_word)
+    }
+}
+
+impl Running {
+    fn relay(&mut self, seats: &mut [Seated]) -> Result<Notice> {
+        let (mut commands, mut last_heard) = (0, Instant::now());
+        loop {
+            let mut wake = last_heard + LONGEST_SILENCE;
+            for (slot, seated) in seats.iter_mut().enumerate() {
+                loop {
+                    match seated.step() {
+                        // A pipe cannot die unnoticed, so a slow engine gets more time than a host would.
+                        Next::CatchUp | Next::Reconnect(_) | Next::MatchOver => {}
+                        Next::Stuck(cause) => bail!(cause),
+                        Next::Unseated(cause) => bail!(cause),
+                        Next::Send(_) if commands == MAX_COMMANDS => {
+                            bail!("the game is not over after {MAX_COMMANDS} actions")
+                        }
+                        Next::Send(command) => {
+                            (commands, last_heard) = (commands + 1, Instant::now());
+                            self.link.send_now(json!({"slot": slot, "command": command}).to_string());
+                        }
+                        Next::WaitUntil(deadline) => break wake = wake.min(deadline),
+                    }
+                }
+            }
+            match self.read_line(wake)? {
+                Some(line) if line.starts_with(b"[") => {
+                    last_heard = Instant::now();
+                    for (slot, frame) in serde_json::from_slice::<Vec<(usize, &RawValue)>>(&line)? {
+                        seats.get_mut(slot).context("it wrote to an empty slot")?.hear(frame.get().as_bytes());
+                    }
+                }
+                Some(line) => return notice(&line),
+                None if last_heard.elapsed() >= LONGEST_SILENCE => bail!("it was silent for {LONGEST_SILENCE:?}"),
+                None => {}
+            }
+        }
+    }
+
+    /// `None` at the deadline.
+    fn read_line(&mut self, deadline: Instant) -> Result<Option<Vec<u8>>> {
+        match self.link.receive_blocking(deadline) {
+            Some(Received::Message(line)) => Ok(Some(line)),
+            Some(Received::Unreadable(refusal)) => Err(refusal.error.into()),
+            Some(Received::End(_)) => {
+                let exit =
+                    RUNTIME.block_on(async { tokio::time::timeout(Duration::from_secs(2), self.process.wait()).await });
+                let status = exit.ok().and_then(Result::ok).map_or(String::new(), |status| format!(" ({status})"));
+                bail!("it stopped{status}, and printed: {}", last_output(&self.stderr))
+            }
+            None => Ok(None),
+        }
+    }
+}
+
+fn notice(line: &[u8]) -> Result<Notice> {
+    serde_json::from_slice(line).map_err(|_| anyhow!("it printed: {:.500}", String::from_utf8_lossy(line)))
+}

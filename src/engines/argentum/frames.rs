@@ -1,0 +1,177 @@
+//! The parts of Argentum's messages that the adapter reads.
+//!
+//! The server lists every library's card ids in order, and ids follow the deck list. [`GameState::apply`] drops them.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::engines::board::{described, face_down};
+use crate::protocol::Card;
+
+#[derive(Deserialize)]
+pub struct Tagged {
+    #[serde(rename = "type")]
+    pub tag: String,
+}
+
+/// A `stateUpdate` or a `stateDeltaUpdate`.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Update {
+    #[serde(alias = "delta")]
+    pub state: Changes,
+    #[serde(default)]
+    pub events: Vec<Value>,
+    #[serde(default)]
+    pub legal_actions: Vec<Value>,
+    pub pending_decision: Option<Value>,
+    #[serde(default)]
+    pub state_version: u64,
+}
+
+/// A whole state is read as the changes to an empty one.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Changes {
+    viewing_player_id: Option<String>,
+    #[serde(alias = "cards")]
+    added_cards: Option<BTreeMap<String, CardView>>,
+    updated_cards: Option<BTreeMap<String, CardView>>,
+    removed_card_ids: Option<Vec<String>>,
+    #[serde(alias = "zones")]
+    updated_zones: Option<Vec<ZoneView>>,
+    players: Vec<PlayerView>,
+    current_step: Option<String>,
+    active_player_id: Option<String>,
+    turn_number: Option<u32>,
+    is_game_over: Option<bool>,
+    winner_id: Option<String>,
+    /// In a whole state from the server: every event so far.
+    pub game_log: Vec<Value>,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub struct GameState {
+    pub player: String,
+    pub cards: BTreeMap<String, CardView>,
+    /// The stack's top is last.
+    pub zones: BTreeMap<ZoneKey, Vec<String>>,
+    pub players: Vec<PlayerView>,
+    pub step: String,
+    pub active_player: String,
+    pub turn: u32,
+    pub is_over: bool,
+    pub winner: Option<String>,
+}
+
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct ZoneKey {
+    pub zone_type: String,
+    pub owner_id: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct ZoneView {
+    zone_id: ZoneKey,
+    card_ids: Vec<String>,
+}
+
+#[derive(Clone, Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct PlayerView {
+    pub player_id: String,
+    pub life: i32,
+    pub hand_size: u32,
+    pub lands_played_this_turn: u32,
+    pub mana_pool: Value,
+}
+
+/// Opening hands and searches show cards with fewer of these fields.
+#[derive(Clone, Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct CardView {
+    name: String,
+    mana_cost: Option<String>,
+    type_line: Option<String>,
+    oracle_text: Option<String>,
+    power: Option<i32>,
+    toughness: Option<i32>,
+    pub keywords: Vec<String>,
+    pub ability_flags: Vec<String>,
+    counters: BTreeMap<String, i64>,
+    is_tapped: bool,
+    has_summoning_sickness: bool,
+    is_attacking: bool,
+    is_face_down: bool,
+    pub is_phased_out: bool,
+    pub is_plotted: bool,
+    pub is_token: bool,
+    pub controller_id: String,
+}
+
+/// A `mulliganDecision` or a `chooseBottomCards`.
+#[derive(Clone, Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct OpeningHand {
+    pub hand: Vec<String>,
+    pub cards: BTreeMap<String, CardView>,
+    pub mulligan_count: Option<u32>,
+    pub cards_to_put_on_bottom: usize,
+    pub is_on_the_play: Option<bool>,
+}
+
+impl GameState {
+    pub fn apply(&mut self, changes: Changes) {
+        for id in changes.removed_card_ids.unwrap_or_default() {
+            self.cards.remove(&id);
+        }
+        self.cards.extend(changes.added_cards.into_iter().chain(changes.updated_cards).flatten());
+        let zones = changes.updated_zones.into_iter().flatten().filter(|zone| zone.zone_id.zone_type != "Library");
+        self.zones.extend(zones.map(|zone| (zone.zone_id, zone.card_ids)));
+        self.players = changes.players;
+        self.winner = changes.winner_id.or(self.winner.take());
+        replace(&mut self.player, changes.viewing_player_id);
+        replace(&mut self.step, changes.current_step);
+        replace(&mut self.active_player, changes.active_player_id);
+        replace(&mut self.turn, changes.turn_number);
+        replace(&mut self.is_over, changes.is_game_over);
+    }
+
+    pub fn zone_of(&self, id: &str) -> Option<&ZoneKey> {
+        self.zones.iter().find(|(_, ids)| ids.iter().any(|other| other == id)).map(|(zone, _)| zone)
+    }
+}
+
+fn replace<T>(field: &mut T, change: Option<T>) {
+    if let Some(value) = change {
+        *field = value;
+    }
+}
+
+impl CardView {
+    pub fn to_card(&self, viewer: &str) -> Card {
+        let [type_line, cost, text] =
+            [&self.type_line, &self.mana_cost, &self.oracle_text].map(|field| field.as_deref().unwrap_or_default());
+        let source = [" trigger", " ability"].iter().find_map(|suffix| self.name.strip_suffix(suffix));
+        let card = if self.is_face_down && self.controller_id != viewer {
+            face_down(self.power.is_some())
+        } else {
+            let name = source.filter(|_| type_line.ends_with("Ability")).unwrap_or(&self.name);
+            described(name, [type_line, cost, text], self.keywords.iter().map(String::as_str))
+        };
+        Card {
+            ability: type_line.ends_with("Ability"),
+            tapped: self.is_tapped,
+            summoning_sick: self.has_summoning_sickness,
+            attacking: self.is_attacking,
+            power: self.power.or(card.power),
+            toughness: self.toughness.or(card.toughness),
+            counters: self.counters.clone(),
+            ..card
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! The parts of Forge's messages that the adapter reads. It sends no library and no hidden hand.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::engines::board::{described, face_down};
+use crate::protocol::Card;
+
+#[derive(Deserialize)]
+pub struct Frame {
+    pub state: Option<StateUpdate>,
+    pub prompt: Option<Prompt>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct StateUpdate {
+    pub game_view: GameView,
+}
+
+#[derive(Clone, Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct GameView {
+    pub turn: u32,
+    pub step: String,
+    pub active_player_id: String,
+    pub players: Vec<PlayerView>,
+    pub zones: Vec<ZoneView>,
+    /// The top one last.
+    pub stack: Vec<StackObject>,
+}
+
+#[derive(Clone, Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct PlayerView {
+    pub id: String,
+    pub life: i32,
+    pub mana_pool: BTreeMap<String, u32>,
+}
+
+#[derive(Clone, Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct ZoneView {
+    pub zone: String,
+    pub owner_id: String,
+    pub cards: Vec<CardView>,
+    pub count: u32,
+}
+
+#[derive(Clone, Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct CardView {
+    pub id: String,
+    /// Absent from a hidden card.
+    pub identity: Option<Identity>,
+    pub mana_cost: String,
+    pub effective_mana_cost: Option<String>,
+    pub supertypes: Vec<String>,
+    pub types: Vec<String>,
+    pub subtypes: Vec<String>,
+    pub power: Option<String>,
+    pub toughness: Option<String>,
+    pub text: String,
+    pub keywords: Vec<String>,
+    pub counters: BTreeMap<String, i64>,
+    pub damage: i32,
+    pub controller_id: String,
+    pub tapped: bool,
+    pub summoning_sick: bool,
+    pub is_attacking: bool,
+    pub is_face_down: bool,
+    pub is_plotted: bool,
+    pub phased_out: bool,
+}
+
+#[derive(Clone, Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Identity {
+    pub name: String,
+    pub is_token: bool,
+}
+
+#[derive(Clone, Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct StackObject {
+    pub id: String,
+    pub source_id: String,
+    pub controller_id: String,
+    pub identity: Identity,
+    pub text: String,
+    pub is_permanent_spell: bool,
+    pub is_casting: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Prompt {
+    pub prompt_id: Value,
+    pub deciding_player_id: String,
+    pub source_card: Option<CardView>,
+    /// Its `type` is the prompt's kind.
+    pub input: Value,
+}
+
+impl Prompt {
+    pub fn kind(&self) -> &str {
+        self.input["type"].as_str().unwrap_or_default()
+    }
+}
+
+impl CardView {
+    pub fn to_card(&self, viewer: &str) -> Card {
+        let known = self.identity.as_ref().filter(|_| !self.is_face_down || self.controller_id == viewer);
+        let card = match known.filter(|identity| !identity.name.is_empty()) {
+            Some(identity) => {
+                let kinds = [&self.supertypes[..], &self.types].concat().join(" ");
+                let type_line = [kinds, self.subtypes.join(" ")].join(" — ");
+                let fields = [type_line.trim_end_matches(" — "), &self.mana_cost, &self.text.replace('\r', "")];
+                described(&identity.name, fields, self.keywords.iter().map(String::as_str))
+            }
+            None => face_down(self.types.iter().any(|kind| kind == "Creature")),
+        };
+        let number = |text: &Option<String>| text.as_ref().and_then(|text| text.parse().ok());
+        Card {
+            tapped: self.tapped,
+            summoning_sick: self.summoning_sick,
+            attacking: self.is_attacking,
+            power: number(&self.power),
+            toughness: number(&self.toughness),
+            counters: self.counters.clone(),
+            ..card
+        }
+    }
+}
+
+impl GameView {
+    pub fn cards(&self) -> impl Iterator<Item = (&ZoneView, &CardView)> {
+        self.zones.iter().flat_map(|zone| zone.cards.iter().map(move |card| (zone, card)))
+    }
+
+    pub fn card(&self, id: &str) -> Option<&CardView> {
+        self.cards().map(|(_, card)| card).find(|card| card.id == id)
+    }
+
+    /// Forge does not say. A spell's card is in no zone, and a trigger's text begins with its condition.
+    pub fn is_spell(&self, entry: &StackObject) -> bool {
+        let triggered = ["When", "At "].iter().any(|word| entry.text.starts_with(word));
+        entry.is_permanent_spell || !(triggered || entry.identity.is_token || self.card(&entry.source_id).is_some())
+    }
+}

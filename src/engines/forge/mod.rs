@@ -1,0 +1,12 @@
+//! Forge, as Manabrew's WebAssembly build of it speaks.
+
+mod frames;
+mod memory;
+mod plays;
+mod prompts;
+mod seat;
+
+pub use seat::Seat;
+
+#[cfg(test)]
+mod tests;
