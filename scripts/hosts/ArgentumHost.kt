@@ -178,7 +178,7 @@ private class Table(private val rules: Rules, deal: JsonObject) {
                 "goldfish" if undecided != null -> applyFirstLegal(KeepHand(player))
                 "goldfish" -> applyFirstLegal(*waysToDoNothing(player))
                 "engine" if undecided != null -> applyFirstLegal(aiMulligan(player))
-                "engine" -> applyFirstLegal(aiAction(player), *waysToDoNothing(player))
+                "engine" -> if (apply(aiAction(player)) != null) applyFirstLegal(*waysToDoNothing(player))
                 else if undecided != null -> return sendOpeningHand()
                 // The adapter would pass here too, and describing the game is most of the work.
                 else if lastTurn != null && isIdlePriority() -> applyFirstLegal(*waysToDoNothing(player))
@@ -208,7 +208,7 @@ private class Table(private val rules: Rules, deal: JsonObject) {
             when (decision) {
                 is SelectCardsDecision -> CardsSelectedResponse(decision.id, decision.options.take(decision.minSelections))
                 is YesNoDecision -> YesNoResponse(decision.id, false)
-                else -> CancelDecisionResponse(decision.id)
+                else -> return arrayOf(aiAction(player), SubmitDecision(player, CancelDecisionResponse(decision.id)))
             }
         return arrayOf(SubmitDecision(player, response))
     }

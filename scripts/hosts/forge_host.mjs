@@ -7,12 +7,12 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 
+import { doNothing } from "./forge_goldfish.mjs";
+
 /**
  * @typedef {typeof import("@manabrew/forge-wasm")} Forge
  * @typedef {import("@manabrew/forge-wasm").ForgeEngineMessage} Message
  * @typedef {import("@manabrew/protocol").GameViewDto} View
- * @typedef {import("@manabrew/protocol").PromptInput} Input
- * @typedef {import("@manabrew/protocol").PromptOutput} Output
  * @typedef {object} Deal
  * @property {string[][]} decks
  * @property {("pilot" | "engine" | "goldfish")[]} players
@@ -56,31 +56,6 @@ function cardNames(assets) {
   const scripts = parts.filter((_, index) => index % 2 === 1 && parts[index - 1].startsWith("res/cardsfolder/"));
   const names = scripts.flatMap((script) => /^Name:(.*)$/m.exec(script)?.[1].trim() ?? []);
   return new Map(names.map((name) => [nameKey(name), name]));
-}
-
-/**
- * @param {Input} input
- * @returns {Output}
- */
-function doNothing(input) {
-  switch (input.type) {
-    case "diceRolled":
-      return { type: input.type, output: { type: "diceRolledAcknowledged" } };
-    case "revealCards":
-      return { type: input.type, output: { type: "revealCardsAcknowledged" } };
-    case "mulligan":
-      return { type: input.type, output: { type: "mulliganDecision", keep: true } };
-    case "chooseAction":
-      return { type: input.type, output: { type: "pass", exhaustStack: true } };
-    case "chooseBoolean":
-      return { type: input.type, output: { type: "decision", value: false } };
-    case "chooseCards": {
-      const chosenCardIds = input.cards.slice(0, input.min).map((card) => card.id);
-      return { type: input.type, output: { type: "chooseCardsDecision", chosenCardIds } };
-    }
-    default:
-      throw new Error(`the goldfish has no answer to ${input.type}`);
-  }
 }
 
 /** One game. */

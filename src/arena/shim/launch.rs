@@ -13,8 +13,11 @@ use crate::arena::child::{last_output, run_with_descendants};
 use crate::deck::printed;
 
 const PHASE_HOST: &str = include_str!("../../../scripts/hosts/phase_host.py");
-const FORGE_HOST: &str = include_str!("../../../scripts/hosts/forge_host.mjs");
-const FORGE_WORKER: &str = include_str!("../../../scripts/hosts/forge_worker.cjs");
+const FORGE_SHIM: [(&str, &str); 3] = [
+    ("forge_host.mjs", include_str!("../../../scripts/hosts/forge_host.mjs")),
+    ("forge_goldfish.mjs", include_str!("../../../scripts/hosts/forge_goldfish.mjs")),
+    ("forge_worker.cjs", include_str!("../../../scripts/hosts/forge_worker.cjs")),
+];
 const ARGENTUM_HOST: &str = include_str!("../../../scripts/hosts/ArgentumHost.kt");
 
 /// The Forge shim reaches into this version's internals for its seeds.
@@ -104,9 +107,8 @@ fn forge_command(folder: &Path) -> Result<Vec<OsString>> {
     if !FORGE_PACKAGE.ends_with(&format!("@{version}")) {
         bail!("{} has version {version}", folder.display());
     }
-    let unpacked = cached("forge", &[FORGE_HOST, FORGE_WORKER].concat(), |draft| {
-        std::fs::write(draft.join("forge_worker.cjs"), FORGE_WORKER)?;
-        Ok(std::fs::write(draft.join("forge_host.mjs"), FORGE_HOST)?)
+    let unpacked = cached("forge", &FORGE_SHIM.map(|(_, source)| source).concat(), |draft| {
+        Ok(FORGE_SHIM.iter().try_for_each(|(name, source)| std::fs::write(draft.join(name), source))?)
     })?;
     Ok(vec![program("DECKPILOT_NODE", "node"), unpacked.join("forge_host.mjs").into(), folder.canonicalize()?.into()])
 }
