@@ -178,7 +178,7 @@ private class Table(private val rules: Rules, deal: JsonObject) {
                 "goldfish" if undecided != null -> applyFirstLegal(KeepHand(player))
                 "goldfish" -> applyFirstLegal(*waysToDoNothing(player))
                 "engine" if undecided != null -> applyFirstLegal(aiMulligan(player))
-                "engine" -> if (apply(aiAction(player)) != null) applyFirstLegal(*waysToDoNothing(player))
+                "engine" -> apply(aiAction(player))?.let { applyFirstLegal(*waysToDoNothing(player)) }
                 else if undecided != null -> return sendOpeningHand()
                 // The adapter would pass here too, and describing the game is most of the work.
                 else if lastTurn != null && isIdlePriority() -> applyFirstLegal(*waysToDoNothing(player))

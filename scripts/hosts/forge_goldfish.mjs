@@ -1,5 +1,8 @@
 // The goldfish's answers to Forge's prompts: it declines what it can, and otherwise gives the least that it may.
 
+/** @type {import("@manabrew/protocol").PassUntil} Every prompt that is spared saves describing the whole game. */
+const OWN_NEXT_UPKEEP = { playerId: "player-1", phase: "upkeep", throughCombat: true };
+
 /**
  * @param {import("@manabrew/protocol").PromptInput} input
  * @returns {import("@manabrew/protocol").PromptOutput}
@@ -14,7 +17,7 @@ export function doNothing(input) {
     case "mulligan":
       return { type, output: { type: "mulliganDecision", keep: true } };
     case "chooseAction":
-      return { type, output: { type: "pass", exhaustStack: true } };
+      return { type, output: { type: "pass", exhaustStack: true, until: OWN_NEXT_UPKEEP } };
     case "payManaCost":
       return { type, output: { type: "cancel" } };
     case "chooseBoolean":

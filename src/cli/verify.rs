@@ -50,7 +50,7 @@ impl fmt::Display for Report {
         let Self { engine, games, agreed, decisions, engine_faults, .. } = self;
         write!(out, "{agreed} of {games} games went the same way on {engine}, over {decisions} decisions")?;
         if *engine_faults > 0 {
-            write!(out, "\n{engine_faults} more did until the engine got Sneaky Snacker's trigger wrong")?;
+            write!(out, "\n{engine_faults} more did until a known fault of the engine")?;
         }
         Ok(())
     }

@@ -3,12 +3,13 @@
 use anyhow::{Context, Result, bail};
 use serde_json::Value;
 
-use super::Agreement;
 use super::essentials::{differences, essentials, option_key};
+use super::{Agreement, loots_whole_hand};
 use crate::arena::recorded::Recorded;
 use crate::arena::shim::{Deal, Ending, Engine, Shim};
-use crate::deck::printed;
-use crate::protocol::{Kind, Objective, Phase, Request, State};
+use crate::deck::printed::{self, Printed};
+use crate::engines::argentum::must_attack_first;
+use crate::protocol::{Kind, Objective, Request, State};
 use crate::table::cards::{CardId, Counts, Type};
 use crate::table::{Move, Position, Setup, Step};
 
@@ -31,17 +32,28 @@ pub fn play_and_follow(
 /// `decisions` has each request of the engine's, with the index that was chosen.
 pub fn follow(engine: Engine, setup: &Setup, decisions: &[(Request, usize)]) -> Result<Agreement> {
     let mut position = Position::new(setup.deck.counts, setup.on_the_play, setup.opponent_life);
-    for (request, choice) in decisions {
+    for (compared, (request, choice)) in decisions.iter().enumerate() {
         let place = format!("turn {}, {}", request.state.turn, request.kind.as_str());
-        let found = comparable(engine, request);
-        let compared = next_choices(engine, position, request).into_iter().map(|position| {
-            let expected = comparable(engine, &position.request(&position.moves()));
+        let excused = if engine == Engine::Argentum { out_of_turn_on_argentum(request) } else { &[] };
+        if engine == Engine::Argentum && madness_was_lost(request) {
+            return Ok(Agreement::EngineFault);
+        }
+        let found = without(essentials(request), excused);
+        let candidates = next_choices(engine, position, request).into_iter().map(|position| {
+            let expected = without(essentials(&position.request(&position.moves())), excused);
             (differences(&expected, &found, engine.name()), position)
         });
-        let closest = compared.min_by_key(|(differences, _)| differences.len());
-        let (differences, closest) = closest.with_context(|| format!("{place}: the table has no such question"))?;
+        let closest = candidates.min_by_key(|(differences, _)| differences.len());
+        let (differences, closest) =
+            closest.with_context(|| format!("{place}: the table draws a card that is not shown"))?;
+        if closest.result().is_some() && excused.contains(&"opponent's life") {
+            // The triggers that the engine has yet to resolve are lethal.
+            return Ok(Agreement::Same(compared));
+        }
         if !differences.is_empty() {
-            if engine == Engine::Argentum && snacker_entered_again(&closest.state(), &request.state) {
+            let last = decisions[..compared].last().filter(|_| engine == Engine::Argentum);
+            let looted = last.is_some_and(|(last, choice)| loots_whole_hand(last, &last.options[*choice]));
+            if looted && differences.iter().any(|difference| difference.starts_with("snackers in play")) {
                 return Ok(Agreement::EngineFault);
             }
             bail!("{place}: {}", differences.join("; "));
@@ -54,54 +66,67 @@ pub fn follow(engine: Engine, setup: &Setup, decisions: &[(Request, usize)]) -> 
     Ok(Agreement::Same(decisions.len()))
 }
 
-/// Leaves out what Argentum's order of asking changes.
-fn comparable(engine: Engine, request: &Request) -> Value {
-    let (mut essentials, state) = (essentials(request), &request.state);
-    let out_of_turn: &[&str] = match request.kind {
-        _ if engine != Engine::Argentum => &[],
-        // Highway Robbery's mode is chosen as it is cast: before it is paid for, and before its triggers.
-        Kind::Confirm | Kind::Mode => &["opponent's life", "battlefield", "mana_due", "spells_cast"],
-        // The player does not order triggers, so madness may come before those that the table resolves first.
-        _ if asks_about_madness(state) => {
-            &["opponent's life", "battlefield", "graveyard", "snackers in play", "stack", "options"]
-        }
-        _ => &[],
-    };
-    out_of_turn.iter().for_each(|field| essentials[field] = Value::Null);
+fn without(mut essentials: Value, fields: &[&str]) -> Value {
+    fields.iter().for_each(|field| essentials[field] = Value::Null);
     essentials
 }
 
-fn asks_about_madness(state: &State) -> bool {
-    state.source.as_ref().is_some_and(|card| card.is(printed::TEMPER.name)) && state.mana_due <= 1
+/// The fields that may differ because Argentum puts this question at another moment than the table.
+fn out_of_turn_on_argentum(request: &Request) -> &'static [&'static str] {
+    let state = &request.state;
+    let asks = |card: &Printed| state.source.as_ref().is_some_and(|source| source.is(card.name));
+    let triggers_wait = state.stack.iter().any(|card| card.ability && !card.is(printed::BLOOD.name));
+    match request.kind {
+        // Highway Robbery's mode is chosen as it is cast: before it is paid for, and before its triggers.
+        Kind::Confirm | Kind::Mode => &["opponent's life", "battlefield", "mana_due", "spells_cast"],
+        // The player does not order triggers, so madness may come before those that the table resolves first.
+        Kind::Madness | Kind::Target if asks(&printed::TEMPER) && triggers_wait => {
+            &["opponent's life", "battlefield", "graveyard", "snackers in play", "stack", "options"]
+        }
+        // A Snacker that is about to enter again is still in play, where the table has it in the graveyard.
+        Kind::Discard if asks(&printed::LOOTING) && state.cards_drawn >= 3 => {
+            &["battlefield", "graveyard", "snackers in play"]
+        }
+        _ => &[],
+    }
 }
 
-/// On Argentum a Snacker that is in play enters again at the third draw, tapped.
-fn snacker_entered_again(table: &State, engine: &State) -> bool {
-    let [on_table, on_engine] = [table, engine].map(|state| {
-        let snackers = state.battlefield.iter().filter(|card| card.is(printed::SNACKER.name));
-        (snackers.clone().count(), snackers.filter(|card| card.summoning_sick).count())
-    });
-    // With no other attacker the engine goes on to the next turn, where nothing shows but the missing attack.
-    let missed_attack = table.phase == Phase::Combat && engine.phase != Phase::Combat && on_table.0 > on_table.1;
-    table.cards_drawn >= 3 && on_table.0 == on_engine.0 && (on_table.1 < on_engine.1 || missed_attack)
+/// On Argentum a card with madness that is discarded to hand size stays in exile.
+fn madness_was_lost(request: &Request) -> bool {
+    request.state.stack.is_empty()
+        && request.kind != Kind::Madness
+        && request.state.exile.iter().any(|card| card.is(printed::TEMPER.name))
+}
+
+/// Argentum returns a Snacker even from the battlefield. The table does the same for one that it has buried.
+fn bury_snackers(position: &mut Position) {
+    while let Some(index) = position.battlefield.iter().position(|own| own.card.rules().returns_on_third_draw) {
+        position.graveyard[position.battlefield.remove(index).card] += 1;
+    }
 }
 
 /// Where the table can next have a real choice, for each order in which it could draw the request's new cards.
 fn next_choices(engine: Engine, mut position: Position, request: &Request) -> Vec<Position> {
     loop {
         match (position.step, position.moves()) {
-            (Step::Over, _) => return Vec::new(),
+            (Step::Over, _) => return vec![position],
             (Step::Draw(_), _) => {
                 let (shown, held) = (in_sight(&request.state), in_sight(&position.state()));
                 let new = shown.distinct().filter(|&card| shown[card] > held[card]);
                 let after = |card| {
                     let mut position = position.clone();
+                    if engine == Engine::Argentum && position.cards_drawn == 2 {
+                        bury_snackers(&mut position);
+                    }
                     position.draw(Some(card));
                     next_choices(engine, position, request)
                 };
                 return new.take(if position.turn == 0 { 1 } else { usize::MAX }).flat_map(after).collect();
             }
             (_, moves) if moves.len() == 1 => position.make(moves[0]),
+            (Step::Main, _) if engine == Engine::Argentum && must_attack_first(&position.state()) => {
+                position.make(Move::Pass)
+            }
             // Argentum has no way to decline while both costs can be paid.
             (Step::Confirm, _) if engine == Engine::Argentum && request.kind == Kind::Mode => position.make(Move::Yes),
             _ => return vec![position],

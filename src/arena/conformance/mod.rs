@@ -7,6 +7,9 @@ mod replay;
 pub use follow::play_and_follow;
 pub use replay::replay_on_phase;
 
+use crate::deck::printed;
+use crate::protocol::{Action, Choice, Request};
+
 /// How a game that showed no unexplained difference went.
 #[derive(Debug, PartialEq)]
 pub enum Agreement {
@@ -14,4 +17,11 @@ pub enum Agreement {
     Same(usize),
     /// The same until the engine broke the printed rules in a known way.
     EngineFault,
+}
+
+/// Whether Faithless Looting will discard both cards that it draws, with no question between.
+fn loots_whole_hand(request: &Request, chosen: &Choice) -> bool {
+    let loots =
+        chosen.action == Action::Cast && chosen.card.as_ref().is_some_and(|card| card.is(printed::LOOTING.name));
+    loots && request.state.hand.len() == usize::from(chosen.via.is_none())
 }

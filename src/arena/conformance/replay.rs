@@ -7,12 +7,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 use anyhow::{Context, Result, anyhow, bail};
 use serde_json::{Value, json};
 
-use super::Agreement;
 use super::essentials::{differences, essentials, option_key};
+use super::{Agreement, loots_whole_hand};
 use crate::arena::goldfish;
 use crate::arena::recorded::Recorded;
 use crate::arena::shim::{Deal, Shim};
-use crate::deck::{Deck, printed};
+use crate::deck::Deck;
 use crate::pilot::Pilot;
 use crate::protocol::{Action, By, Choice, Decision, Kind, Request};
 use crate::table::{Game, Setup};
@@ -26,10 +26,7 @@ fn meets_phase_fault(request: &Request, chosen: &Choice) -> bool {
     // With an empty hand the sacrifice is the only mode, and nobody is asked.
     let only_mode = request.kind == Kind::Confirm && chosen.action == Action::Yes && state.hand.is_empty();
     let sacrifices = only_mode || chosen.text.as_deref() == Some("sacrifice a land");
-    let loots =
-        chosen.action == Action::Cast && chosen.card.as_ref().is_some_and(|card| card.is(printed::LOOTING.name));
-    let loots_whole_hand = loots && state.hand.len() == usize::from(chosen.via.is_none());
-    (sacrifices || loots_whole_hand) && (1..=2).contains(&state.cards_drawn)
+    (sacrifices || loots_whole_hand(request, chosen)) && (1..=2).contains(&state.cards_drawn)
 }
 
 pub fn replay_on_phase(

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
+use super::faults::LateReturns;
 use super::frames::{CardView, Changes, GameState, OpeningHand};
 use crate::deck::oracle::amount_after;
 use crate::engines::board::{Board, Object, PlotTurns, Zone, mana_pool, own_turn};
@@ -21,6 +22,7 @@ pub struct Memory {
     cards_drawn: u32,
     spells_cast: u32,
     plots: PlotTurns,
+    pub late_returns: LateReturns,
     /// A resolving spell is in no zone, and an opening hand that is sent again has no names.
     pub last_seen: BTreeMap<String, CardView>,
 }
@@ -43,6 +45,7 @@ impl Memory {
             (self.cards_drawn, self.spells_cast) = (0, 0);
         }
         for event in if log.is_empty() { events } else { &log } {
+            self.late_returns.observe(event, self.cards_drawn);
             match text(&event["type"]) {
                 "turnChanged" => (self.cards_drawn, self.spells_cast) = (0, 0),
                 "spellCast" if event["isYours"] == true => self.spells_cast += 1,

@@ -1,6 +1,7 @@
 //! Argentum, as its game server speaks. The shim for seeded games sends the same messages.
 
 mod decisions;
+mod declarations;
 mod faults;
 mod frames;
 mod lobby;
@@ -8,6 +9,7 @@ mod memory;
 mod plays;
 mod seat;
 
+pub use faults::must_attack_first;
 pub use lobby::{Booking, Company};
 pub use seat::Seat;
 

@@ -1,12 +1,13 @@
-//! Priority and combat: Argentum's actions as the protocol's options, with their blanks filled from its own lists.
+//! Priority: Argentum's actions as the protocol's options, with their blanks filled from its own lists.
 
 use serde_json::{Map, Value, json};
 
+use super::declarations::{attack, block};
 use super::faults;
 use super::frames::GameState;
+use super::memory::Memory;
 use crate::deck::oracle::{CardFacts, mana_value};
 use crate::engines::board::{Board, Zone};
-use crate::engines::combat::{self, Attacker};
 use crate::engines::dialogue::{Asked, Dialogue, Stop};
 use crate::engines::json::{count, fields, list, text, texts};
 use crate::engines::steps::{self, OptionalCosts};
@@ -22,16 +23,18 @@ const COSTS: [(&str, &str, &str); 6] = [
     ("validBeholdTargets", "beholdCount", "beheldCards"),
 ];
 
-pub fn choose(dialogue: &mut Dialogue, board: Board, state: &GameState, offers: &[Value]) -> Asked<Value> {
+pub fn choose(dialogue: &mut Dialogue, memory: &Memory, offers: &[Value]) -> Asked<Value> {
+    let (board, state) = (memory.board(), &memory.state);
     let of_type = |wanted: &str| offers.iter().find(|offer| offer["actionType"] == wanted);
     if let Some(offer) = of_type("DeclareAttackers") {
-        return attack(dialogue, &board, offer);
+        return attack(dialogue, &board, &memory.late_returns.rightful(&offer["validAttackers"], &board), offer);
     }
     if let Some(offer) = of_type("DeclareBlockers") {
-        return block(dialogue, &board, state, offer);
+        return block(dialogue, &board, state, &memory.late_returns.rightful(&offer["validBlockers"], &board), offer);
     }
     let seen = board.state();
-    let idle = dialogue.objective == Objective::Goldfish && !seen.is_sorcery_time();
+    let idle =
+        dialogue.objective == Objective::Goldfish && (!seen.is_sorcery_time() || faults::must_attack_first(&seen));
     let playable = |offer: &&Value| {
         let payable = offer["isAffordable"] != false && offer["isManaAbility"] != true;
         offer["actionType"] == "PassPriority" || (!idle && payable && can_be_made(offer, &board))
@@ -210,47 +213,4 @@ pub fn spread(amount: usize, ids: &[String], limit: impl Fn(&str) -> usize) -> V
         shares.insert(id.clone(), (round + 1).into());
     }
     shares.into()
-}
-
-fn attack(dialogue: &mut Dialogue, board: &Board, offer: &Value) -> Asked<Value> {
-    let declared =
-        combat::attackers(dialogue, board, &texts(&offer["validAttackers"]), &texts(&offer["mandatoryAttackers"]))?;
-    let defenders = list(&offer["validAttackTargets"]);
-    let defender = defenders.iter().find(|id| text(id) == board.opponent_id).or(defenders.first());
-    let mut action = offer["action"].clone();
-    action["attackers"] = declared.into_iter().map(|id| (id, json!(defender))).collect::<Map<_, _>>().into();
-    Ok(action)
-}
-
-fn block(dialogue: &mut Dialogue, board: &Board, state: &GameState, offer: &Value) -> Asked<Value> {
-    let has = |id: &str, word: &str| {
-        state.cards.get(id).is_some_and(|card| card.keywords.iter().chain(&card.ability_flags).any(|own| own == word))
-    };
-    // The engine lists the creatures that can block, but not what each can block. Rarer evasion shows as a refusal.
-    let can_block = |blocker: &str, attacker: &str| {
-        !has(attacker, "CANT_BE_BLOCKED")
-            && (!has(attacker, "FLYING") || has(blocker, "FLYING") || has(blocker, "REACH"))
-            && (!has(attacker, "HORSEMANSHIP") || has(blocker, "HORSEMANSHIP"))
-            && has(attacker, "SHADOW") == has(blocker, "SHADOW")
-            && !board.objects_in(Zone::Battlefield).filter(|own| own.own && own.card.is_land()).any(|land| {
-                land.card.types().split(' ').any(|kind| has(attacker, &format!("{}WALK", kind.to_uppercase())))
-            })
-    };
-    let attacking = board.objects_in(Zone::Battlefield).filter(|object| object.card.attacking);
-    let attackers: Vec<Attacker> = attacking
-        .map(|attacker| Attacker {
-            id: attacker.id.clone(),
-            blockers: texts(&offer["validBlockers"]).into_iter().filter(|id| can_block(id, &attacker.id)).collect(),
-            fewest_blockers: 1 + usize::from(has(&attacker.id, "MENACE")),
-            most_blockers: usize::MAX,
-        })
-        .collect();
-    let duties = offer["mandatoryBlockerAssignments"].as_object().into_iter().flatten();
-    let required: Vec<_> =
-        duties.filter_map(|(blocker, ids)| Some((blocker.clone(), ids[0].as_str()?.to_owned()))).collect();
-    let pairs = combat::blocks(dialogue, board, &attackers, &required)?;
-    let mut action = offer["action"].clone();
-    action["blockers"] =
-        pairs.into_iter().map(|(blocker, attacker)| (blocker, json!([attacker]))).collect::<Map<_, _>>().into();
-    Ok(action)
 }

@@ -216,7 +216,7 @@ fn reply(dialogue: &mut Dialogue, memory: &Memory, prompt: &Prompt) -> Asked<Val
             let cards = steps::cards(dialogue, &memory.opening_board(hand), &Kind::Bottom, hand, *due..=*due)?;
             Ok(json!({"type": "chooseBottomCards", "cardIds": cards}))
         }
-        Prompt::Priority(offers) => plays::choose(dialogue, memory.board(), &memory.state, offers).map(submit),
+        Prompt::Priority(offers) => plays::choose(dialogue, memory, offers).map(submit),
         Prompt::Decision(decision) => decisions::respond(dialogue, memory, decision).map(submit),
     }
 }

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::frames::GameView;
-use crate::deck::oracle::{CardFacts, mana_value, symbols_after};
+use crate::deck::oracle::{CardFacts, symbols_after};
 use crate::engines::board::{Board, Zone};
 use crate::engines::dialogue::{Asked, Dialogue};
 use crate::engines::mana::Mana;
@@ -14,8 +14,8 @@ use crate::protocol::{Action, Choice, Kind, Objective, Via};
 pub struct Play {
     pub action: Value,
     pub is_land: bool,
-    /// Until it is paid.
-    pub mana_due: u32,
+    /// Its mana, until that is paid.
+    pub unpaid: String,
 }
 
 impl Play {
@@ -44,7 +44,7 @@ pub fn choose(dialogue: &mut Dialogue, board: &Board, view: &GameView, actions: 
             _ => continue,
         };
         let is_land = choice.action == Action::PlayLand;
-        offers.push((choice, Some(Play { action: action.clone(), is_land, mana_due: mana_value(&cost) })));
+        offers.push((choice, Some(Play { action: action.clone(), is_land, unpaid: cost })));
     }
     dialogue.ask(Kind::Main, state, offers)
 }

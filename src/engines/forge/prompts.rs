@@ -13,6 +13,7 @@ use crate::engines::board::{Board, Zone};
 use crate::engines::combat::{self, Attacker};
 use crate::engines::dialogue::{Asked, Dialogue, Stop};
 use crate::engines::json::{count, fields, list, text, texts};
+use crate::engines::mana::Mana;
 use crate::engines::steps::{self, Mode, OptionalCosts};
 use crate::protocol::Kind;
 
@@ -22,8 +23,8 @@ pub struct Intent {
     pub play: Option<Play>,
     /// The answer to "Pay …?", which follows a choice among optional costs.
     pay: Option<bool>,
-    /// The last reply had Forge tap for mana.
-    floated_mana: bool,
+    /// After Forge has tapped for mana: how many more of those taps may be undone.
+    undoable_taps: Option<usize>,
 }
 
 struct Answerer<'a> {
@@ -54,7 +55,7 @@ impl Answerer<'_> {
             if let Some(source) = self.prompt.source_card.as_ref().map(|card| card.id.clone()).or(top) {
                 self.board.set_source(&source);
             }
-            self.board.facts.mana_due = self.before.play.as_ref().map_or(0, |play| play.mana_due);
+            self.board.facts.mana_due = mana_value(self.unpaid());
         }
     }
 
@@ -91,7 +92,8 @@ impl Answerer<'_> {
             }
             "chooseNumber" => {
                 let [min, max] = ["min", "max"].map(|bound| input[bound].as_i64().unwrap_or(0));
-                json!({"type": "numberDecision", "chosenNumber": steps::number(self.dialogue, &self.board, min..=max.max(min))?})
+                let number = steps::number(self.dialogue, &self.board, min..=max.max(min))?;
+                json!({"type": "numberDecision", "chosenNumber": number})
             }
             "chooseColor" => json!({"type": "colorDecision", "chosenColors": self.colors()?}),
             "scry" => json!({"type": "scryDecision", "zoneCardIds": self.scry()?}),
@@ -117,15 +119,24 @@ impl Answerer<'_> {
         text(&self.prompt.input["presentation"]["title"])
     }
 
-    /// Automatic payment only floats the mana. If that did not cover the cost, asking again would loop.
+    fn unpaid(&self) -> &str {
+        self.before.play.as_ref().map_or("", |play| &play.unpaid)
+    }
+
+    /// Automatic payment only floats the mana. If that falls short, asking again would loop: the taps are undone, and
+    /// the play is cancelled.
     fn payment(&mut self) -> Value {
-        let covered = self.prompt.input["canConfirmFromPool"] == true;
-        if !covered && !self.before.floated_mana {
-            self.after.floated_mana = true;
-            return json!({"type": "pay", "auto": true});
-        }
-        self.after.play.iter_mut().for_each(|play| play.mana_due = 0);
-        if covered { json!({"type": "pay", "auto": false}) } else { json!({"type": "cancel"}) }
+        let input = &self.prompt.input;
+        let undos: Vec<&Value> = list(&input["actions"]).iter().filter(|action| action["type"] == "undoMana").collect();
+        let (output, undoable_taps) = match self.before.undoable_taps.map(|left| left.min(undos.len())) {
+            _ if input["canConfirmFromPool"] == true => (json!({"type": "pay", "auto": false}), None),
+            None => (json!({"type": "pay", "auto": true}), Some(usize::MAX)),
+            Some(0) => (json!({"type": "cancel"}), None),
+            Some(left) => (json!({"type": "act", "actionId": undos[left - 1]["id"]}), Some(left - 1)),
+        };
+        self.after.undoable_taps = undoable_taps;
+        self.after.play.iter_mut().for_each(|play| play.unpaid.clear());
+        output
     }
 
     fn attacks(&mut self) -> Asked<Vec<Value>> {
@@ -197,8 +208,8 @@ impl Answerer<'_> {
         self.board.move_to(&trigger.id, Zone::Elsewhere);
         let card = self.board.card(&trigger.source_id);
         let cast = steps::madness(self.dialogue, &self.board, &card)?;
-        let mana_due = mana_value(symbols_after(card.text(), "Madness "));
-        self.after.play = cast.then(|| Play { mana_due, ..Play::default() });
+        let unpaid = symbols_after(card.text(), "Madness ").to_owned();
+        self.after.play = cast.then(|| Play { unpaid, ..Play::default() });
         Ok(cast)
     }
 
@@ -216,8 +227,16 @@ impl Answerer<'_> {
             weight: count(&option["weight"]),
             repeatable: option["canRepeat"] == true,
         };
-        let modes: Vec<Mode> = options.iter().map(mode).collect();
-        steps::modes(self.dialogue, &self.board, &modes, count(&input["minTotal"])..=count(&input["maxTotal"]))
+        // Forge offers a kicker that the player cannot pay for.
+        let (mana, least) = (Mana::of(&self.board.state()), count(&input["minTotal"]));
+        let surcharge = |index: usize| symbols_after(text(&options[index]["label"]), "– ");
+        let payable = |&index: &usize| {
+            least > 0 || surcharge(index).is_empty() || mana.may_cover(&[self.unpaid(), surcharge(index)].concat())
+        };
+        let open: Vec<usize> = (0..options.len()).filter(payable).collect();
+        let modes: Vec<Mode> = open.iter().map(|&index| mode(&options[index])).collect();
+        let picked = steps::modes(self.dialogue, &self.board, &modes, least..=count(&input["maxTotal"]))?;
+        Ok(picked.into_iter().map(|place| open[place]).collect())
     }
 
     fn colors(&mut self) -> Asked<BTreeMap<String, u32>> {

@@ -62,12 +62,20 @@ pub fn block(option: &Choice, state: &State) -> Priority {
         1..=6 => 3,
         _ => 1,
     };
-    let gain = |block: &Block| {
+    let gain = |(index, block): (usize, &Block)| {
         let (blocker, attacker) =
             (in_full(&block.blocker, &state.battlefield), in_full(&block.attacker, &state.opponent.battlefield));
         let power = attacker.size().0;
-        let stopped = if attacker.has_keyword("trample") { power.min(blocker.size().1) } else { power };
+        let same_attacker = |other: &Block| other.attacker.id.is_some() && other.attacker.id == block.attacker.id;
+        let blocked_already = option.blocks[..index].iter().any(same_attacker);
+        let stopped = if blocked_already {
+            0
+        } else if attacker.has_keyword("trample") {
+            power.min(blocker.size().1)
+        } else {
+            power
+        };
         2 * trade(blocker, attacker) + life_matters * stopped
     };
-    option.blocks.iter().take(MAX_WEIGHED).map(gain).sum()
+    option.blocks.iter().take(MAX_WEIGHED).enumerate().map(gain).sum()
 }
