@@ -94,7 +94,14 @@ private class Rules {
     private val enricher = LegalActionEnricher(services.manaSolver, cards)
     private val enumerator =
         services.run {
-            LegalActionEnumerator(cards, manaSolver, costCalculator, predicateEvaluator, conditionEvaluator, turnManager)
+            LegalActionEnumerator(
+                cards,
+                manaSolver,
+                costCalculator,
+                predicateEvaluator,
+                conditionEvaluator,
+                turnManager,
+            )
         }
 
     fun legalActions(state: GameState, player: EntityId): List<LegalActionInfo> =
@@ -176,12 +183,18 @@ private class Table(private val rules: Rules, deal: JsonObject) {
             val player = undecided ?: state.pendingDecision?.playerId ?: state.priorityPlayerId!!
             when (kinds[ids.indexOf(player)]) {
                 "goldfish" if undecided != null -> applyFirstLegal(KeepHand(player))
+
                 "goldfish" -> applyFirstLegal(*waysToDoNothing(player))
+
                 "engine" if undecided != null -> applyFirstLegal(aiMulligan(player))
+
                 "engine" -> apply(aiAction(player))?.let { applyFirstLegal(*waysToDoNothing(player)) }
+
                 else if undecided != null -> return sendOpeningHand()
+
                 // The adapter would pass here too, and describing the game is most of the work.
                 else if lastTurn != null && isIdlePriority() -> applyFirstLegal(*waysToDoNothing(player))
+
                 else -> return sendState(lastSent)
             }
         }
@@ -203,29 +216,42 @@ private class Table(private val rules: Rules, deal: JsonObject) {
     private fun waysToDoNothing(player: EntityId): Array<GameAction> {
         val decision =
             state.pendingDecision
-                ?: return arrayOf(PassPriority(player), DeclareAttackers(player, mapOf()), DeclareBlockers(player, mapOf()))
+                ?: return arrayOf(
+                    PassPriority(player),
+                    DeclareAttackers(player, mapOf()),
+                    DeclareBlockers(player, mapOf()),
+                )
         val response =
             when (decision) {
-                is SelectCardsDecision -> CardsSelectedResponse(decision.id, decision.options.take(decision.minSelections))
+                is SelectCardsDecision -> CardsSelectedResponse(
+                    decision.id,
+                    decision.options.take(decision.minSelections),
+                )
+
                 is YesNoDecision -> YesNoResponse(decision.id, false)
+
                 else -> return arrayOf(aiAction(player), SubmitDecision(player, CancelDecisionResponse(decision.id)))
             }
         return arrayOf(SubmitDecision(player, response))
     }
 
-    private fun openingHand(player: EntityId): Map<EntityId, CardSummary> =
-        state.getHand(player).associateWith { id ->
-            state.getEntity(id)!!.get<CardComponent>()!!.run {
-                CardSummary(name, manaCost.toString(), typeLine.toString(), oracleText = oracleText)
-            }
+    private fun openingHand(player: EntityId): Map<EntityId, CardSummary> = state.getHand(player).associateWith { id ->
+        state.getEntity(id)!!.get<CardComponent>()!!.run {
+            CardSummary(name, manaCost.toString(), typeLine.toString(), oracleText = oracleText)
         }
+    }
 
     private fun aiMulligan(player: EntityId): GameAction {
         val (ai, cards, taken) = Triple(ais[ids.indexOf(player)].value, openingHand(player), mulligans(player))
         val hand = cards.keys.toList()
         return when {
-            taken.hasKept -> BottomCards(player, ai.chooseBottomCards(BottomCardsInfo(hand, taken.cardsToBottom, cards)))
+            taken.hasKept -> BottomCards(
+                player,
+                ai.chooseBottomCards(BottomCardsInfo(hand, taken.cardsToBottom, cards)),
+            )
+
             ai.decideMulligan(MulliganInfo(hand, taken.mulligansTaken, taken.cardsToBottom, cards)) -> KeepHand(player)
+
             else -> TakeMulligan(player)
         }
     }
@@ -262,7 +288,13 @@ private class Table(private val rules: Rules, deal: JsonObject) {
     private fun sendState(previous: ClientGameState?) {
         val view = rules.views.transform(state, pilot)
         send(if (previous == null) "stateUpdate" else "stateDeltaUpdate") {
-            if (previous == null) write("state", view) else write("delta", StateDiffCalculator.computeDelta(previous, view))
+            if (previous ==
+                null
+            ) {
+                write("state", view)
+            } else {
+                write("delta", StateDiffCalculator.computeDelta(previous, view))
+            }
             write("events", unsentEvents.toList())
             write("legalActions", rules.legalActions(state, pilot))
             write("pendingDecision", state.pendingDecision)

@@ -90,7 +90,7 @@ class Table {
       } else if (this.deal.players[slot] === "pilot") {
         say([this.states.get(slot), message].filter(Boolean).map((frame) => [slot, frame]));
       } else {
-        this.engine.respond(message.prompt.promptId, doNothing(message.prompt.input), seatName(slot));
+        this.engine.respond(Number(message.prompt.promptId), doNothing(message.prompt.input), seatName(slot));
       }
     }
   }

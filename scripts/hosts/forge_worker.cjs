@@ -12,7 +12,9 @@ let startGame;
 
 // Forge assigns this while it boots, and its worker calls it with a seed from the clock.
 Object.defineProperty(scope, "__forgeStartGame", {
-  set: (start) => (startGame = start),
+  set(start) {
+    startGame = start;
+  },
   get: () => (/** @type {string} */ text) => {
     const request = JSON.parse(text);
     table.ai.forEach((ai, slot) => (request.players[slot].ai = ai));

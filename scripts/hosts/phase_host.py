@@ -236,7 +236,7 @@ def serve() -> None:
         faces = {card["name"].lower(): parse_card(card) for card in setup["cards"] if "Token" not in card["type_line"]}
     engine = phase.Engine.from_json(json.dumps(faces))
     texts = {face["name"]: face["oracle_text"] for face in faces.values()}
-    table: Table
+    table: Table | None = None
 
     def knows(name: str) -> bool:
         return name.lower() in faces or name.lower().split(" // ")[0] in faces
@@ -244,15 +244,15 @@ def serve() -> None:
     say({"ready": f"phase-python {version('phase-python')}"})
     for line in sys.stdin.buffer:
         message = json.loads(line)
-        if "deal" not in message:
-            say(table.obey(message["slot"], message["command"]))
-        elif unknown := {name for deck in message["deal"]["decks"] for name in deck if not knows(name)}:
-            say({"unknown_cards": sorted(unknown)})
-            continue
-        else:
+        if "deal" in message:
+            if unknown := {name for deck in message["deal"]["decks"] for name in deck if not knows(name)}:
+                say({"unknown_cards": sorted(unknown)})
+                continue
             table = Table(engine, texts, message["deal"])
             say(table.begin())
-        if table.outcome:
+        elif table:
+            say(table.obey(message["slot"], message["command"]))
+        if table and table.outcome:
             say({"end": table.outcome})
 
 

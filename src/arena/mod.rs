@@ -1,6 +1,6 @@
 //! Many games: seeds, statistics and logs.
 
-mod child;
+pub mod child;
 pub mod conformance;
 pub mod corpus;
 pub mod duel;

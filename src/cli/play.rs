@@ -128,7 +128,7 @@ pub fn run(engine: &Engine, shared: &Shared) -> Result<()> {
         }
         Engine::Argentum(arguments) => {
             let company = match &arguments.join {
-                Some(code) => Company::Host(code.trim().to_uppercase()),
+                Some(code) => Company::Host(code.trim().to_owned()),
                 None if arguments.invite => Company::Guest,
                 None => Company::Ai(arguments.opponent_deck.as_deref().map(Deck::open).transpose()?),
             };

@@ -12,6 +12,7 @@ use tokio::task::block_in_place;
 
 use super::crew::Crew;
 use super::{Shared, seconds, usage};
+use crate::arena::child::die_with_this_thread;
 use crate::arena::log::unix_ms;
 use crate::protocol::Objective;
 use crate::transport::backoff::Backoff;
@@ -91,7 +92,9 @@ impl Server {
     }
 
     async fn serve_child(&self, command: &[OsString]) -> Result<()> {
-        let (mut child, link) = lines::child(command).map_err(|error| usage(format!("{error:#}")))?;
+        let mut engine = std::process::Command::new(&command[0]);
+        die_with_this_thread(engine.args(&command[1..]));
+        let (mut child, link) = lines::spawn(engine).map_err(|error| usage(format!("{error:#}")))?;
         ignoring_a_closed_pipe(self.serve(link).await?)?;
         let status = child.wait().await?;
         if !status.success() {

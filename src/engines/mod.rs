@@ -1,6 +1,8 @@
 //! Adapters: each turns one engine's frames into the protocol's requests, and does no I/O.
 
 pub mod argentum;
+#[cfg(test)]
+pub mod bench;
 mod board;
 mod combat;
 pub mod coworld;

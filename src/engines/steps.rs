@@ -9,7 +9,7 @@ use crate::deck::oracle::{CardFacts, symbols_after};
 use crate::protocol::{Action, Card, Choice, Kind, State};
 
 /// A range wider than this is offered in part.
-const MOST_NUMBERS: i64 = 64;
+pub const MOST_NUMBERS: i64 = 64;
 
 pub fn keep_hand(dialogue: &mut Dialogue, board: &Board) -> Asked<bool> {
     let mut offers = vec![(Choice::new(Action::Keep), true)];

@@ -1,19 +1,8 @@
-//! Whole games on real engines. `scripts/test` installs Phase; the Coworld host is used where one is named.
+//! Whole games on real engines. `scripts/test` installs Phase and Forge; the others are used where they are named.
 
 use std::path::PathBuf;
 
-use serde_json::Value;
-
 use crate::support::*;
-
-fn has(variable: &str) -> bool {
-    std::env::var_os(variable)
-        .or_else(|| {
-            skip(&format!("{variable} is not set"));
-            None
-        })
-        .is_some()
-}
 
 fn corpus(name: &str) -> Option<PathBuf> {
     let folder = in_checkout(&format!("../shared/coworld/corpus-{name}"));
@@ -21,11 +10,6 @@ fn corpus(name: &str) -> Option<PathBuf> {
         skip("../shared/coworld is absent");
     }
     folder.is_dir().then_some(folder)
-}
-
-#[track_caller]
-fn assert_clean(report: &Value, fields: &[&str]) {
-    assert!(fields.iter().all(|field| report[field] == 0), "{report}");
 }
 
 #[test]
@@ -49,6 +33,48 @@ fn the_model_goldfishes_live_on_phase_the_same_at_any_thread_count() {
     });
     assert_clean(&one, &["rejected", "fallbacks", "stuck"]);
     assert!(one == two && one["mean_turn"].as_f64().unwrap() < 6.0, "{one} {two}");
+}
+
+/// Compares every request and choice of a goldfish game.
+fn assert_the_same_through_serve(engine: &str) {
+    let [own, served] = ["policy".to_owned(), format!("exec:'{BINARY}' serve")].map(|pilot| {
+        let logs = tempfile::tempdir().unwrap();
+        let mut command =
+            deckpilot(&["goldfish", "--json", "--games", "1", "--engine", engine, "--pilot", &pilot, "--log"]);
+        let report = run(command.arg(logs.path())).report();
+        assert_clean(&report, &["rejected", "fallbacks", "stuck"]);
+        assert!(report["mean_turn"].as_f64().unwrap() <= 7.0, "{report}");
+        let decisions = read_logs(logs.path()).into_iter().filter(|line| line["type"] == "decision");
+        decisions.map(|line| (line["request"].clone(), line["choice"].clone())).collect::<Vec<_>>()
+    });
+    assert!(own.len() > 10 && own == served, "{engine}");
+}
+
+#[test]
+fn a_live_game_on_each_engine_goes_the_same_through_a_separate_serve() {
+    for engine in ["phase", "forge", "argentum"] {
+        if has(&format!("DECKPILOT_{}", engine.to_uppercase())) {
+            assert_the_same_through_serve(engine);
+        }
+    }
+}
+
+#[test]
+fn creature_decks_finish_a_game_against_forges_ai() {
+    if !has("DECKPILOT_FORGE") {
+        return;
+    }
+    let mut command =
+        deckpilot(&["play", "forge", "--json", "--seed", "1", "--deck", "green.txt", "--opponent-deck", "white.txt"]);
+    let report = run(command.current_dir(in_checkout("examples/decks"))).report();
+    assert!(report["wins"] != report["losses"] && report["turns"].as_u64().unwrap() > 8, "{report}");
+}
+
+#[test]
+fn the_example_engine_plays_a_whole_game() {
+    let game = run(std::process::Command::new("python3").arg(in_checkout("examples/engine.py")).arg(BINARY));
+    assert_eq!(game.stdout.matches("cast Lightning Bolt").count(), 7, "{}{}", game.stdout, game.stderr);
+    assert!(game.status == Some(0) && game.stdout.contains("won on turn"));
 }
 
 #[test]

@@ -26,6 +26,19 @@ pub fn skip(reason: &str) {
     std::io::stderr().write_all(format!("skipped: {reason}\n").as_bytes()).unwrap();
 }
 
+pub fn has(variable: &str) -> bool {
+    let is_set = std::env::var_os(variable).is_some();
+    if !is_set {
+        skip(&format!("{variable} is not set"));
+    }
+    is_set
+}
+
+#[track_caller]
+pub fn assert_clean(report: &Value, fields: &[&str]) {
+    assert!(fields.iter().all(|field| report[field] == 0), "{report}");
+}
+
 pub struct Finished {
     pub status: Option<i32>,
     pub stdout: String,

@@ -3,6 +3,8 @@
 mod essentials;
 mod follow;
 mod replay;
+#[cfg(test)]
+mod tests;
 
 pub use follow::play_and_follow;
 pub use replay::replay_on_phase;

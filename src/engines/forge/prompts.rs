@@ -90,11 +90,7 @@ impl Answerer<'_> {
                 let chosen = steps::cards(self.dialogue, &self.board, &kind, &cards, range)?;
                 json!({"type": "chooseCardsDecision", "chosenCardIds": chosen})
             }
-            "chooseNumber" => {
-                let [min, max] = ["min", "max"].map(|bound| input[bound].as_i64().unwrap_or(0));
-                let number = steps::number(self.dialogue, &self.board, min..=max.max(min))?;
-                json!({"type": "numberDecision", "chosenNumber": number})
-            }
+            "chooseNumber" => json!({"type": "numberDecision", "chosenNumber": self.number()?}),
             "chooseColor" => json!({"type": "colorDecision", "chosenColors": self.colors()?}),
             "scry" => json!({"type": "scryDecision", "zoneCardIds": self.scry()?}),
             "reorder" => {
@@ -237,6 +233,18 @@ impl Answerer<'_> {
         let modes: Vec<Mode> = open.iter().map(|&index| mode(&options[index])).collect();
         let picked = steps::modes(self.dialogue, &self.board, &modes, least..=count(&input["maxTotal"]))?;
         Ok(picked.into_iter().map(|place| open[place]).collect())
+    }
+
+    /// Forge asks how often to pay a cost such as offspring's, whatever mana there is.
+    fn number(&mut self) -> Asked<i64> {
+        let [min, max] = ["min", "max"].map(|bound| self.prompt.input[bound].as_i64().unwrap_or(0));
+        let (mana, price) = (Mana::of(&self.board.state()), symbols_after(self.title(), "? "));
+        let payable = |times: &i64| mana.may_cover(&(self.unpaid().to_owned() + &price.repeat(*times as usize)));
+        let most = match price {
+            "" => max,
+            _ => (1..=max.min(steps::MOST_NUMBERS)).take_while(payable).last().unwrap_or(0),
+        };
+        steps::number(self.dialogue, &self.board, min..=most.max(min))
     }
 
     fn colors(&mut self) -> Asked<BTreeMap<String, u32>> {
