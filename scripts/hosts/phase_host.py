@@ -18,7 +18,8 @@ SUPERTYPES = {"Basic", "Legendary", "Snow"}
 KEYWORDS = ("Flashback", "Flying", "Madness", "Plot")
 EVENTS = {"TurnStarted", "LandPlayed", "SpellCast", "CardDrawn"}
 MAIN_PHASES = {"PreCombatMain", "PostCombatMain"}
-ATTACK_PHASES = {"DeclareBlockers", "CombatDamage"}
+ATTACK_PHASES = {"DeclareAttackers", "DeclareBlockers"}
+LIBRARY_PROMPTS = {"DigChoice", "ScryChoice", "SearchChoice", "SurveilChoice"}
 PASS = {"type": "PassPriority"}
 KEEP = {"type": "MulliganDecision", "data": {"choice": {"type": "Keep"}}}
 MULLIGAN = {"type": "MulliganDecision", "data": {"choice": {"type": "Mulligan"}}}
@@ -68,6 +69,7 @@ class Table:
         self.offered: tuple[int, list[Json]] = (0, [])
         self.mulligans = 0
         self.attackers: set[int] = set()
+        self.blocks: dict[int, int] = {}
         self.outcome: Json | None = None
         self.stack_library()
 
@@ -88,7 +90,10 @@ class Table:
 
     def begin(self) -> Frames:
         def hello(slot: int) -> Json:
-            cards = [{"name": name} for name in self.deal["decks"][slot]]
+            player = self.game.player(slot)
+            cards = self.cards([self.game.object(number) for number in sorted(player["hand"] + player["library"])])
+            for card in cards:
+                card["power_toughness"] = None if card["power"] is None else f"{card['power']}/{card['toughness']}"
             return {"type": "hello", "slot": slot, "seat": slot, "decklist": {"cards": cards}}
 
         return [(slot, hello(slot)) for slot in self.slots] + self.advance()
@@ -106,12 +111,16 @@ class Table:
         return [(slot, {"type": "ack", "cmd_id": command["cmd_id"]}), *self.advance()]
 
     def apply(self, slot: int, action: Any) -> None:
-        events = [event for event in self.game.apply(slot, action).events if event["type"] in EVENTS]
+        events = self.game.apply(slot, action).events
         for unseen in self.events.values():
-            unseen += events
+            unseen += [event for event in events if event["type"] in EVENTS]
         plain = action if isinstance(action, dict) else action.to_dict()
-        if plain["type"] == "DeclareAttackers":
+        if any(event["type"] == "TurnStarted" for event in events):
+            self.attackers, self.blocks = set(), {}
+        elif plain["type"] == "DeclareAttackers":
             self.attackers = {attacker for attacker, _ in plain["data"]["attacks"]}
+        elif plain["type"] == "DeclareBlockers":
+            self.blocks = dict(plain["data"]["assignments"])
 
     def advance(self) -> Frames:
         """Plays on to the next prompt that a pilot may care about, or to the end."""
@@ -134,6 +143,10 @@ class Table:
                 self.apply(slot, KEEP if prompt["type"] == "MulliganDecision" else self.game.actions()[0])
             else:
                 self.offered = (slot, self.actions(slot, prompt, pending))
+                # An end step is always shown, so that the adapter knows in which turn each permanent came.
+                if self.offered[1] == [PASS] and not goldfish_turns and self.game.phase != "End":
+                    self.apply(slot, PASS)
+                    continue
                 events, self.events[slot] = self.events[slot], []
                 return [(slot, {"type": "state", "game_number": 1, "state": self.view(slot, prompt), "events": events})]
         raise RuntimeError(f"the game is not over after {MOST_ACTIONS} actions")
@@ -174,7 +187,12 @@ class Table:
         battlefield = self.cards(self.game.battlefield())
         for card in battlefield:
             card["attacking"] = card["object_id"] in self.attackers and self.game.phase in ATTACK_PHASES
+            blocked = self.blocks.get(card["object_id"]) if self.game.phase in ATTACK_PHASES else None
+            card["blocking"] = [] if blocked is None else [blocked]
+        shown = prompt["data"]["cards"] if prompt["type"] in LIBRARY_PROMPTS else []
+        names = {number: {"name": self.game.object(number)["name"]} for number in shown}
         return {
+            "phase_client": {"state": {"objects": names}},
             "turn": self.game.turn,
             "phase": self.game.phase,
             "active_player": self.active_player(),
@@ -223,7 +241,7 @@ class Table:
 
 
 def say(line: Frames | Json) -> None:
-    print(json.dumps(line), flush=True)
+    print(json.dumps(line, separators=(",", ":")), flush=True)
 
 
 def serve() -> None:

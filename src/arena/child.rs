@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
-use std::process::{Command, Stdio};
+use std::process::{Child, ChildStdin, Command, Stdio};
 
 const LINES_QUOTED: usize = 8;
 const BYTES_READ: u64 = 2000;
@@ -19,17 +19,32 @@ pub fn die_with_this_thread(_command: &mut Command) {
     }
 }
 
-/// Runs a tool whose launcher script starts further processes. They all end when it does, or when we do.
-pub fn run_with_descendants(tool: &Command, output: &File) -> std::io::Result<bool> {
-    const WATCHED: &str = r#"exec 3<&0; (read _ <&3; kill -KILL 0) & exec "$@" </dev/null"#;
-    let mut command = Command::new("/bin/sh");
-    command.args(["-c", WATCHED, "sh"]).arg(tool.get_program()).args(tool.get_args());
-    command.envs(tool.get_envs().filter_map(|(name, value)| Some((name, value?))));
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
-    let mut process = command.stdin(Stdio::piped()).stdout(output.try_clone()?).stderr(output.try_clone()?).spawn()?;
-    let _open_while_we_live = process.stdin.take();
-    Ok(process.wait()?.success())
+/// A program that may start further processes. They all end when this is dropped, or when we do.
+pub struct Family {
+    pub process: Child,
+    lifeline: Option<ChildStdin>,
+}
+
+impl Family {
+    pub fn start(program: &Command, output: &File) -> std::io::Result<Self> {
+        const WATCHED: &str = r#"exec 3<&0; (read _ <&3; kill -KILL 0) & exec "$@" </dev/null"#;
+        let mut command = Command::new("/bin/sh");
+        command.args(["-c", WATCHED, "sh"]).arg(program.get_program()).args(program.get_args());
+        command.envs(program.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let mut process =
+            command.stdin(Stdio::piped()).stdout(output.try_clone()?).stderr(output.try_clone()?).spawn()?;
+        Ok(Self { lifeline: process.stdin.take(), process })
+    }
+}
+
+impl Drop for Family {
+    fn drop(&mut self) {
+        self.lifeline = None;
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
 }
 
 /// The end of what a process wrote to this file, on one line.

@@ -1,5 +1,6 @@
 //! Many games: seeds, statistics and logs.
 
+pub mod audit;
 pub mod child;
 pub mod conformance;
 pub mod corpus;

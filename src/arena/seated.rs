@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::log::Direction;
@@ -13,7 +13,7 @@ use crate::pilot::Pilot;
 /// How long to sleep when the adapter has no deadline.
 const IDLE: Duration = Duration::from_secs(3600);
 
-#[derive(Clone, Copy, Default, Serialize)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Tally {
     pub wins: u64,
     pub losses: u64,
@@ -21,6 +21,39 @@ pub struct Tally {
     pub rejected: u64,
     pub timeouts: u64,
     pub fallbacks: u64,
+    /// Unfinished games in which it was this player's move.
+    pub stalls: u64,
+}
+
+impl std::ops::Add for Tally {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            wins: self.wins + other.wins,
+            losses: self.losses + other.losses,
+            draws: self.draws + other.draws,
+            rejected: self.rejected + other.rejected,
+            timeouts: self.timeouts + other.timeouts,
+            fallbacks: self.fallbacks + other.fallbacks,
+            stalls: self.stalls + other.stalls,
+        }
+    }
+}
+
+impl Tally {
+    pub fn count(&mut self, slot: usize, outcome: &Value) {
+        match outcome["winner_slot"].as_u64() {
+            None => self.draws += 1,
+            Some(winner) if winner == slot as u64 => self.wins += 1,
+            Some(_) => self.losses += 1,
+        }
+    }
+
+    /// Of one game: 1 for a win, 0 for a draw and −1 for a loss.
+    pub fn result(&self) -> Option<f32> {
+        (self.wins + self.losses + self.draws > 0).then_some(self.wins as f32 - self.losses as f32)
+    }
 }
 
 /// What the owner of the connection has to do.
@@ -40,6 +73,7 @@ pub struct Seated<'a> {
     pub pilot: &'a mut Recorded,
     answer: Option<(u64, usize)>,
     tally: Tally,
+    is_stuck: bool,
     /// The engine's account of the last game that ended.
     pub outcome: Option<Value>,
     pub scores: Option<(f64, f64)>,
@@ -47,11 +81,12 @@ pub struct Seated<'a> {
 
 impl<'a> Seated<'a> {
     pub fn new(pilot: &'a mut Recorded, seat: Box<dyn Adapter>) -> Self {
-        Self { seat, pilot, answer: None, tally: Tally::default(), outcome: None, scores: None }
+        Self { seat, pilot, answer: None, tally: Tally::default(), is_stuck: false, outcome: None, scores: None }
     }
 
     pub fn tally(&self) -> Tally {
-        Tally { fallbacks: self.pilot.fallbacks, ..self.tally }
+        let stalled = self.outcome.is_none() && (self.is_stuck || self.seat.has_move());
+        Tally { fallbacks: self.pilot.fallbacks, stalls: stalled.into(), ..self.tally }
     }
 
     pub fn hear(&mut self, frame: &[u8]) {
@@ -63,7 +98,11 @@ impl<'a> Seated<'a> {
 
     pub fn step(&mut self) -> Next {
         if let Some((ticket, choice)) = self.answer.take() {
+            let stale = self.seat.stale_answers();
             self.seat.handle_answer(ticket, choice, Instant::now());
+            if self.seat.stale_answers() > stale {
+                self.pilot.note("stale_answer", &Value::Null);
+            }
         }
         match self.seat.poll(Instant::now()) {
             None => Next::WaitUntil(self.seat.wake_at().unwrap_or_else(|| Instant::now() + IDLE)),
@@ -81,11 +120,7 @@ impl<'a> Seated<'a> {
     }
 
     pub fn end_game(&mut self, slot: usize, outcome: Value) {
-        match outcome["winner_slot"].as_u64() {
-            None => self.tally.draws += 1,
-            Some(winner) if winner == slot as u64 => self.tally.wins += 1,
-            Some(_) => self.tally.losses += 1,
-        }
+        self.tally.count(slot, &outcome);
         self.pilot.note("game_end", &json!({"slot": slot, "outcome": outcome}));
         self.outcome = Some(outcome);
     }
@@ -104,6 +139,7 @@ impl<'a> Seated<'a> {
             }
             Event::DroppedLateAnswer => self.pilot.note("late_answer", &Value::Null),
             Event::NoLegalAction { prompt } => {
+                self.is_stuck = true;
                 self.pilot.note("no_legal_action", &json!({"prompt": prompt}));
                 return Next::Stuck(format!(
                     "no legal action: the engine waits at {prompt} and offers nothing that it accepts"

@@ -1,6 +1,6 @@
 //! Turns the name of a pilot into as many of them as there are games or connections.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -8,19 +8,25 @@ use anyhow::{Context, Result};
 use super::engines::ENGINES_OWN_AI;
 use super::{Shared, usage};
 use crate::arena::recorded::Recorded;
+use crate::lab::duels::Explorer;
 use crate::pilot::Pilot;
 use crate::pilot::cogas::Cogas;
 use crate::pilot::guard::Guarded;
-use crate::pilot::model::{Advisor, Model, runtime};
+use crate::pilot::model::{self, Advisor, Model, ModelError, runtime};
 use crate::pilot::policy::{Policy, Roster};
 use crate::pilot::random::Random;
 use crate::pilot::rules::Rules;
 use crate::transport::remote::{Endpoint, Remote};
 use crate::transport::websocket::Address;
 
+/// Begins the name of a bot that takes its own seat at a Coworld host.
+pub const OUTSIDE_BOT: &str = "bot:";
+
 #[derive(Clone)]
 enum Blueprint {
     Policy(Arc<Roster>),
+    /// For training.
+    Explorer(Arc<Roster>),
     Rules,
     Cogas,
     Random,
@@ -40,7 +46,7 @@ impl Crew {
     /// Everything that can be wrong with a model is found here, before a seat is taken.
     pub fn new(name: &str, shared: &Shared) -> Result<Self> {
         let blueprint = match name {
-            "policy" => Blueprint::Policy(Arc::new(load_roster(shared)?)),
+            "policy" => Blueprint::Policy(load_roster(&shared.model, shared)?),
             "rules" => Blueprint::Rules,
             "cogas" => Blueprint::Cogas,
             "random" => Blueprint::Random,
@@ -49,7 +55,14 @@ impl Crew {
                     "an engine's own AI plays only on Phase, Argentum and Forge: in goldfish, or as B in match",
                 ));
             }
-            _ => Blueprint::Remote(endpoint(name)?),
+            _ if name.starts_with(OUTSIDE_BOT) => {
+                return Err(usage("bot:COMMAND plays only in match, on the Coworld host"));
+            }
+            _ => match name.split_once(':') {
+                Some(("model", folder)) => Blueprint::Policy(load_roster(&[folder.into()], shared)?),
+                Some(("explore", folder)) => Blueprint::Explorer(load_roster(&[folder.into()], shared)?),
+                _ => Blueprint::Remote(endpoint(name)?),
+            },
         };
         if let Some(folder) = &shared.log {
             std::fs::create_dir_all(folder)
@@ -62,6 +75,7 @@ impl Crew {
     pub fn hire(&self) -> Result<Recorded> {
         let pilot: Box<dyn Pilot> = match &self.blueprint {
             Blueprint::Policy(roster) => Box::new(Guarded::new(Policy(roster.clone()))),
+            Blueprint::Explorer(roster) => Box::new(Guarded::new(Explorer::new(Policy(roster.clone())))),
             Blueprint::Rules => Box::new(Guarded::new(Rules)),
             Blueprint::Cogas => Box::new(Cogas),
             Blueprint::Random => Box::new(Random::new(0)),
@@ -83,19 +97,21 @@ fn endpoint(name: &str) -> Result<Endpoint> {
     if name.contains("://") {
         return Address::parse(name).map(Endpoint::Socket).map_err(|error| usage(format!("the pilot's URL: {error}")));
     }
-    Err(usage(format!("there is no pilot `{name}`: use policy, rules, cogas, random, ws://… or exec:COMMAND")))
+    Err(usage(format!(
+        "there is no pilot `{name}`: use policy, rules, cogas, random, model:DIR, ws://… or exec:COMMAND"
+    )))
 }
 
-fn load_roster(shared: &Shared) -> Result<Roster> {
+fn load_roster(folders: &[PathBuf], shared: &Shared) -> Result<Arc<Roster>> {
     runtime::start()?;
     let mut models: Vec<Arc<dyn Advisor>> = Vec::new();
-    for folder in &shared.model {
-        models.push(Arc::new(open_model(folder)?));
+    for folder in folders {
+        models.push(model::open(folder).map_err(|error| bad_model(folder, &error))?);
     }
     models.push(Arc::new(Model::shipped().context("the shipped model")?));
-    Ok(Roster::new(models, shared.threads())?)
+    Ok(Arc::new(Roster::new(models, shared.threads())?))
 }
 
-pub fn open_model(folder: &std::path::Path) -> Result<Model> {
-    Model::open(folder).map_err(|error| usage(format!("--model {}: {error}", folder.display())))
+pub fn bad_model(folder: &Path, error: &ModelError) -> anyhow::Error {
+    usage(format!("--model {}: {error}", folder.display()))
 }

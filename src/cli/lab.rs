@@ -8,12 +8,14 @@ use clap::{Args, ValueEnum};
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::crew::open_model;
+use super::crew::bad_model;
 use super::{Shared, seeds, usage};
 use crate::arena::goldfish::{Outcome, Report};
 use crate::lab::lessons::{self, Method};
 use crate::lab::teacher::Teacher;
 use crate::lab::{FIRST_TRAINING_SEED, keeps};
+use crate::pilot::model::Model;
+use crate::pilot::model::duel::DUEL_FEATURE_VERSION;
 use crate::pilot::model::features::{FEATURE_VERSION, Featurizer};
 use crate::pilot::model::manifest::{FORMAT_VERSION, MulliganTurns};
 use crate::table::cards::{CardId, Type};
@@ -49,6 +51,8 @@ pub struct Arguments {
 enum Job {
     /// Print the deck, its cards and the widths of the tensors
     Layout,
+    /// Print the versions of a duel model
+    DuelLayout,
     /// Train a teacher further
     Teach,
     /// Print the teacher's goldfish report
@@ -76,7 +80,11 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     let cards: Vec<String> = CardId::all().filter(in_deck).map(|card| card.name().to_owned()).collect();
     let featurizer = Featurizer::new(cards.clone());
 
-    let given_model = shared.model.first().map(|folder| open_model(folder)).transpose()?;
+    let given_model = shared
+        .model
+        .first()
+        .map(|folder| Model::open(folder).map_err(|error| bad_model(folder, &error)))
+        .transpose()?;
     let given_teacher = arguments.teacher.as_deref().map(Teacher::open).transpose()?;
     let model = || given_model.as_ref().ok_or_else(|| usage("this job needs --model"));
     let teacher = || given_teacher.as_ref().ok_or_else(|| usage("this job needs --teacher"));
@@ -99,6 +107,9 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
                     "keeps": featurizer.keeps(&[featurizer.blank_keep()], true).width(),
                 },
             }))
+        }
+        Job::DuelLayout => {
+            shared.report(&json!({"format_version": FORMAT_VERSION, "feature_version": DUEL_FEATURE_VERSION}))
         }
         Job::Teach => {
             let (out, mut teacher) = (out()?, given_teacher.unwrap_or_else(|| Teacher::new(seeds.start)));

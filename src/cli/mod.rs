@@ -1,5 +1,6 @@
 //! The command line: arguments in, report out.
 
+mod audit;
 mod crew;
 mod doctor;
 mod duel;
@@ -47,6 +48,8 @@ enum Command {
     Goldfish(goldfish::Arguments),
     /// Play two pilots against each other, with seats and decks rotated
     Match(duel::Arguments),
+    /// Count what went wrong in game logs, and compare them with the host's result
+    Audit(audit::Arguments),
     /// Compare the built-in table's games with an engine's, and report every difference
     Verify(verify::Arguments),
     /// Say which engines and which ONNX runtime are found, and how to get the rest
@@ -64,7 +67,7 @@ struct Shared {
     /// What to play for [default: duel for `play` and `match`, otherwise goldfish]
     #[arg(long, global = true)]
     objective: Option<Objective>,
-    /// policy, rules, cogas, random, engine (the engine's own AI), or a bot of your own: ws://…, wss://… or exec:COMMAND
+    /// policy, rules, cogas, random, model:DIR, engine (the engine's own AI), or a bot of your own: ws://…, wss://… or exec:COMMAND
     #[arg(long, global = true, default_value = "policy")]
     pilot: String,
     /// A model folder for `policy`, preferred to the shipped model; may be repeated
@@ -131,6 +134,7 @@ pub fn run() -> ExitCode {
         Command::Serve(arguments) => serve::run(&arguments, &shared),
         Command::Play(engine) => play::run(&engine, &shared),
         Command::Match(arguments) => duel::run(&arguments, &shared),
+        Command::Audit(arguments) => audit::run(&arguments, &shared),
         Command::Verify(arguments) => verify::run(&arguments, &shared),
         Command::Doctor(arguments) => doctor::run(&arguments, &shared),
         Command::Lab(arguments) => lab::run(&arguments, &shared),

@@ -100,7 +100,7 @@ struct Report {
 
 impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let Tally { wins, losses, draws, rejected, timeouts, fallbacks } = self.tally;
+        let Tally { wins, losses, draws, rejected, timeouts, fallbacks, .. } = self.tally;
         if let Some((own, other)) = self.scores {
             writeln!(out, "The match is over, {own} to {other}: {wins} won, {losses} lost, {draws} drawn")?;
         } else {
@@ -151,6 +151,8 @@ fn play_hosted(
     let mut address = Address::parse(url).map_err(|error| usage(format!("the seat's URL: {error}")))?;
     if engine == "argentum" {
         address.default_path("/game");
+    } else {
+        address.default_query(coworld::FULL_STATES);
     }
     let mut pilot = Crew::new(&shared.pilot, shared)?.hire()?;
     pilot.begin(&format!("{engine}-{}", unix_ms()), engine, None);

@@ -1,7 +1,12 @@
-//! Deck lists, and what is printed on the cards of the shipped decks.
+//! Deck lists, and what cards say.
 
+pub mod effects;
+pub mod keywords;
+pub mod mana;
 pub mod oracle;
 pub mod printed;
+pub mod reading;
+pub mod restriction;
 
 use std::collections::BTreeMap;
 use std::path::Path;

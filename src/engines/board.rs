@@ -40,6 +40,7 @@ pub struct Board {
 
 impl Board {
     /// Engines' ids follow a deck list or a shuffle, so creatures get new numbers: ours first, as they entered.
+    /// A card's `blocking` comes with the engine's id.
     pub fn new(facts: State, [own_id, opponent_id]: [String; 2], mut objects: Vec<Object>) -> Self {
         objects.iter_mut().filter(|object| object.zone != Zone::Battlefield).for_each(|object| {
             object.card = Card { plotted: object.card.plotted, ability: object.card.ability, ..bare(&object.card) }
@@ -49,7 +50,21 @@ impl Board {
         creatures.sort_by_key(|object| !object.own);
         creatures.into_iter().zip(1..).for_each(|(object, number)| object.card.id = Some(u32::into(number)));
         others.into_iter().for_each(|object| object.card.summoning_sick = false);
+        for index in 0..objects.len() {
+            let attacker =
+                objects[index].card.blocking.take().and_then(|id| objects.iter().find(|other| id == other.id));
+            objects[index].card.blocking = attacker.and_then(|attacker| attacker.card.id.clone());
+        }
         Self { facts, own_id, opponent_id, objects, source: None }
+    }
+
+    /// Engines mark attackers and blockers until the combat ends, and a request only until its damage.
+    pub fn in_combat_step(mut self, blocks_declared: bool, damage_dealt: bool) -> Self {
+        self.facts.blocks_declared = blocks_declared;
+        for object in self.objects.iter_mut().filter(|_| damage_dealt) {
+            (object.card.attacking, object.card.blocking) = (false, None);
+        }
+        self
     }
 
     pub fn object(&self, id: &str) -> Option<&Object> {
@@ -145,7 +160,7 @@ pub fn controller(object: &Object) -> Player {
 
 /// A card without the marks of the zone that it was found in.
 pub fn bare(card: &Card) -> Card {
-    let unmarked = Card { tapped: false, summoning_sick: false, attacking: false, ..card.clone() };
+    let unmarked = Card { tapped: false, summoning_sick: false, attacking: false, blocking: None, ..card.clone() };
     Card { id: None, ability: false, plotted: None, ..unmarked }
 }
 

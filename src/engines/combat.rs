@@ -5,7 +5,7 @@
 
 use super::board::Board;
 use super::dialogue::{Asked, Dialogue};
-use crate::protocol::{Action, Block, Choice, Kind, Objective};
+use crate::protocol::{Action, Block, Choice, Kind, Objective, State};
 
 pub fn attackers(dialogue: &mut Dialogue, board: &Board, able: &[String], required: &[String]) -> Asked<Vec<String>> {
     let offer = |mut ids: Vec<String>| {
@@ -50,7 +50,11 @@ pub fn blocks(dialogue: &mut Dialogue, board: &Board, attackers: &[Attacker], re
             // An engine does not list every requirement to block, and the fullest declarations are likeliest to meet it.
             declarations.extend((0..attackers.len()).map(|first| everyone_blocks(attackers, first)));
         }
-        let chosen = dialogue.ask(Kind::Block, board.state(), declarations.into_iter().map(offer).collect())?;
+        let chosen = dialogue.ask(
+            Kind::Block,
+            State { blocks_declared: false, ..board.state() },
+            declarations.into_iter().map(offer).collect(),
+        )?;
         if chosen == std::mem::replace(&mut declared, chosen.clone()) {
             break;
         }

@@ -14,6 +14,8 @@ pub enum Stop {
     Ask(Box<Request>, Vec<usize>),
     /// The last step led nowhere.
     DeadEnd,
+    /// The pilot takes back the play that it began.
+    Cancelled,
 }
 
 pub type Asked<T> = Result<T, Stop>;
@@ -29,6 +31,7 @@ pub struct Dialogue {
     withheld: Vec<Vec<usize>>,
     waiting: Option<(u64, Vec<usize>)>,
     last_ticket: u64,
+    pub stale_answers: u64,
 }
 
 pub enum Turn<T> {
@@ -42,7 +45,16 @@ pub enum Turn<T> {
 
 impl Dialogue {
     pub fn new(objective: Objective, deck: DeckChoice) -> Self {
-        Self { objective, deck, path: Vec::new(), depth: 0, withheld: Vec::new(), waiting: None, last_ticket: 0 }
+        Self {
+            objective,
+            deck,
+            path: Vec::new(),
+            depth: 0,
+            withheld: Vec::new(),
+            waiting: None,
+            last_ticket: 0,
+            stale_answers: 0,
+        }
     }
 
     /// A new prompt.
@@ -54,6 +66,7 @@ impl Dialogue {
 
     pub fn answer(&mut self, ticket: u64, index: usize) {
         let waiting = self.waiting.take_if(|(asked, offers)| *asked == ticket && index < offers.len());
+        self.stale_answers += u64::from(waiting.is_none());
         self.path.extend(waiting.map(|(_, offers)| offers[index]));
     }
 
@@ -91,6 +104,7 @@ impl Dialogue {
             match reply(self) {
                 Ok(reply) => return Turn::Reply(reply),
                 Err(Stop::DeadEnd) => self.refuse(),
+                Err(Stop::Cancelled) => self.refuse_whole(),
                 Err(Stop::Ask(request, offers)) => {
                     self.last_ticket += 1;
                     self.waiting = Some((self.last_ticket, offers));

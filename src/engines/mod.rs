@@ -9,7 +9,6 @@ pub mod coworld;
 mod dialogue;
 pub mod forge;
 mod json;
-mod mana;
 mod steps;
 
 use std::time::{Duration, Instant};
@@ -31,6 +30,10 @@ pub trait Adapter: Send {
     fn wake_at(&self) -> Option<Instant>;
     /// Rises whenever the match moves on.
     fn progress(&self) -> u64;
+    /// How many answers have been dropped because their prompt was replaced.
+    fn stale_answers(&self) -> u64;
+    /// Whether the engine, when last heard, was waiting for this seat.
+    fn has_move(&self) -> bool;
 }
 
 #[derive(Debug)]

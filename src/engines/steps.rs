@@ -4,9 +4,9 @@ use std::ops::RangeInclusive;
 
 use super::board::{Board, Zone, controller};
 use super::dialogue::{Asked, Dialogue, Stop};
-use super::mana::Mana;
+use crate::deck::mana::Mana;
 use crate::deck::oracle::{CardFacts, symbols_after};
-use crate::protocol::{Action, Card, Choice, Kind, State};
+use crate::protocol::{Action, Card, Choice, Kind, Objective, State};
 
 /// A range wider than this is offered in part.
 pub const MOST_NUMBERS: i64 = 64;
@@ -65,13 +65,18 @@ pub fn cards(
     Ok(picked)
 }
 
-/// Players and objects alike go by their ids.
+/// Players and objects alike go by their ids. In a duel, a play that `may_cancel` and can reach only the player's own
+/// side may be taken back.
 pub fn targets(
     dialogue: &mut Dialogue,
     board: &Board,
     candidates: &[String],
     count: RangeInclusive<usize>,
+    may_cancel: bool,
 ) -> Asked<Vec<String>> {
+    let is_own = |id: &String| *id == board.own_id || board.object(id).is_some_and(|object| object.own);
+    let may_cancel =
+        may_cancel && dialogue.objective == Objective::Duel && *count.start() > 0 && candidates.iter().all(is_own);
     let option = |id: &String| match board.player(id) {
         Some(player) => Choice { player: Some(player), ..Choice::new(Action::Target) },
         None => {
@@ -84,9 +89,13 @@ pub fn targets(
     let (mut left, mut picked) = (candidates.to_vec(), Vec::new());
     while picked.len() < *count.end() && !left.is_empty() {
         let mut offers: Vec<_> = left.iter().enumerate().map(|(index, id)| (option(id), Some(index))).collect();
-        offers.extend((picked.len() >= *count.start()).then(|| (Choice::new(Action::Done), None)));
+        let is_enough = picked.len() >= *count.start();
+        let way_out = if is_enough { Some(Action::Done) } else { may_cancel.then_some(Action::Cancel) };
+        offers.extend(way_out.map(|action| (Choice::new(action), None)));
         let state = State { picks_left: (count.end() - picked.len()).min(left.len()) as u32, ..board.state() };
-        let Some(index) = dialogue.ask(Kind::Target, state, offers)? else { break };
+        let Some(index) = dialogue.ask(Kind::Target, state, offers)? else {
+            return if is_enough { Ok(picked) } else { Err(Stop::Cancelled) };
+        };
         picked.push(left.remove(index));
     }
     Ok(picked)

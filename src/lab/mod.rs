@@ -2,6 +2,7 @@
 //!
 //! Each job depends only on its seeds, so any range of them can run on any machine and give the same bytes.
 
+pub mod duels;
 pub mod keeps;
 pub mod lessons;
 mod search;

@@ -16,7 +16,7 @@ pub struct Tensors(BTreeMap<&'static str, Column>);
 
 #[derive(PartialEq, Debug)]
 struct Column {
-    /// Bytes per row of packed bits. `None` for floats.
+    /// Bytes per row. `None` for floats.
     packed_width: Option<usize>,
     bytes: Vec<u8>,
 }
@@ -43,6 +43,11 @@ impl Tensors {
         let pack = |bits: &[u8]| bits.iter().enumerate().map(|(place, bit)| bit << (7 - place)).sum::<u8>();
         let packed = rows.bits().chunks(rows.width()).flat_map(|row| row.chunks(8).map(pack));
         self.column(name, Some(rows.width().div_ceil(8))).extend(packed);
+    }
+
+    /// A byte for each input.
+    pub fn push_levels(&mut self, name: &'static str, rows: &Rows) {
+        self.column(name, Some(rows.width())).extend(rows.bits());
     }
 
     pub fn append(&mut self, other: Self) {

@@ -4,7 +4,9 @@ use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::{Pilot, choose_among};
+use crate::deck::effects::{Effect, Victims};
 use crate::deck::oracle::CardFacts;
+use crate::deck::reading::Reading;
 use crate::protocol::{Action, By, Card, Choice, Decision, Kind, Player, Request, State};
 
 /// How often one prompt gets the same answer before that answer is withheld.
@@ -102,6 +104,22 @@ pub fn safe_options(request: &Request) -> Vec<usize> {
 fn may_deal_damage(state: &State) -> bool {
     let source = state.source.as_ref().or(state.stack.last());
     source.is_none_or(|card| card.text().is_empty() || card.says("damage"))
+}
+
+/// Whether this target takes damage from the player's own card, and is the player or one of its creatures.
+pub fn aims_damage_at_itself(option: &Choice, state: &State) -> bool {
+    let source = state.source.as_ref().or(state.stack.last()).map(Reading::of).unwrap_or_default();
+    let victims = |effect| if let Effect::Damage(_, victims) = effect { Some(victims) } else { None };
+    let reaches = |victims| {
+        victims == Victims::AnyTarget
+            || victims == if option.card.is_some() { Victims::Creature } else { Victims::Opponent }
+    };
+    // A spell that also helps a creature, or needs one of ours to strike, has targets that it does not damage.
+    let helps = source.all_effects().any(|effect| matches!(effect, Effect::Pump { .. } | Effect::Bite { .. }));
+    option.action == Action::Target
+        && aims_at_own_side(option, state)
+        && !(helps && option.card.is_some())
+        && source.all_effects().filter_map(victims).any(reaches)
 }
 
 pub fn aims_at_own_side(option: &Choice, state: &State) -> bool {

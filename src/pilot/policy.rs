@@ -29,8 +29,10 @@ impl Roster {
     }
 
     fn look_up(&self, objective: Objective, choice: &DeckChoice) -> Option<(&Arc<dyn Advisor>, Deck)> {
-        let found = Deck::from_choice(choice)
-            .and_then(|deck| Some((self.models.iter().find(|model| model.plays(objective, &deck))?, deck)));
+        // A duel model reads the cards, so it does not need the list.
+        let found = (Deck::from_choice(choice)
+            .or_else(|| (objective == Objective::Duel).then(|| Deck::from_counts([]))))
+        .and_then(|deck| Some((self.models.iter().find(|model| model.plays(objective, &deck))?, deck)));
         if found.is_none() {
             self.notice_once(objective, choice);
         }

@@ -49,9 +49,12 @@ pub struct Card {
     /// A creature that has not been under its controller's control since their turn began.
     #[serde(default, skip_serializing_if = "is_default")]
     pub summoning_sick: bool,
-    /// Whether it is attacking.
+    /// Whether it is attacking, until combat damage is dealt.
     #[serde(default, skip_serializing_if = "is_default")]
     pub attacking: bool,
+    /// The `id` of the attacker that it blocks.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub blocking: Option<Value>,
     /// In exile: when it was plotted.
     #[serde(default, skip_serializing_if = "is_default")]
     pub plotted: Option<Plotted>,

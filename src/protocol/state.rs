@@ -23,6 +23,13 @@ pub enum Phase {
     End,
 }
 
+impl Phase {
+    /// Whether it is either main phase.
+    pub fn is_main(self) -> bool {
+        matches!(self, Self::Main1 | Self::Main2)
+    }
+}
+
 /// Floating mana.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected an amount, symbols such as \"RR\", or an object such as {\"R\": 2}")]
@@ -86,6 +93,12 @@ pub struct State {
     /// What can be seen of the opponent.
     #[serde(deserialize_with = "from_object")]
     pub opponent: Opponent,
+    /// In combat: whether the blocks have been declared, even if there are none.
+    #[serde(skip_serializing_if = "is_default")]
+    pub blocks_declared: bool,
+    /// The most creatures that the engine lets a player block with at once, if it has such a limit.
+    #[serde(skip_serializing_if = "is_default")]
+    pub block_limit: Option<u32>,
     /// Name to count. Without it, the library is the deck minus what is visible.
     #[serde(skip_serializing_if = "is_default")]
     pub library: Option<DeckCounts>,
@@ -125,6 +138,8 @@ impl Default for State {
             exile: Vec::new(),
             stack: Vec::new(),
             opponent: Opponent::default(),
+            blocks_declared: false,
+            block_limit: None,
             library: None,
             source: None,
             mana_pool: ManaPool::default(),
@@ -139,7 +154,7 @@ impl Default for State {
 impl State {
     /// Whether a sorcery could be cast: the player's own main phase, with an empty stack.
     pub fn is_sorcery_time(&self) -> bool {
-        self.active && matches!(self.phase, Phase::Main1 | Phase::Main2) && self.stack.is_empty()
+        self.active && self.phase.is_main() && self.stack.is_empty()
     }
 }
 

@@ -41,6 +41,13 @@ impl Address {
         }
     }
 
+    /// Adds this parameter to a URL that lacks it.
+    pub fn default_query(&mut self, (name, value): (&str, &str)) {
+        if !self.0.query_pairs().any(|(given, _)| given == name) {
+            self.0.query_pairs_mut().append_pair(name, value);
+        }
+    }
+
     fn host_and_port(&self) -> String {
         format!("{}:{}", self.0.host_str().unwrap_or_default(), self.0.port_or_known_default().unwrap_or_default())
     }

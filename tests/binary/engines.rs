@@ -1,16 +1,6 @@
 //! Whole games on real engines. `scripts/test` installs Phase and Forge; the others are used where they are named.
 
-use std::path::PathBuf;
-
 use crate::support::*;
-
-fn corpus(name: &str) -> Option<PathBuf> {
-    let folder = in_checkout(&format!("../shared/coworld/corpus-{name}"));
-    if !folder.is_dir() {
-        skip("../shared/coworld is absent");
-    }
-    folder.is_dir().then_some(folder)
-}
 
 #[test]
 fn the_tables_games_go_the_same_way_on_phase() {

@@ -1,9 +1,11 @@
 //! The real binary, driven from outside. One test program, so that it is linked once.
 
 mod argentum;
+mod audit;
 mod coworld;
 mod engines;
 mod goldfish;
+mod matches;
 mod runtimes;
 mod shims;
 mod stdio;

@@ -39,6 +39,14 @@ pub fn assert_clean(report: &Value, fields: &[&str]) {
     assert!(fields.iter().all(|field| report[field] == 0), "{report}");
 }
 
+pub fn corpus(name: &str) -> Option<PathBuf> {
+    let folder = in_checkout(&format!("../shared/coworld/corpus-{name}"));
+    if !folder.is_dir() {
+        skip("../shared/coworld is absent");
+    }
+    folder.is_dir().then_some(folder)
+}
+
 pub struct Finished {
     pub status: Option<i32>,
     pub stdout: String,

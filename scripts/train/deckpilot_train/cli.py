@@ -10,6 +10,8 @@ from pathlib import Path
 import torch
 
 from . import pipeline
+from .duel import pipeline as duel
+from .duel.games import Venue
 from .errors import InputError, TrainingError
 from .recipe import RECIPES
 from .workers import LocalWorkers, RayWorkers
@@ -21,10 +23,15 @@ INTERRUPTED = 130
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="scripts/train/run",
-        description="Trains a model folder from a deck list. Run it again to go on after an interruption.",
+        description="Trains a model folder. Run it again to go on after an interruption.",
     )
     add = parser.add_argument
-    add("--deck", type=Path, required=True, metavar="FILE", help="a deck list, with lines such as '4 Lightning Bolt'")
+    add("--objective", choices=["goldfish", "duel"], default="goldfish", help="what to train for (default: goldfish)")
+    add("--deck", type=Path, metavar="FILE", help="a deck list, with lines such as '4 Lightning Bolt'")
+    add("--engine", choices=["phase", "forge", "argentum"], default="phase", help="where to duel (default: phase)")
+    add("--corpus", type=Path, metavar="DIR", help="for duels on Phase: a Coworld corpus, with its two decks")
+    add("--opponent-deck", type=Path, metavar="FILE", help="for duels on Forge and Argentum (default: --deck)")
+    add("--rounds", type=int, metavar="N", help="for duels: rounds of self-play; a larger number extends a run")
     add("--out", type=Path, required=True, metavar="DIR", help="the model folder to write; the model takes its name")
     add("--work", type=Path, metavar="DIR", help="where checkpoints and the ladder go (default: runs/NAME)")
     add("--stage", choices=pipeline.STEPS, help="run this stage alone")
@@ -42,22 +49,54 @@ def _find_binary() -> Path:
     return Path(found).resolve()
 
 
+def _read_deck(path: Path | None) -> str:
+    if path is None:
+        raise InputError("name a deck list with --deck")
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except (OSError, UnicodeError) as error:
+        raise InputError(f"cannot read the deck list {path}: {error}") from error
+
+
+def _venue(arguments: argparse.Namespace) -> Venue:
+    if arguments.stage or not 0 <= (arguments.rounds or 0) < duel.ROUNDS_PER_RUN - 1:
+        raise InputError("duels take no --stage, and --rounds from 0 to 9998")
+    if arguments.engine != "phase":
+        decks = {"deck.txt": arguments.deck, "opponent.txt": arguments.opponent_deck or arguments.deck}
+        flags = ["--engine", arguments.engine, "--deck", "deck.txt", "--opponent-deck", "opponent.txt"]
+        files = {name: _read_deck(path).encode() for name, path in decks.items()}
+        return Venue(flags, files, seats_two_pilots=arguments.engine == "forge")
+    if arguments.corpus is None or arguments.deck or arguments.opponent_deck:
+        raise InputError("duels on Phase take their decks from a corpus: name one with --corpus, and no deck list")
+    os.environ.setdefault("DECKPILOT_PHASE", sys.executable)
+    paths = [arguments.corpus / "phase-card-data.json", *arguments.corpus.glob("decks/*.json")]
+    try:
+        files = {path.relative_to(arguments.corpus).as_posix(): path.read_bytes() for path in sorted(paths)}
+    except OSError as error:
+        raise InputError(f"cannot read the corpus: {error}") from error
+    return Venue(["--engine", "phase", "--corpus", "."], files, seats_two_pilots=True)
+
+
 def _train(arguments: argparse.Namespace) -> None:
     if not 0 <= arguments.seed < 1_000_000 or arguments.threads < 1:
         raise InputError("--seed must be from 0 to 999999, and --threads at least 1")
-    try:
-        deck_list = arguments.deck.read_text(encoding="utf-8-sig")
-    except (OSError, UnicodeError) as error:
-        raise InputError(f"cannot read the deck list {arguments.deck}: {error}") from error
+    is_duel = arguments.objective == "duel"
+    if not is_duel and (arguments.corpus or arguments.opponent_deck or arguments.rounds is not None):
+        raise InputError("--corpus, --opponent-deck and --rounds are for --objective duel")
+    subject = _venue(arguments) if is_duel else _read_deck(arguments.deck)
     # One thread learns while the others play. It also keeps the result the same whatever --threads is.
     torch.set_num_threads(1)
     # The binary finds ONNX Runtime in this environment, and so plays several times faster.
     os.environ["VIRTUAL_ENV"] = sys.prefix
     binary, name = _find_binary(), arguments.out.resolve().name
     workers = RayWorkers(binary, arguments.ray) if arguments.ray else LocalWorkers(binary, arguments.threads)
-    settings = Settings(name, deck_list, arguments.seed, RECIPES[arguments.recipe])
+    work = arguments.work or Path("runs") / name
+    if isinstance(subject, Venue):
+        run = duel.Run(name, subject, arguments.seed, duel.RECIPES[arguments.recipe], work, workers)
+        return run.train(arguments.out, arguments.rounds)
+    settings = Settings(name, subject, arguments.seed, RECIPES[arguments.recipe])
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    workspace = Workspace(arguments.work or Path("runs") / name, settings, workers, device)
+    workspace = Workspace(work, settings, workers, device)
     if arguments.stage is None:
         pipeline.run_all(workspace, arguments.out)
     else:

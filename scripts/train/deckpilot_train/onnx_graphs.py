@@ -20,7 +20,7 @@ IR_VERSION = 8
 Shape = Sequence[int | str]
 
 
-class _Graph:
+class Graph:
     def __init__(self, network: nn.Module) -> None:
         self._nodes: list[onnx.NodeProto] = []
         # Matrices are stored transposed, as MatMul takes them.
@@ -61,7 +61,7 @@ class _Graph:
         return bytes(model.SerializeToString())
 
 
-def _block(graph: _Graph, layer: str, tokens: str) -> str:
+def _block(graph: Graph, layer: str, tokens: str) -> str:
     normed = graph.norm(f"{layer}.attention_norm", tokens)
 
     def heads(projection: str, *order: int) -> str:
@@ -78,7 +78,7 @@ def _block(graph: _Graph, layer: str, tokens: str) -> str:
 
 
 def export_policy(network: PolicyNetwork) -> bytes:
-    graph = _Graph(network)
+    graph = Graph(network)
     situation = graph.linear("embed_global", "global")
     options = graph.node("Add", graph.linear("embed_option", "options"), situation)
     tokens = graph.node("Concat", situation, options, graph.linear("embed_card", "cards"), axis=0)
@@ -102,7 +102,7 @@ def export_policy(network: PolicyNetwork) -> bytes:
 
 
 def export_scorer(network: ScorerNetwork) -> bytes:
-    graph = _Graph(network)
+    graph = Graph(network)
     hidden = graph.node("Relu", graph.linear("second", graph.node("Relu", graph.linear("first", "keeps"))))
     graph.node("Identity", graph.linear("turn", hidden), output="turn")
     return graph.serialize("scorer", {"keeps": ["K", network.first.in_features]}, {"turn": ["K", 1]})

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::arena::child::{last_output, run_with_descendants};
+use crate::arena::child::{Family, last_output};
 use crate::deck::printed;
 
 const PHASE_HOST: &str = include_str!("../../../scripts/hosts/phase_host.py");
@@ -142,7 +142,8 @@ fn compile_argentum_host(folder: &Path, jars: &[PathBuf]) -> Result<()> {
     std::fs::write(&source, ARGENTUM_HOST)?;
     let mut kotlinc = Command::new(program("DECKPILOT_KOTLINC", "kotlinc"));
     kotlinc.args(["-nowarn", "-jvm-target", "21", "-Xskip-metadata-version-check", "-cp"]).arg(join_paths(jars)?);
-    if !run_with_descendants(kotlinc.arg("-d").arg(folder.join("host.jar")).arg(source), &output)? {
+    kotlinc.arg("-d").arg(folder.join("host.jar")).arg(source);
+    if !Family::start(&kotlinc, &output)?.process.wait()?.success() {
         bail!("kotlinc did not compile the shim. It printed: {}", last_output(&output));
     }
     Ok(())

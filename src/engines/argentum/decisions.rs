@@ -77,7 +77,7 @@ fn response(dialogue: &mut Dialogue, board: &Board, decision: &Value) -> Asked<V
             for requirement in list(&decision["targetRequirements"]) {
                 let index = count(&requirement["index"]).to_string();
                 let range = count(&requirement["minTargets"])..=count(&requirement["maxTargets"]);
-                let targets = steps::targets(dialogue, board, &texts(&decision["legalTargets"][&index]), range)?;
+                let targets = steps::targets(dialogue, board, &texts(&decision["legalTargets"][&index]), range, false)?;
                 chosen.insert(index, targets.into());
             }
             json!({"type": "TargetsResponse", "selectedTargets": chosen})

@@ -95,6 +95,7 @@ impl Memory {
             ..State::default()
         };
         Board::new(facts, [own.player_id, other.player_id], self.objects())
+            .in_combat_step(state.step == "DECLARE_BLOCKERS", ["COMBAT_DAMAGE", "END_COMBAT"].contains(&&*state.step))
     }
 
     fn objects(&self) -> Vec<Object> {

@@ -183,7 +183,7 @@ impl<'a> Play<'a> {
         let mut ids = Vec::new();
         for (requirement, most) in requirements {
             let range = count(&requirement["minTargets"])..=count(&requirement[most]);
-            ids.extend(steps::targets(self.dialogue, &self.board, &texts(&requirement["validTargets"]), range)?);
+            ids.extend(steps::targets(self.dialogue, &self.board, &texts(&requirement["validTargets"]), range, true)?);
         }
         if ids.is_empty() {
             return Ok(());

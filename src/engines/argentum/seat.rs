@@ -282,4 +282,12 @@ impl Adapter for Seat {
     fn progress(&self) -> u64 {
         self.changes + u64::from(self.lobby.as_ref().is_some_and(Lobby::is_playing))
     }
+
+    fn stale_answers(&self) -> u64 {
+        self.dialogue.stale_answers
+    }
+
+    fn has_move(&self) -> bool {
+        self.prompt.is_some() && !self.is_answered
+    }
 }

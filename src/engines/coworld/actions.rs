@@ -5,9 +5,9 @@ use serde_json::Value;
 use super::frames::{ManaCost, ObjectId};
 use super::prompt::{Offer, Then, tag};
 use super::view::View;
+use crate::deck::mana::Mana;
 use crate::deck::oracle::{CardFacts, plain_text, sacrifice_cost, symbols_after};
 use crate::deck::printed;
-use crate::engines::mana::Mana;
 use crate::engines::steps::is_impossible;
 use crate::protocol::{Action, Block, Card, Choice, State, Via};
 

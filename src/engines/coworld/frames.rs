@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::shown::{DeckCard, PhaseClient};
+
 pub type ObjectId = u64;
 
 #[derive(Deserialize)]
@@ -36,14 +38,20 @@ pub enum Frame {
     Unknown,
 }
 
+impl Frame {
+    /// A tagged enum would copy all of a state before reading it, and most of a full state is skipped.
+    pub fn parse(bytes: &[u8]) -> Result<Self, serde_json::Error> {
+        if bytes.starts_with(br#"{"type":"state","#) {
+            serde_json::from_slice(bytes).map(Self::State)
+        } else {
+            serde_json::from_slice(bytes)
+        }
+    }
+}
+
 #[derive(Default, Deserialize)]
 pub struct DeckList {
     pub cards: Vec<DeckCard>,
-}
-
-#[derive(Deserialize)]
-pub struct DeckCard {
-    pub name: String,
 }
 
 #[derive(Deserialize)]
@@ -82,6 +90,7 @@ pub struct Snapshot {
     /// Kept as they came, to be sent back unchanged.
     pub legal_actions: Vec<Value>,
     pub spell_costs: BTreeMap<String, ManaCost>,
+    pub phase_client: Option<PhaseClient>,
 }
 
 #[derive(Default, Hash, Deserialize)]
@@ -121,6 +130,7 @@ pub struct Object {
     pub tapped: bool,
     pub face_down: bool,
     pub attacking: bool,
+    pub blocking: Vec<ObjectId>,
     pub counters: Value,
 }
 
@@ -149,13 +159,18 @@ impl Snapshot {
     /// Every object in a zone that the frame lists.
     pub fn objects(&self) -> impl Iterator<Item = &Object> {
         let held = self.players.iter().flat_map(|player| player.hand.iter().chain(&player.graveyard));
-        self.battlefield.iter().chain(held).chain(&self.exile).chain(self.stack.iter().flat_map(|entry| &entry.source))
+        let stacked = self.stack.iter().flat_map(|entry| &entry.source);
+        self.battlefield.iter().chain(held).chain(&self.exile).chain(stacked)
     }
 
     /// This seat's part of a mulligan prompt, which both seats share.
     pub fn own_mulligan(&self, seat: u8) -> Option<&Value> {
         let pending = self.waiting_for.data["pending"].as_array().filter(|_| self.is_mulligan())?;
         pending.iter().find(|entry| entry["player"] == seat)
+    }
+
+    pub fn waits_for(&self, seat: u8) -> bool {
+        !self.legal_actions.is_empty() || self.waiting_for.data["player"] == seat
     }
 
     pub fn is_mulligan(&self) -> bool {

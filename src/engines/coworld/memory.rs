@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::frames::{Object, ObjectId, StateFrame};
+use super::shown::{DeckCard, shown_cards};
+use crate::protocol::Card;
 
 #[derive(Default)]
 pub struct Memory {
@@ -16,11 +18,14 @@ pub struct Memory {
     pub exiled: BTreeMap<ObjectId, u32>,
     /// Permanents as they were last seen: the ability of a sacrificed token has no source left.
     pub last_seen: BTreeMap<ObjectId, Object>,
+    /// The library cards that the current prompt shows.
+    pub shown: BTreeMap<ObjectId, Card>,
 }
 
 impl Memory {
-    pub fn observe(&mut self, frame: &StateFrame, seat: u8) {
+    pub fn observe(&mut self, frame: &StateFrame, seat: u8, deck: &[DeckCard]) {
         let state = &frame.state;
+        self.shown = shown_cards(state, deck);
         // To a player who joins late, nothing is new.
         let arrival = if self.turn == 0 { 0 } else { state.turn };
         if state.turn != self.turn {

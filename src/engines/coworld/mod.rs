@@ -6,9 +6,11 @@ mod memory;
 mod picks;
 mod prompt;
 mod seat;
+mod shown;
 mod view;
 
 pub use seat::Seat;
+pub use shown::FULL_STATES;
 
 #[cfg(test)]
 mod tests;

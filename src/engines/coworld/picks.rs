@@ -18,7 +18,19 @@ pub struct Step {
 /// Only a creature's identity matters. Other copies of a card are one pick, so they go by name.
 fn label(view: &View, id: ObjectId) -> Card {
     let card = view.card_by_id(id);
-    if card.id.is_some() { card } else { Card::named(card.name) }
+    if card.id.is_some() || view.is_shown(id) { card } else { Card::named(card.name) }
+}
+
+/// In a scry or a surveil Phase selects the cards that stay on top, and a pilot those that do not.
+fn selected(view: &View, action: &Value) -> Vec<ObjectId> {
+    let ids = |cards: &Value| cards.as_array().into_iter().flatten().filter_map(Value::as_u64).collect::<Vec<_>>();
+    let (prompt, named) = (&view.snapshot.waiting_for, ids(&action["data"]["cards"]));
+    match prompt.tag.as_str() {
+        "ScryChoice" | "SurveilChoice" => {
+            ids(&prompt.data["cards"]).into_iter().filter(|id| !named.contains(id)).collect()
+        }
+        _ => named,
+    }
 }
 
 /// The step that follows the `picked` cards, among these `SelectCards` actions.
@@ -32,7 +44,7 @@ pub fn next_step(view: &View, actions: &[&Value], picked: &[Card]) -> Step {
 
     let mut combinations = Vec::new();
     for &action in actions {
-        let ids = action["data"]["cards"].as_array().into_iter().flatten().filter_map(Value::as_u64);
+        let ids = selected(view, action).into_iter();
         let is_untapped_land = |card: &Card| card.is_land() && !card.tapped;
         let untapped_lands = ids.clone().map(|id| view.card_by_id(id)).filter(is_untapped_land).count();
         let mut rest: Vec<_> = ids.map(|id| (id, label(view, id))).collect();
@@ -56,6 +68,10 @@ pub fn next_step(view: &View, actions: &[&Value], picked: &[Card]) -> Step {
                 offers.push(offer);
             }
         }
+    }
+    if view.snapshot.waiting_for.tag == "SearchChoice" {
+        // Phase lists the library in its order.
+        offers.sort_by_key(|offer| offer.choice.card.as_ref().map(|card| card.name.clone()));
     }
     if combinations.len() == 1 {
         offers.truncate(1);

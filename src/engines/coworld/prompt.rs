@@ -6,7 +6,7 @@ use super::actions::{self, snake_case};
 use super::picks;
 use super::view::View;
 use crate::deck::oracle::CardFacts;
-use crate::protocol::{Action, Card, Choice, Kind, Objective, State};
+use crate::protocol::{Action, Card, Choice, Kind, Objective, Player, State};
 
 pub struct Step {
     pub kind: Kind,
@@ -50,7 +50,7 @@ pub fn tag(action: &Value) -> &str {
 pub fn next_step(view: &View, progress: &Progress) -> Step {
     let prompt = &view.snapshot.waiting_for;
     let offered = view.snapshot.legal_actions.iter().filter(|action| !progress.withheld.contains(action));
-    // Cancelling invites loops, so it is only ever the last way out. Mana is paid automatically.
+    // Cancelling invites loops, so it is only the last way out, or that from targeting one's own side. Mana is paid automatically.
     let (cancels, mut actions): (Vec<&Value>, Vec<&Value>) = offered.partition(|action| tag(action) == "CancelCast");
     if prompt.tag == "Priority" {
         actions.retain(|action| !matches!(tag(action), "TapLandForMana" | "UntapLandForMana"));
@@ -69,6 +69,16 @@ pub fn next_step(view: &View, progress: &Progress) -> Step {
     };
     if step.offers.iter().all(|offer| offer.choice.unpayable) && !cancels.is_empty() {
         step.offers = vec![Offer::send(Choice::new(Action::Cancel), cancels[0])];
+    } else if let Some(cancel) =
+        cancels.first().filter(|_| progress.objective == Objective::Duel && step.kind == Kind::Target)
+    {
+        let is_own = |choice: &Choice| {
+            choice.player.as_ref().or(choice.card.as_ref().and_then(|card| card.controller.as_ref()))
+                == Some(&Player::Own)
+        };
+        if step.offers.iter().all(|offer| is_own(&offer.choice)) {
+            step.offers.push(Offer::send(Choice::new(Action::Cancel), cancel));
+        }
     }
     step
 }
@@ -95,7 +105,7 @@ fn selection_kind(view: &View) -> Kind {
     let prompt = &view.snapshot.waiting_for;
     let effect = prompt.data["effect_kind"].as_str().or(prompt.data["kind"]["type"].as_str());
     match (prompt.tag.as_str(), effect) {
-        ("MulliganDecision", _) => Kind::Bottom,
+        ("MulliganDecision" | "ScryChoice" | "SurveilChoice", _) => Kind::Bottom,
         ("DiscardChoice" | "DiscardToHandSize", _) | (_, Some("Discard")) => Kind::Discard,
         (_, Some("Sacrifice")) => Kind::Sacrifice,
         _ => Kind::Select,

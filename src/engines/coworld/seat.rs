@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::frames::{Frame, Snapshot, StateFrame};
 use super::memory::Memory;
 use super::prompt::{self, Offer, Progress, Then, tag};
+use super::shown::DeckCard;
 use super::view::View;
 use crate::deck::Deck;
 use crate::engines::{Adapter, Event, Output};
@@ -60,6 +61,7 @@ pub struct Seat {
     slot: usize,
     seat: u8,
     deck: Option<DeckChoice>,
+    deck_cards: Vec<DeckCard>,
     memory: Memory,
     current: Option<Current>,
     /// False from a disconnection until the host has sent the state again.
@@ -73,6 +75,7 @@ pub struct Seat {
     next_ticket: u64,
     last_heard: Instant,
     progress: u64,
+    stale_answers: u64,
     outputs: VecDeque<Output>,
 }
 
@@ -83,6 +86,7 @@ impl Seat {
             slot: 0,
             seat: 0,
             deck: None,
+            deck_cards: Vec::new(),
             memory: Memory::default(),
             current: None,
             in_step: false,
@@ -93,6 +97,7 @@ impl Seat {
             next_ticket: 1,
             last_heard: now,
             progress: 0,
+            stale_answers: 0,
             outputs: VecDeque::new(),
         }
     }
@@ -106,7 +111,7 @@ impl Seat {
         if self.current.as_ref().is_some_and(|current| current.frame.game_number != frame.game_number) {
             self.forget_game();
         }
-        self.memory.observe(&frame, self.seat);
+        self.memory.observe(&frame, self.seat, &self.deck_cards);
         let fingerprint = fingerprint(&frame.state, self.seat);
         let reconnected = !std::mem::replace(&mut self.in_step, true);
         match &mut self.current {
@@ -196,7 +201,7 @@ impl Seat {
             return false;
         };
         let snapshot = &current.frame.state;
-        if snapshot.legal_actions.is_empty() && snapshot.waiting_for.data["player"] != self.seat {
+        if !snapshot.waits_for(self.seat) {
             return false;
         }
         let dead_ends = self.dead_ends.iter().filter(|(_, when)| *when == current.situation()).map(|(play, _)| play);
@@ -244,11 +249,12 @@ impl Adapter for Seat {
 
     fn handle_frame(&mut self, bytes: &[u8], now: Instant) -> Result<(), serde_json::Error> {
         self.last_heard = now;
-        match serde_json::from_slice(bytes)? {
+        match Frame::parse(bytes)? {
             Frame::Hello { slot, seat, decklist } => {
                 (self.slot, self.seat) = (slot, seat);
                 let deck = Deck::from_counts(decklist.cards.iter().map(|card| (card.name.as_str(), 1)));
                 self.deck = (deck.size() > 0).then(|| deck.choice());
+                self.deck_cards = decklist.cards;
             }
             Frame::State(frame) => self.handle_state(frame, now),
             Frame::Ack { cmd_id } => {
@@ -283,10 +289,18 @@ impl Adapter for Seat {
     }
 
     fn handle_answer(&mut self, ticket: u64, index: usize, now: Instant) {
-        let Some(current) = self.current.as_mut().filter(|_| self.in_step) else { return };
-        let Duty::Asked { ticket: asked, offers } = &current.duty else { return };
-        let Some(then) = offers.get(index).filter(|_| *asked == ticket).map(|offer| offer.then.clone()) else { return };
-        self.follow(then, now);
+        let then = match self.current.as_ref().filter(|_| self.in_step).map(|current| &current.duty) {
+            Some(Duty::Asked { ticket: asked, offers }) if *asked == ticket => {
+                offers.get(index).map(|offer| offer.then.clone())
+            }
+            _ => {
+                self.stale_answers += 1;
+                None
+            }
+        };
+        if let Some(then) = then {
+            self.follow(then, now);
+        }
     }
 
     fn poll(&mut self, now: Instant) -> Option<Output> {
@@ -305,6 +319,14 @@ impl Adapter for Seat {
 
     fn progress(&self) -> u64 {
         self.progress
+    }
+
+    fn stale_answers(&self) -> u64 {
+        self.stale_answers
+    }
+
+    fn has_move(&self) -> bool {
+        self.current.as_ref().is_some_and(|current| current.frame.state.waits_for(self.seat))
     }
 }
 

@@ -35,7 +35,14 @@ impl<'a> View<'a> {
         if seat == self.seat { Player::Own } else { Player::Opponent }
     }
 
+    pub fn is_shown(&self, id: ObjectId) -> bool {
+        self.memory.shown.contains_key(&id)
+    }
+
     pub fn card_by_id(&self, id: ObjectId) -> Card {
+        if let Some(shown) = self.memory.shown.get(&id) {
+            return shown.clone();
+        }
         self.object(id).or(self.memory.last_seen.get(&id)).map_or(Card::named(HIDDEN_CARD), |object| self.card(object))
     }
 
@@ -44,10 +51,13 @@ impl<'a> View<'a> {
         let entered = self.memory.entered.get(&id);
         let number = self.creature_numbers.get(&id);
         let controllers_last_turn = turn.saturating_sub(u32::from(self.snapshot.active_player != object.controller));
+        let before_damage = !["CombatDamage", "EndCombat"].contains(&self.snapshot.phase.as_str());
+        let attacker = object.blocking.first().and_then(|attacker| self.creature_numbers.get(attacker));
         let public = Card {
             id: number.map(|&number| number.into()),
             tapped: entered.is_some() && object.tapped,
-            attacking: object.attacking,
+            attacking: object.attacking && before_damage,
+            blocking: attacker.filter(|_| before_damage).map(|&number| number.into()),
             summoning_sick: number.is_some() && entered.is_some_and(|&since| since >= controllers_last_turn.max(1)),
             counters: serde_json::from_value(object.counters.clone()).unwrap_or_default(),
             ..Card::named(HIDDEN_CARD)
@@ -129,6 +139,8 @@ impl<'a> View<'a> {
                 graveyard: other.map_or(Vec::new(), |player| cards(&player.graveyard, &|_| true)),
                 hand_size: other.map_or(0, |player| player.hand.len() as u32),
             },
+            blocks_declared: snapshot.phase == "DeclareBlockers" && snapshot.waiting_for.tag != "DeclareBlockers",
+            block_limit: Some(1),
             mana_pool: self.mana_pool(),
             mana_due: self.mana_due(),
             picked: picked.iter().map(|&id| self.card_by_id(id)).collect(),

@@ -30,6 +30,8 @@ pub struct GameView {
     pub zones: Vec<ZoneView>,
     /// The top one last.
     pub stack: Vec<StackObject>,
+    /// Each has a `blockerId` and an `attackerId`.
+    pub combat_assignments: Vec<Value>,
 }
 
 #[derive(Clone, Default, PartialEq, Deserialize)]

@@ -79,6 +79,7 @@ impl Memory {
         };
         let players = [self.player.clone(), other.first().map_or(String::new(), |player| player.id.clone())];
         Board::new(facts, players, self.cards().chain(self.stack()).collect())
+            .in_combat_step(view.step == "combatDeclareBlockers", ["combatDamage", "combatEnd"].contains(&&*view.step))
     }
 
     fn cards(&self) -> impl Iterator<Item = Object> {
@@ -93,7 +94,9 @@ impl Memory {
             let holder = if zone == Zone::Battlefield { &card.controller_id } else { &place.owner_id };
             let plotted = self.plots.of(&card.id, self.view.turn);
             let (id, own) = (card.id.clone(), *holder == self.player);
-            Object { id, zone, own, card: Card { plotted, ..card.to_card(&self.player) } }
+            let block = self.view.combat_assignments.iter().find(|block| block["blockerId"] == card.id);
+            let blocking = block.map(|block| block["attackerId"].clone());
+            Object { id, zone, own, card: Card { plotted, blocking, ..card.to_card(&self.player) } }
         })
     }
 

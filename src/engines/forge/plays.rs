@@ -3,10 +3,10 @@
 use serde_json::Value;
 
 use super::frames::GameView;
+use crate::deck::mana::Mana;
 use crate::deck::oracle::{CardFacts, symbols_after};
 use crate::engines::board::{Board, Zone};
 use crate::engines::dialogue::{Asked, Dialogue};
-use crate::engines::mana::Mana;
 use crate::protocol::{Action, Choice, Kind, Objective, Via};
 
 /// A play that has begun. Its prompts follow, until the next priority.

@@ -8,12 +8,12 @@ use serde_json::{Value, json};
 use super::frames::{CardView, Prompt};
 use super::memory::Memory;
 use super::plays::{self, Play};
+use crate::deck::mana::Mana;
 use crate::deck::oracle::{CardFacts, mana_value, symbols_after};
 use crate::engines::board::{Board, Zone};
 use crate::engines::combat::{self, Attacker};
 use crate::engines::dialogue::{Asked, Dialogue, Stop};
 use crate::engines::json::{count, fields, list, text, texts};
-use crate::engines::mana::Mana;
 use crate::engines::steps::{self, Mode, OptionalCosts};
 use crate::protocol::Kind;
 
@@ -182,7 +182,11 @@ impl Answerer<'_> {
         let chosen = if input["intent"] == "sacrifice" && ids.iter().all(|id| self.board.player(id).is_none()) {
             steps::cards(self.dialogue, &self.board, &Kind::Sacrifice, &ids, needed..=1)?
         } else {
-            steps::targets(self.dialogue, &self.board, &ids, needed.min(ids.len())..=1)?
+            let may_cancel = input["cancellable"] == true && self.before.play.is_some();
+            match steps::targets(self.dialogue, &self.board, &ids, needed.min(ids.len())..=1, may_cancel) {
+                Err(Stop::Cancelled) => return Ok(json!({"type": "cancel"})),
+                chosen => chosen?,
+            }
         };
         let chosen = candidates.iter().zip(&ids).filter(|(_, id)| chosen.contains(id)).map(|(candidate, _)| candidate);
         Ok(json!({"type": "boardTargets", "chosen": chosen.collect::<Vec<_>>()}))

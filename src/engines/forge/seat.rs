@@ -132,4 +132,12 @@ impl Adapter for Seat {
     fn progress(&self) -> u64 {
         self.prompts_heard
     }
+
+    fn stale_answers(&self) -> u64 {
+        self.priority.dialogue.stale_answers + self.others.dialogue.stale_answers
+    }
+
+    fn has_move(&self) -> bool {
+        self.open.is_some()
+    }
 }

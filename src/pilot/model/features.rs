@@ -56,7 +56,7 @@ impl Bits {
     }
 }
 
-/// A matrix of bits, a token per row.
+/// A matrix of bits or small levels, a token per row.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Rows {
     width: usize,
@@ -64,6 +64,15 @@ pub struct Rows {
 }
 
 impl Rows {
+    pub fn of(tokens: impl IntoIterator<Item = Vec<u8>>) -> Self {
+        let mut rows = Self::default();
+        for token in tokens {
+            rows.width = token.len();
+            rows.bits.extend(token);
+        }
+        rows
+    }
+
     pub fn len(&self) -> usize {
         self.bits.len().checked_div(self.width).unwrap_or(0)
     }
@@ -79,12 +88,7 @@ impl Rows {
 
 impl FromIterator<Bits> for Rows {
     fn from_iter<I: IntoIterator<Item = Bits>>(tokens: I) -> Self {
-        let mut rows = Self::default();
-        for Bits(token) in tokens {
-            rows.width = token.len();
-            rows.bits.extend(token);
-        }
-        rows
+        Self::of(tokens.into_iter().map(|Bits(token)| token))
     }
 }
 

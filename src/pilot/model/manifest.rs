@@ -6,6 +6,7 @@ use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
 use super::ModelError;
+use super::duel::DUEL_FEATURE_VERSION;
 use super::features::FEATURE_VERSION;
 use crate::protocol::Objective;
 
@@ -15,7 +16,8 @@ pub const FORMAT_VERSION: u32 = 1;
 pub struct Manifest {
     pub name: Arc<str>,
     pub objective: Objective,
-    /// The cards that it knows, in the order of its inputs.
+    /// The cards that it knows, in the order of its inputs. A duel model knows none by name.
+    #[serde(default)]
     pub cards: Vec<String>,
     pub policy: OnnxFile,
     /// Without one, the rule pilot mulligans.
@@ -48,6 +50,8 @@ impl Manifest {
         struct Versions {
             format_version: u32,
             feature_version: u32,
+            #[serde(default)]
+            objective: serde_json::Value,
         }
 
         // Versions first: a newer manifest may differ in everything else.
@@ -55,8 +59,9 @@ impl Manifest {
         if versions.format_version != FORMAT_VERSION {
             return Err(ModelError::mismatch("format_version", FORMAT_VERSION, versions.format_version));
         }
-        if versions.feature_version != FEATURE_VERSION {
-            return Err(ModelError::mismatch("feature_version", FEATURE_VERSION, versions.feature_version));
+        let expected = if versions.objective == "duel" { DUEL_FEATURE_VERSION } else { FEATURE_VERSION };
+        if versions.feature_version != expected {
+            return Err(ModelError::mismatch("feature_version", expected, versions.feature_version));
         }
         Ok(serde_json::from_slice(bytes)?)
     }

@@ -1,5 +1,6 @@
 //! A trained model: a folder with a manifest, a policy network and a mulligan scorer.
 
+pub mod duel;
 pub mod features;
 mod leak_fix;
 pub mod manifest;
@@ -11,6 +12,7 @@ pub mod runtime;
 use std::path::Path;
 use std::sync::Arc;
 
+use self::duel::DuelModel;
 use self::features::{Featurizer, Position};
 use self::manifest::Manifest;
 pub use self::mulligan::Scorer;
@@ -53,6 +55,7 @@ pub trait Advisor: Send + Sync {
     fn advise(&self, request: &Request, deck: &Deck) -> Result<Option<Decision>, ModelError>;
 }
 
+/// A goldfish model.
 pub struct Model {
     pub manifest: Manifest,
     pub featurizer: Featurizer,
@@ -74,6 +77,20 @@ const SHIPPED_MADNESS: [(&str, &[u8]); 3] = [
     ("scorer.onnx", include_bytes!("../../../models/madness/scorer.onnx")),
 ];
 
+fn read_file(folder: &Path, file: &str) -> Result<Vec<u8>, ModelError> {
+    std::fs::read(folder.join(file)).map_err(|error| ModelError::Unreadable(file.into(), error))
+}
+
+/// A model folder for either objective.
+pub fn open(folder: &Path) -> Result<Arc<dyn Advisor>, ModelError> {
+    let manifest = Manifest::parse(&read_file(folder, "manifest.json")?)?;
+    if manifest.objective == Objective::Goldfish {
+        return Ok(Arc::new(Model::open(folder)?));
+    }
+    let policy = read_file(folder, &manifest.policy.file)?;
+    Ok(Arc::new(DuelModel::new(manifest, policy)?))
+}
+
 impl Model {
     pub fn shipped() -> Result<Self, ModelError> {
         Self::load(|file| {
@@ -83,7 +100,7 @@ impl Model {
     }
 
     pub fn open(folder: &Path) -> Result<Self, ModelError> {
-        Self::load(|file| std::fs::read(folder.join(file)).map_err(|error| ModelError::Unreadable(file.into(), error)))
+        Self::load(|file| read_file(folder, file))
     }
 
     fn load(read: impl Fn(&str) -> Result<Vec<u8>, ModelError>) -> Result<Self, ModelError> {

@@ -1,9 +1,14 @@
-//! Mono-red Madness by priority lists: creatures first, card flow next, burn last, and everything at once for the kill.
+//! Madness against a goldfish, by priority lists: creatures, card flow, burn, and everything at once for the kill.
 
-use super::{AVOID, DECLINE, Priority};
 use crate::deck::oracle::{CardFacts, ready_power, spare_mana};
 use crate::deck::printed::{self, *};
-use crate::protocol::{Action, Card, Choice, Kind, Player, Request, State, Via};
+use crate::protocol::{Action, Card, Choice, Kind, Objective, Player, Request, State, Via};
+
+/// How much a rule wants an option. Declining is worth [`DECLINE`], so anything lower is a last resort.
+type Priority = i64;
+
+const DECLINE: Priority = 0;
+const AVOID: Priority = -1000;
 
 pub struct Plan<'a> {
     kind: &'a Kind,
@@ -24,9 +29,12 @@ fn count(cards: &[Card], printed: &Printed) -> i64 {
 }
 
 impl<'a> Plan<'a> {
-    /// `None` unless the player's cards are mostly this deck's.
+    /// `None` unless the player's cards are mostly this deck's, and the opponent does nothing.
     pub fn new(request: &'a Request) -> Option<Self> {
         let state = &request.state;
+        if request.objective == Some(Objective::Duel) || state.opponent.battlefield.iter().any(Card::is_creature) {
+            return None;
+        }
         let offered =
             request.options.iter().filter(|option| option.action != Action::Target).flat_map(|option| &option.card);
         let spells =
@@ -49,9 +57,7 @@ impl<'a> Plan<'a> {
             fodder: [SNACKER, DART, LOOTING].iter().map(|card| count(&state.hand, card)).sum::<i64>() + spare_lands,
             lethal: false,
         };
-        let may_be_blocked = state.opponent.battlefield.iter().any(|card| card.is_creature() && !card.tapped);
-        let sure_attack = if may_be_blocked { 0 } else { ready_power(state) };
-        plan.lethal = plan.most_burn() + sure_attack >= state.opponent.life.into();
+        plan.lethal = plan.most_burn() + ready_power(state) >= state.opponent.life.into();
         Some(plan)
     }
 
@@ -71,8 +77,25 @@ impl<'a> Plan<'a> {
         with_tempers(0).max(with_tempers(most_tempers))
     }
 
-    /// `None` leaves the option to the general rules.
-    pub fn priority(&self, option: &Choice) -> Option<Priority> {
+    pub fn priority(&self, option: &Choice) -> Priority {
+        self.listed_priority(option).unwrap_or_else(|| match (&option.action, &option.card) {
+            _ if option.declines() => DECLINE,
+            (Action::Attack, _) => {
+                option.attackers.iter().chain(&option.card).map(|card| 1 + card.size().0.max(0)).sum()
+            }
+            (Action::PlayLand, _) => 200,
+            (Action::Choose, Some(card)) => -i64::from(card.mana_value()) - i64::from(!card.tapped),
+            (Action::Number, _) => option.value.unwrap_or(0),
+            (Action::Cast | Action::Mode, _) => 1,
+            // An unknown question may be anything, so only the known ones get a yes.
+            (Action::Yes, _) if matches!(self.kind, Kind::Madness | Kind::Confirm) => 1,
+            (Action::Cancel, _) => 2 * AVOID,
+            _ => AVOID,
+        })
+    }
+
+    /// `None` for an option that no list covers.
+    fn listed_priority(&self, option: &Choice) -> Option<Priority> {
         let name = option.card.as_ref().and_then(|card| printed::find(&card.name)).map(|card| card.name);
         match (&option.action, self.kind) {
             (Action::Mulligan, _) => Some(if self.wants_mulligan() { 1 } else { AVOID }),

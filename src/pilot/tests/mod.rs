@@ -1,3 +1,4 @@
+mod duels;
 mod guards;
 mod hand_written;
 mod models;

@@ -97,3 +97,12 @@ fn every_kind_of_decision_has_a_response_from_its_own_lists() {
         assert!(expected.as_object().unwrap().iter().all(|(field, value)| response[field] == *value), "{response}");
     }
 }
+
+#[test]
+fn a_cast_that_can_target_only_our_own_side_may_be_taken_back() {
+    let mut offer = cast("bolt");
+    offer["targetRequirements"] = json!([{"minTargets": 1, "maxTargets": 1, "validTargets": ["us"]}]);
+    let frame = state(1, &[["bolt", "Hand", "Lightning Bolt"]], &[offer]);
+    assert_eq!(action(Objective::Duel, &frame, &[1, 1])["type"], "PassPriority");
+    assert_eq!(action(Objective::Duel, &frame, &[1, 0])["targets"][0]["playerId"], "us");
+}

@@ -170,3 +170,41 @@ fn an_unknown_prompt_keeps_every_action() {
     assert_eq!(bench.choose(1).kind, Kind::Other("color_choice".into()));
     assert_eq!(bench.command()["action"], actions[1]);
 }
+
+/// A prompt about library cards 30 and 31, of which the full state names the first two and one more.
+fn looking_at_the_library(prompt: &str, actions: &[Value]) -> Bench {
+    let mut bench = Bench::new(Objective::Duel);
+    let cards = json!([{"name": "Swamp", "type_line": "Basic Land"}, {"name": "Bear", "mana_cost": "{1}{G}", "power_toughness": "2/2"}]);
+    bench.hear(&json!({"type": "hello", "slot": 0, "seat": 1, "decklist": {"cards": cards}}));
+    let objects = json!({"30": {"name": "Swamp"}, "31": {"name": "Bear"}, "32": {"name": "Secret"}});
+    bench.hear(&state(
+        prompt,
+        json!({"cards": [30, 31]}),
+        actions,
+        json!({"phase_client": {"state": {"objects": objects}}}),
+    ));
+    bench
+}
+
+#[test]
+fn a_search_names_and_describes_its_cards_in_no_telling_order() {
+    let mut bench = looking_at_the_library("SearchChoice", &[select(&[]), select(&[30]), select(&[31])]);
+    let request = bench.choose(1);
+    let cards: Vec<Card> = request.options.iter().filter_map(|option| option.card.clone()).collect();
+    assert_eq!(
+        (names(&cards), cards[0].power, cards[0].mana_cost.as_deref()),
+        (vec!["Bear", "Swamp"], Some(2), Some("{1}{G}"))
+    );
+    assert!(!serde_json::to_string(&request).unwrap().contains("Secret"));
+    assert_eq!(bench.acked_action(), select(&[31]));
+}
+
+#[test]
+fn a_surveil_asks_for_the_cards_that_go_and_tells_phase_those_that_stay() {
+    let mut bench =
+        looking_at_the_library("SurveilChoice", &[select(&[30, 31]), select(&[31]), select(&[30]), select(&[])]);
+    let request = bench.choose(1);
+    assert_eq!((&request.kind, &*request.options[1].card.as_ref().unwrap().name), (&Kind::Bottom, "Swamp"));
+    assert!(bench.choose(0).options[0].declines());
+    assert_eq!(bench.acked_action(), select(&[31]));
+}

@@ -1,0 +1,1 @@
+"""Trains a duel model on games of a real engine."""

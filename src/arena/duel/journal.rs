@@ -1,0 +1,66 @@
+//! The games of a match as they finish, so that an interrupted one goes on. `docs/matches.md` has the format.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{Read, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use serde_json::{Value, json};
+
+use super::Game;
+
+const JOURNAL_VERSION: u32 = 1;
+
+#[derive(Default)]
+pub struct Journal {
+    file: Option<File>,
+    games: BTreeMap<u64, Game>,
+}
+
+impl Journal {
+    /// A file that is about another match, or is no journal, is left as it is.
+    pub fn open(path: &Path, settings: &Value) -> Result<Self> {
+        let mut file = File::options().read(true).append(true).create(true).open(path)?;
+        file.try_lock().context("another match is using it")?;
+        let mut text = String::new();
+        file.read_to_string(&mut text)?;
+        let Some(first) = text.lines().next() else {
+            file.write_all(format!("{}\n", json!({"version": JOURNAL_VERSION, "match": settings})).as_bytes())?;
+            return Ok(Self { file: Some(file), games: BTreeMap::new() });
+        };
+        let header: Value = serde_json::from_str(first).unwrap_or_default();
+        if header["version"] != JOURNAL_VERSION || !header["match"].is_object() || !text.contains('\n') {
+            bail!("it is not a match journal of version {JOURNAL_VERSION}");
+        }
+        if let Some((field, _)) =
+            settings.as_object().into_iter().flatten().find(|(field, value)| header["match"][field] != **value)
+        {
+            bail!("it is of a match with other {field}: {:.200}", header["match"][field].to_string());
+        }
+        // A last line without its end was cut off by the interruption.
+        let whole = &text[..text.rfind('\n').map_or(0, |end| end + 1)];
+        let read = |(number, line)| serde_json::from_str(line).with_context(|| format!("line {number} cannot be read"));
+        let games: Vec<Game> = (1..).zip(whole.lines()).skip(1).map(read).collect::<Result<_>>()?;
+        file.set_len(whole.len() as u64)?;
+        Ok(Self { file: Some(file), games: games.into_iter().map(|game| (game.number, game)).collect() })
+    }
+
+    pub fn has(&self, number: u64) -> bool {
+        self.games.contains_key(&number)
+    }
+
+    pub fn add(&mut self, game: Game) {
+        let written = self.file.as_mut().map(|file| file.write_all(format!("{}\n", json!(game)).as_bytes()));
+        if let Some(Err(error)) = written {
+            tracing::warn!("the match goes on without its journal, which cannot be written: {error}");
+            self.file = None;
+        }
+        self.games.insert(game.number, game);
+    }
+
+    /// The games from the first on, up to a gap.
+    pub fn first_games(&self, most: u64) -> Vec<Game> {
+        (0..most).map_while(|number| self.games.get(&number).copied()).collect()
+    }
+}
