@@ -88,7 +88,8 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
         Engine::Argentum | Engine::Forge => {
             let engine = if arguments.engine == Engine::Forge { shim::Engine::Forge } else { shim::Engine::Argentum };
             let deck_names = [shared.deck.clone(), arguments.opponent_deck.clone().unwrap_or(shared.deck.clone())];
-            let decks = [Deck::open(&deck_names[0])?, Deck::open(&deck_names[1])?];
+            let deck = shared.deck()?;
+            let decks = [deck.clone(), arguments.opponent_deck.as_deref().map_or(Ok(deck), Deck::open)?];
             on_shims(&Match { engine: engine.key(), decks, deck_names, arguments, shared }, || {
                 arguments.paths.launcher(engine)
             })?

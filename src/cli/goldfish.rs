@@ -5,12 +5,13 @@ use clap::{Args, ValueEnum};
 
 use super::crew::Crew;
 use super::engines::{ENGINES_OWN_AI, EnginePaths};
+use super::models::goldfish_model;
 use super::{Shared, seeds, usage};
 use crate::arena::goldfish::{self, Report};
 use crate::arena::parallel::{play_games, play_seeds};
 use crate::arena::recorded::Recorded;
 use crate::arena::shim::{self, Deal, Shim, Sitter};
-use crate::deck::printed;
+use crate::deck::{Deck, printed};
 use crate::protocol::Objective;
 use crate::table::{Setup, TableDeck};
 
@@ -49,11 +50,15 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
         return Err(usage("goldfish has no opponent, so it cannot take --objective duel: use match"));
     }
     seeds(arguments.seed, arguments.games)?;
+    let deck = shared.deck()?;
+    if shared.pilot == "policy" {
+        goldfish_model(&deck, &shared.deck, shared)?;
+    }
     let report = match arguments.engine {
-        Engine::Builtin => on_the_table(arguments, shared)?,
-        Engine::Phase => on_an_engine(shim::Engine::Phase, arguments, shared)?,
-        Engine::Argentum => on_an_engine(shim::Engine::Argentum, arguments, shared)?,
-        Engine::Forge => on_an_engine(shim::Engine::Forge, arguments, shared)?,
+        Engine::Builtin => on_the_table(arguments, &deck, shared)?,
+        Engine::Phase => on_an_engine(shim::Engine::Phase, arguments, &deck, shared)?,
+        Engine::Argentum => on_an_engine(shim::Engine::Argentum, arguments, &deck, shared)?,
+        Engine::Forge => on_an_engine(shim::Engine::Forge, arguments, &deck, shared)?,
     };
     shared.report(&report)?;
     if report.stuck == report.games {
@@ -62,14 +67,14 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     Ok(())
 }
 
-fn on_the_table(&Arguments { games, seed, draw, .. }: &Arguments, shared: &Shared) -> Result<Report> {
-    let (setup, crew) = (Setup::new(TableDeck::new(&shared.deck()?)?, !draw), Crew::new(&shared.pilot, shared)?);
+fn on_the_table(&Arguments { games, seed, draw, .. }: &Arguments, deck: &Deck, shared: &Shared) -> Result<Report> {
+    let (setup, crew) = (Setup::new(TableDeck::new(deck)?, !draw), Crew::new(&shared.pilot, shared)?);
     let play = |pilot: &mut _, game| Ok(goldfish::play_on_table(&setup, pilot, seed + game));
     Ok(Report::new("builtin", seed, !draw, &play_games(games, shared.threads(), || crew.hire(), play)?, 0))
 }
 
-fn on_an_engine(engine: shim::Engine, arguments: &Arguments, shared: &Shared) -> Result<Report> {
-    let (deck, on_the_play) = (shared.deck()?, !arguments.draw);
+fn on_an_engine(engine: shim::Engine, arguments: &Arguments, deck: &Deck, shared: &Shared) -> Result<Report> {
+    let on_the_play = !arguments.draw;
     let unprinted = deck.entries().find(|(name, _)| printed::find(name).is_none());
     if let Some((name, _)) = unprinted.filter(|_| engine == shim::Engine::Phase) {
         return Err(usage(format!("--engine phase plays the cards of the shipped decks, and {name} is not one")));
@@ -79,7 +84,7 @@ fn on_an_engine(engine: shim::Engine, arguments: &Arguments, shared: &Shared) ->
     let launcher = arguments.paths.launcher(engine)?;
     let start = || Ok((crew.as_ref().map(Crew::hire).transpose()?, Shim::start(&launcher)?));
     let play = |(pilot, shim): &mut (Option<Recorded>, Shim), seed| {
-        goldfish::play_deal(shim, &Deal { players, ..Deal::goldfish(&deck, on_the_play, seed) }, pilot.as_mut())
+        goldfish::play_deal(shim, &Deal { players, ..Deal::goldfish(deck, on_the_play, seed) }, pilot.as_mut())
     };
     let (outcomes, skipped) = play_seeds((arguments.seed, arguments.games), shared.threads(), start, play)?;
     Ok(Report::new(engine.key(), arguments.seed, on_the_play, &outcomes, skipped))

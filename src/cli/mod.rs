@@ -1,12 +1,16 @@
 //! The command line: arguments in, report out.
 
 mod audit;
+mod compare;
 mod crew;
+mod deck;
 mod doctor;
 mod duel;
 mod engines;
 mod goldfish;
 mod lab;
+mod models;
+mod mulligan;
 mod play;
 mod serve;
 mod verify;
@@ -46,6 +50,12 @@ enum Command {
     Play(play::Engine),
     /// Measure how fast a deck wins against an opponent who does nothing
     Goldfish(goldfish::Arguments),
+    /// Say whether to keep an opening hand, and what to put on the bottom
+    Mulligan(mulligan::Arguments),
+    /// Read a deck list in any common format, and print it
+    Deck(deck::Arguments),
+    /// Say which of two lists wins faster, on paired shuffles
+    Compare(compare::Arguments),
     /// Play two pilots against each other, with seats and decks rotated
     Match(duel::Arguments),
     /// Count what went wrong in game logs, and compare them with the host's result
@@ -61,7 +71,7 @@ enum Command {
 
 #[derive(Args)]
 struct Shared {
-    /// A shipped deck, or a file with lines such as `4 Lightning Bolt`
+    /// A shipped deck, a deck list in any common format, or `-` for standard input
     #[arg(long, global = true, default_value = "madness", value_name = "madness|FILE")]
     deck: String,
     /// What to play for [default: duel for `play` and `match`, otherwise goldfish]
@@ -131,6 +141,9 @@ pub fn run() -> ExitCode {
     start_logging();
     let outcome = match command {
         Command::Goldfish(arguments) => goldfish::run(&arguments, &shared),
+        Command::Mulligan(arguments) => mulligan::run(&arguments, &shared),
+        Command::Deck(arguments) => deck::run(&arguments, &shared),
+        Command::Compare(arguments) => compare::run(&arguments, &shared),
         Command::Serve(arguments) => serve::run(&arguments, &shared),
         Command::Play(engine) => play::run(&engine, &shared),
         Command::Match(arguments) => duel::run(&arguments, &shared),

@@ -58,6 +58,9 @@ struct Server {
 pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     let address = arguments.connect.as_deref().map(Address::parse).transpose();
     let address = address.map_err(|error| usage(format!("--connect: {error}")))?;
+    if shared.deck == "-" && address.is_none() && arguments.listen.is_none() && arguments.command.is_empty() {
+        return Err(usage("standard input carries the requests, so it cannot also be the --deck"));
+    }
     let terms = Terms {
         deck: shared.deck()?.choice(),
         objective: shared.objective.unwrap_or(Objective::Goldfish),

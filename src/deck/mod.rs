@@ -2,6 +2,7 @@
 
 pub mod effects;
 pub mod keywords;
+pub mod list;
 pub mod mana;
 pub mod oracle;
 pub mod printed;
@@ -9,13 +10,10 @@ pub mod reading;
 pub mod restriction;
 
 use std::collections::BTreeMap;
-use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
+use self::list::{List, MAX_CARDS};
 use crate::protocol::{DeckChoice, DeckCounts};
-
-const MAX_FILE_BYTES: u64 = 1 << 20;
-const MAX_CARDS: u32 = 10_000;
 
 #[derive(Debug, thiserror::Error)]
 pub enum DeckError {
@@ -27,7 +25,11 @@ pub enum DeckError {
     TooManyCards,
     #[error("line {0} of the deck list should be a count and a name, such as `4 Lightning Bolt`, but is `{1:.80}`")]
     BadLine(usize, String),
-    #[error("the deck list has no cards")]
+    #[error("the deck list is not text, or is UTF-16 without a byte-order mark: save it as text or CSV")]
+    NotText,
+    #[error("the deck list is not XML that can be read: {0}")]
+    Xml(String),
+    #[error("the deck list has no cards in its main deck")]
     Empty,
 }
 
@@ -37,6 +39,12 @@ pub struct Deck(DeckCounts);
 
 static MADNESS: LazyLock<Deck> =
     LazyLock::new(|| Deck::parse(include_str!("../../models/madness/deck.txt")).expect("the shipped list is valid"));
+
+impl From<List> for Deck {
+    fn from(list: List) -> Self {
+        Self(Arc::new(list.main))
+    }
+}
 
 impl Deck {
     pub fn madness() -> Self {
@@ -53,42 +61,13 @@ impl Deck {
         name.eq_ignore_ascii_case("madness").then(Self::madness)
     }
 
-    /// Reads `--deck`: a shipped name, or a file.
+    /// Reads `--deck`: a shipped name, a file, or `-` for standard input.
     pub fn open(name_or_path: &str) -> Result<Self, DeckError> {
-        if let Some(deck) = Self::shipped(name_or_path) {
-            return Ok(deck);
-        }
-        let unreadable = |error| DeckError::Unreadable(name_or_path.to_owned(), error);
-        let file = std::fs::File::open(Path::new(name_or_path)).map_err(unreadable)?;
-        let text = std::io::read_to_string(std::io::Read::take(file, MAX_FILE_BYTES + 1)).map_err(unreadable)?;
-        if text.len() as u64 > MAX_FILE_BYTES {
-            return Err(DeckError::TooLarge);
-        }
-        Self::parse(&text)
+        Self::shipped(name_or_path).map_or_else(|| List::open(name_or_path).map(Self::from), Ok)
     }
 
-    /// Reads lines of `4 Name` or `4x Name`, up to a `Sideboard` heading. Blank lines and comments are skipped.
     pub fn parse(text: &str) -> Result<Self, DeckError> {
-        let mut entries = Vec::new();
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\u{a0}', " ");
-        for (index, line) in text.split(['\n', '\r']).map(str::trim).enumerate() {
-            if line.trim_end_matches(':').eq_ignore_ascii_case("sideboard") {
-                break;
-            }
-            if line.is_empty() || line.starts_with('#') || line.starts_with("//") || line.eq_ignore_ascii_case("deck") {
-                continue;
-            }
-            let entry = line
-                .split_once(char::is_whitespace)
-                .and_then(|(count, name)| Some((name.trim(), count.trim_end_matches(['x', 'X']).parse().ok()?)));
-            entries.push(entry.ok_or_else(|| DeckError::BadLine(index + 1, line.to_owned()))?);
-        }
-        let deck = Self::from_counts(entries);
-        match deck.size() {
-            0 => Err(DeckError::Empty),
-            size if size > MAX_CARDS => Err(DeckError::TooManyCards),
-            _ => Ok(deck),
-        }
+        List::read(text.as_bytes()).map(Self::from)
     }
 
     pub fn from_counts<'a>(entries: impl IntoIterator<Item = (&'a str, u32)>) -> Self {
@@ -122,6 +101,12 @@ impl Deck {
         self.entries().flat_map(|(name, count)| std::iter::repeat_n(name, count as usize)).collect()
     }
 
+    /// How many cards have to be swapped, added or cut to make this list from another.
+    pub fn changes_from(&self, other: &Self) -> u32 {
+        let shared: u32 = self.entries().map(|(name, count)| count.min(other.0.get(name).copied().unwrap_or(0))).sum();
+        self.size().max(other.size()) - shared
+    }
+
     pub fn size(&self) -> u32 {
         self.entries().fold(0, |size, (_, count)| size.saturating_add(count))
     }
@@ -130,20 +115,6 @@ impl Deck {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_typed_list_equals_a_clean_one() {
-        let typed =
-            "\u{feff}# mine\r\n2x lightning bolt\r\n\r\n2\tLIGHTNING\u{a0}BOLT \r9 Mountain\r\nSideboard:\r\n4 Smash";
-        assert_eq!(Deck::parse(typed).unwrap(), Deck::parse("4 Lightning Bolt\n9 Mountain").unwrap());
-    }
-
-    #[test]
-    fn bad_lists_name_their_fault() {
-        assert!(matches!(Deck::parse("4 Mountain\nfour Bolts"), Err(DeckError::BadLine(2, _))));
-        assert!(matches!(Deck::parse("# nothing"), Err(DeckError::Empty)));
-        assert!(matches!(Deck::parse("4294967295 Mountain\n9 Mountain"), Err(DeckError::TooManyCards)));
-    }
 
     #[test]
     fn madness_has_sixty_printed_cards() {

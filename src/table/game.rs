@@ -1,7 +1,7 @@
 //! A seeded game: a position, and the order of its library.
 
-use rand::SeedableRng;
 use rand::seq::SliceRandom;
+use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::cards::{CardId, Counts, Type};
@@ -15,7 +15,9 @@ const MAX_CARDS: u32 = 250;
 
 #[derive(Debug, thiserror::Error)]
 pub enum TableError {
-    #[error("the built-in table does not know {0}; the nearest card that it knows is {1}")]
+    #[error(
+        "the built-in table does not know {0}; the nearest card that it knows is {1}. `goldfish --engine forge` plays any card"
+    )]
     UnknownCard(String, &'static str),
     #[error("the built-in table plays decks of {MIN_CARDS} to {MAX_CARDS} cards, and this one has {0}")]
     Size(u32),
@@ -58,11 +60,24 @@ pub struct Setup {
     pub opponent_life: i16,
     /// Mountains of the deck that begin on the battlefield.
     pub lands_in_play: u8,
+    /// For a list that is compared with another: its cards, with those that both have in the same places.
+    pub aligned: Option<Vec<CardId>>,
 }
 
 impl Setup {
     pub fn new(deck: TableDeck, on_the_play: bool) -> Self {
-        Self { deck, on_the_play, opponent_life: 20, lands_in_play: 0 }
+        Self { deck, on_the_play, opponent_life: 20, lands_in_play: 0, aligned: None }
+    }
+
+    /// On one seed, the two libraries differ only where the lists do.
+    pub fn paired(decks: [TableDeck; 2], on_the_play: bool) -> [Self; 2] {
+        let mut shared = Counts::default();
+        CardId::all().for_each(|card| shared[card] = decks[0].counts[card].min(decks[1].counts[card]));
+        decks.map(|deck| {
+            let mut own = deck.counts;
+            shared.copies().for_each(|card| own[card] -= 1);
+            Self { aligned: Some(shared.copies().chain(own.copies()).collect()), ..Self::new(deck, on_the_play) }
+        })
     }
 
     fn library(&self) -> Counts {
@@ -75,6 +90,12 @@ impl Setup {
     pub fn shuffle(&self, seed: u64, mulligans: u8) -> Vec<CardId> {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         rng.set_stream(mulligans.into());
+        if let Some(aligned) = &self.aligned {
+            // A key for each place also pairs lists of different sizes.
+            let mut keyed: Vec<(u64, CardId)> = aligned.iter().map(|&card| (rng.random(), card)).collect();
+            keyed.sort_unstable();
+            return keyed.into_iter().map(|(_, card)| card).collect();
+        }
         let mut order: Vec<CardId> = self.library().copies().collect();
         order.shuffle(&mut rng);
         order

@@ -3,6 +3,7 @@
 mod argentum;
 mod audit;
 mod coworld;
+mod decks;
 mod engines;
 mod goldfish;
 mod matches;

@@ -4,6 +4,9 @@ from pathlib import Path
 import pytest
 from deckpilot_train import cli
 
+# Before any test imports ONNX Runtime.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
 CHECKOUT = Path(__file__).parents[3]
 SHIPPED = CHECKOUT / "models" / "madness"
 DECK = SHIPPED / "deck.txt"

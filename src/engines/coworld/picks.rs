@@ -61,7 +61,7 @@ pub fn next_step(view: &View, actions: &[&Value], picked: &[Card]) -> Step {
         let done = done.map(|best| Offer::send(Choice::new(Action::Done), best.action));
         let more = combination.rest.iter().map(|(_, card)| Offer {
             choice: Choice::with_card(Action::Choose, card.clone()),
-            then: Then::Pick(card.clone()),
+            then: Then::Pick(Box::new(card.clone())),
         });
         for offer in done.into_iter().chain(more) {
             if !offers.iter().any(|other| other.choice == offer.choice) {

@@ -25,7 +25,7 @@ pub enum Then {
     /// Send this action. For a spell with two costs, `alternative` says which to choose when Phase asks.
     Send { action: Value, alternative: Option<bool> },
     /// Keep this pick, and ask for the next.
-    Pick(Card),
+    Pick(Box<Card>),
 }
 
 /// What the seat has settled so far.

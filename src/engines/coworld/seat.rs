@@ -141,7 +141,7 @@ impl Seat {
         let Some(current) = &mut self.current else { return };
         let (action, alternative) = match then {
             Then::Pick(card) => {
-                current.picked.push(card);
+                current.picked.push(*card);
                 current.duty = Duty::Open;
                 return;
             }

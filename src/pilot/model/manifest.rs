@@ -1,5 +1,6 @@
 //! `manifest.json`: what a model folder holds, and what it is for.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::Deserialize;
@@ -16,6 +17,9 @@ pub const FORMAT_VERSION: u32 = 1;
 pub struct Manifest {
     pub name: Arc<str>,
     pub objective: Objective,
+    /// The list that a goldfish model was trained on.
+    #[serde(default)]
+    pub deck: BTreeMap<String, u32>,
     /// The cards that it knows, in the order of its inputs. A duel model knows none by name.
     #[serde(default)]
     pub cards: Vec<String>,

@@ -42,6 +42,11 @@ impl Scorer {
         Ok(keeps.into_iter().zip(turns).collect())
     }
 
+    /// The expected result of one more mulligan. `None` at four cards, which are always kept.
+    pub fn mulligan_turn(&self, taken: u32, on_the_play: bool) -> Option<f32> {
+        if on_the_play { self.mulligan_turns.play } else { self.mulligan_turns.draw }.get(taken as usize).copied()
+    }
+
     pub(super) fn advise(&self, request: &Request, featurizer: &Featurizer) -> Result<Option<Decision>, ModelError> {
         let state = &request.state;
         let counts = |cards: &[Card]| featurizer.counts(cards.iter().map(|card| (&*card.name, 1)));
@@ -62,14 +67,10 @@ impl Scorer {
             keeps.iter().filter(|(keep, _)| wanted(keep)).map(|&(_, turn)| turn).reduce(f32::min)
         };
 
-        let mulligan_turns = if state.active { self.mulligan_turns.play } else { self.mulligan_turns.draw };
         let turns: Option<Vec<f32>> = (request.options.iter())
             .map(|option| match option.action {
                 Action::Keep => fastest(&|_| true),
-                // Four cards are always kept.
-                Action::Mulligan => {
-                    Some(mulligan_turns.get(state.mulligans as usize).copied().unwrap_or(f32::INFINITY))
-                }
+                Action::Mulligan => Some(self.mulligan_turn(state.mulligans, state.active).unwrap_or(f32::INFINITY)),
                 Action::Choose => {
                     let card = featurizer.index(&option.card.as_ref()?.name)?;
                     fastest(&|keep| keep.bottom[card] > start.bottom[card])

@@ -16,7 +16,7 @@ use crate::protocol::{Choice, Request};
 
 pub fn policy() -> Guarded<Policy> {
     static ROSTER: LazyLock<Arc<Roster>> =
-        LazyLock::new(|| Arc::new(Roster::new(vec![Arc::new(Model::shipped().unwrap())], 1).unwrap()));
+        LazyLock::new(|| Arc::new(Roster::new(super::model::shipped().unwrap(), 1).unwrap()));
     Guarded::new(Policy(ROSTER.clone()))
 }
 

@@ -57,7 +57,9 @@ fn the_pilot_is_looked_up_by_objective_and_deck() {
     assert_eq!(seated(Objective::Goldfish, counts("20 Mountain\n40 Lightning Bolt")), by_model);
     assert_eq!(seated(Objective::Goldfish, counts("20 Mountain\n40 Shock")), by_rules);
     assert_eq!(seated(Objective::Goldfish, DeckChoice::Name("elves".into())), by_rules);
-    assert_eq!(seated(Objective::Duel, Deck::madness().choice()), by_rules);
+    for deck in [Deck::madness().choice(), counts("20 Mountain\n40 Shock"), DeckChoice::Name("elves".into())] {
+        assert_eq!(seated(Objective::Duel, deck).1.as_deref(), Some("duel"));
+    }
 }
 
 /// The shipped model, with its manifest and its policy file changed, and the hash made to fit.
