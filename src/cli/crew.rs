@@ -12,7 +12,7 @@ use crate::lab::duels::Explorer;
 use crate::pilot::Pilot;
 use crate::pilot::cogas::Cogas;
 use crate::pilot::guard::Guarded;
-use crate::pilot::model::{self, Advisor, ModelError, runtime};
+use crate::pilot::model::{self, Advisor, Model, ModelError, runtime};
 use crate::pilot::policy::{Policy, Roster};
 use crate::pilot::random::Random;
 use crate::pilot::rules::Rules;
@@ -108,7 +108,7 @@ fn load_roster(folders: &[PathBuf], shared: &Shared) -> Result<Arc<Roster>> {
     for folder in folders {
         models.push(model::open(folder).map_err(|error| bad_model(folder, &error))?);
     }
-    models.extend(model::shipped().context("a shipped model")?);
+    models.push(Arc::new(Model::shipped().context("the shipped model")?));
     Ok(Arc::new(Roster::new(models, shared.threads())?))
 }
 

@@ -18,7 +18,7 @@ pub struct Roster {
     models: Vec<Arc<dyn Advisor>>,
     /// Models think here when there is a deadline, so that the caller can stop waiting.
     thinkers: rayon::ThreadPool,
-    noticed: Mutex<HashSet<(Objective, DeckChoice)>>,
+    noticed: Mutex<HashSet<DeckChoice>>,
 }
 
 impl Roster {
@@ -33,22 +33,22 @@ impl Roster {
         let found = (Deck::from_choice(choice)
             .or_else(|| (objective == Objective::Duel).then(|| Deck::from_counts([]))))
         .and_then(|deck| Some((self.models.iter().find(|model| model.plays(objective, &deck))?, deck)));
-        if found.is_none() {
-            self.notice_once(objective, choice);
+        // In a duel the rules are the default, so there is nothing to warn of.
+        if found.is_none() && objective == Objective::Goldfish {
+            self.notice_once(choice);
         }
         found
     }
 
-    fn notice_once(&self, objective: Objective, choice: &DeckChoice) {
+    fn notice_once(&self, choice: &DeckChoice) {
         let Ok(mut noticed) = self.noticed.lock() else { return };
-        if noticed.len() < MAX_NOTICES && noticed.insert((objective, choice.clone())) {
+        if noticed.len() < MAX_NOTICES && noticed.insert(choice.clone()) {
             let deck = match choice {
                 DeckChoice::Name(name) => name.clone(),
                 DeckChoice::Counts(counts) => counts.keys().map(String::as_str).collect::<Vec<_>>().join(", "),
             };
-            let objective = format!("{objective:?}").to_lowercase();
             tracing::warn!(
-                "no model knows this deck for the {objective} objective, so the rule pilot plays it: {deck:.80}"
+                "no model knows this deck for the goldfish objective, so the rule pilot plays it: {deck:.80}"
             );
         }
     }

@@ -152,3 +152,19 @@ mod resources {
         assert_eq!(extra_threads(0), extra_threads(3));
     }
 }
+
+#[test]
+fn duels_are_played_by_the_rules_unless_a_duel_model_is_given_which_runs_on_tract_too() {
+    let options = serde_json::json!([{"action": "keep"}, {"action": "mulligan"}]);
+    let request = serde_json::json!({"kind": "mulligan", "options": options, "state": {"hand": vec!["Mountain"; 7]}});
+    for (flags, by) in [(&[][..], "rules"), (&["--model", "models/duel"], "policy")] {
+        let mut command = deckpilot(&["serve", "--objective", "duel"]);
+        command.args(flags).current_dir(in_checkout("")).env("DECKPILOT_RUNTIME", "tract");
+        let finished = Running::start(&mut command).finish(request.to_string().as_bytes());
+        assert!(
+            finished.report()["by"] == by && finished.report()["choice"] == 1 && finished.stderr.is_empty(),
+            "{}",
+            finished.stderr
+        );
+    }
+}

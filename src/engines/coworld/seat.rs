@@ -326,7 +326,9 @@ impl Adapter for Seat {
     }
 
     fn has_move(&self) -> bool {
-        self.current.as_ref().is_some_and(|current| current.frame.state.waits_for(self.seat))
+        // The shim sends no state to a seat that is not asked, so an accepted command also ends the move.
+        let is_taken = self.command.as_ref().is_some_and(|command| command.acked);
+        !is_taken && self.current.as_ref().is_some_and(|current| current.frame.state.waits_for(self.seat))
     }
 }
 

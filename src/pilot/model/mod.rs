@@ -81,11 +81,6 @@ fn read_file(folder: &Path, file: &str) -> Result<Vec<u8>, ModelError> {
     std::fs::read(folder.join(file)).map_err(|error| ModelError::Unreadable(file.into(), error))
 }
 
-/// The models inside the binary.
-pub fn shipped() -> Result<Vec<Arc<dyn Advisor>>, ModelError> {
-    Ok(vec![Arc::new(Model::shipped()?), Arc::new(DuelModel::shipped()?)])
-}
-
 /// A model folder for either objective.
 pub fn open(folder: &Path) -> Result<Arc<dyn Advisor>, ModelError> {
     let manifest = Manifest::parse(&read_file(folder, "manifest.json")?)?;

@@ -1,4 +1,4 @@
-//! Positions with a right answer, in cards that no pilot has met. The rules and the default must both find it.
+//! Positions with a right answer, in cards that no pilot has met. The rules and the duel model must both find it.
 
 use super::*;
 use crate::pilot::rules::Rules;

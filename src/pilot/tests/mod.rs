@@ -14,9 +14,12 @@ use super::model::Model;
 use super::policy::{Policy, Roster};
 use crate::protocol::{Choice, Request};
 
+/// With the duel model too, which is not seated by default.
 pub fn policy() -> Guarded<Policy> {
-    static ROSTER: LazyLock<Arc<Roster>> =
-        LazyLock::new(|| Arc::new(Roster::new(super::model::shipped().unwrap(), 1).unwrap()));
+    static ROSTER: LazyLock<Arc<Roster>> = LazyLock::new(|| {
+        let duel = super::model::open(concat!(env!("CARGO_MANIFEST_DIR"), "/models/duel").as_ref()).unwrap();
+        Arc::new(Roster::new(vec![Arc::new(Model::shipped().unwrap()), duel], 1).unwrap())
+    });
     Guarded::new(Policy(ROSTER.clone()))
 }
 

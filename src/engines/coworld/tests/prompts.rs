@@ -208,3 +208,12 @@ fn a_surveil_asks_for_the_cards_that_go_and_tells_phase_those_that_stay() {
     assert!(bench.choose(0).options[0].declines());
     assert_eq!(bench.acked_action(), select(&[31]));
 }
+
+#[test]
+fn the_move_is_ours_until_our_command_is_accepted() {
+    let mut bench = hearing(&state("Priority", json!({}), &[pass()], json!({})));
+    let command = bench.command();
+    assert!(bench.seat.has_move());
+    bench.hear(&json!({"type": "ack", "cmd_id": command["cmd_id"]}));
+    assert!(!bench.seat.has_move());
+}

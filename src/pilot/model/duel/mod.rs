@@ -18,11 +18,6 @@ pub struct DuelModel {
 }
 
 impl DuelModel {
-    pub fn shipped() -> Result<Self, ModelError> {
-        let manifest = Manifest::parse(include_bytes!("../../../../models/duel/manifest.json"))?;
-        Self::new(manifest, include_bytes!("../../../../models/duel/policy.onnx").to_vec())
-    }
-
     pub(super) fn new(manifest: Manifest, policy: Vec<u8>) -> Result<Self, ModelError> {
         let bytes = manifest.policy.checked(policy)?;
         let network = Network::new(&manifest.policy.file, bytes, &["global", "cards", "options"], &["logits"])?;
