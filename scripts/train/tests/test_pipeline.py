@@ -77,7 +77,7 @@ def test_training_seeds_are_apart_from_evaluation_and_from_each_other(tmp_path, 
     [
         (None, [], "cannot read the deck list"),
         ("20 Mountain\n40 Shock", [], "does not know Shock"),
-        ("60 Mountain\nBolt", [], "line 2"),
+        ("60 Mountain\n4 ???", [], "line 2"),
         ("60 Mountain", ["--stage", "ppo"], "the clone stage has not finished"),
     ],
 )
