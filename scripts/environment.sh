@@ -4,7 +4,7 @@
 target=${CARGO_TARGET_DIR:-${root:?}/target}
 export UV_PROJECT_ENVIRONMENT=${UV_PROJECT_ENVIRONMENT:-$root/scripts/train/.venv}
 
-# Installs Node 22 and ktlint from conda-forge, unless both are there, and then Forge and the shim's linters.
+# Installs Node 22 and ktlint from conda-forge, unless both are there, and then Forge, Playwright and the linters.
 sync_hosts() {
     if ! { node -e 'process.exit(parseInt(process.versions.node) < 22 ? 1 : 0)' && ktlint --version; } >/dev/null 2>&1; then
         local conda tools=$target/host-tools
@@ -18,7 +18,20 @@ sync_hosts() {
         fi
         export PATH=$tools/bin:$PATH CONDA_PREFIX=$tools JAVA_HOME=$tools/lib/jvm
     fi
-    npm ci --silent --no-audit --no-fund --prefix "$root/scripts/hosts"
+    npm ci --silent --no-audit --no-fund --prefix "$root"
+}
+
+# Installs Debian's Chromium, unless there is one. CHROMIUM names one that is not on PATH.
+sync_browser() {
+    if [[ -z ${CHROMIUM:-} ]] && ! command -v chromium chromium-browser google-chrome >/dev/null; then
+        local as_root=()
+        [[ $EUID -eq 0 ]] || as_root=(sudo)
+        { "${as_root[@]}" apt-get update -qq && "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+            apt-get install -qq --yes --no-install-recommends chromium fonts-dejavu-core; } >/dev/null || {
+            echo "install Chromium, or name it with CHROMIUM" >&2
+            return 1
+        }
+    fi
 }
 
 # Installs the locked Python environment, and uv if it is missing, and puts the environment first on PATH.
@@ -30,4 +43,12 @@ sync_python() {
     fi
     "$uv" sync --quiet --frozen --inexact --project "$root/scripts/train" "$@"
     export PATH=$UV_PROJECT_ENVIRONMENT/bin:$PATH
+}
+
+# Builds deckpilot, unless DECKPILOT_BINARY names one.
+build_binary() {
+    if [[ -z ${DECKPILOT_BINARY:-} ]]; then
+        cargo build --release --locked --manifest-path "$root/Cargo.toml"
+        export DECKPILOT_BINARY=$target/release/deckpilot
+    fi
 }

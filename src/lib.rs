@@ -8,11 +8,15 @@ mod arena;
 mod cli;
 mod deck;
 mod engines;
+#[cfg(any(test, feature = "fuzz"))]
+#[doc(hidden)]
+pub mod fuzz;
 mod lab;
 mod pilot;
 pub mod protocol;
 mod table;
 mod transport;
+mod web;
 
 #[doc(hidden)]
 pub use cli::run as run_command_line;

@@ -73,6 +73,17 @@ class Table {
     this.states = new Map();
     /** @type {object | undefined} The last line of a game that was given up. */
     this.verdict = undefined;
+    this.isOver = false;
+    /** @type {(() => void) | undefined} Called in place of the last line, for a game that nobody waits for. */
+    this.onAbandoned = undefined;
+  }
+
+  /** Concedes at the prompt that slot 0 has left open, and waits for the end. */
+  async abandon() {
+    this.verdict = {};
+    const ended = new Promise((resolve) => (this.onAbandoned = () => resolve(undefined)));
+    this.engine.directive({ type: "concede" }, seatName(0));
+    await ended;
   }
 
   /**
@@ -112,6 +123,10 @@ class Table {
   }
 
   finish() {
+    this.isOver = true;
+    if (this.onAbandoned) {
+      return this.onAbandoned();
+    }
     const someoneLost = this.view?.players.some((player) => player.status !== "playing");
     if (!this.verdict && !someoneLost) {
       throw new Error("Forge ended the game with no result");
@@ -171,6 +186,9 @@ class Host {
 
   /** @param {Deal} deal */
   async begin(deal) {
+    if (this.table && !this.table.isOver) {
+      await this.table.abandon();
+    }
     const names = [...new Set(deal.decks.flat())].sort();
     const { engine, assets } = await this.load(names);
     const known = cardNames(assets);

@@ -15,7 +15,7 @@ Json = dict[str, Any]
 Frames = list[tuple[int, Json]]
 
 SUPERTYPES = {"Basic", "Legendary", "Snow"}
-KEYWORDS = ("Flashback", "Flying", "Madness", "Plot")
+KEYWORDS = ("Flashback", "Flying", "Gift", "Haste", "Madness", "Plot")
 EVENTS = {"TurnStarted", "LandPlayed", "SpellCast", "CardDrawn"}
 MAIN_PHASES = {"PreCombatMain", "PostCombatMain"}
 ATTACK_PHASES = {"DeclareAttackers", "DeclareBlockers"}

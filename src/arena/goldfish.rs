@@ -1,4 +1,4 @@
-//! The goldfish measure: the turn on which a deck kills an opponent who does nothing.
+//! The goldfish measure: the turn on which a deck reaches its goal against an opponent who does nothing.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -11,6 +11,7 @@ use super::recorded::Recorded;
 use super::seated::Tally;
 use super::shim::{Deal, Ending, Played, Shim};
 use super::statistics::mean_and_margin;
+use crate::deck::{Goal, tron};
 use crate::pilot::Pilot;
 use crate::protocol::Objective;
 use crate::table::{Game, LAST_TURN, NO_RESULT, Setup};
@@ -18,6 +19,8 @@ use crate::table::{Game, LAST_TURN, NO_RESULT, Setup};
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Outcome {
     pub turn: u8,
+    /// A payoff could be cast when Tron was assembled.
+    pub payoff: bool,
     pub rejected: u64,
     pub fallbacks: u64,
     /// The engine failed or left no way to go on. Such a game has no result.
@@ -28,9 +31,15 @@ pub struct Outcome {
 
 pub fn play_on_table(setup: &Setup, pilot: &mut Recorded, seed: u64) -> Outcome {
     pilot.begin(&format!("goldfish-{seed}"), "builtin", Some(seed));
-    let turn = Game::new(setup, seed).play(|request| pilot.choose(request).choice);
+    let mut payoff = false;
+    let turn = Game::new(setup, seed).play(|request| {
+        let choice = pilot.choose(request).choice;
+        payoff |=
+            setup.deck.goal == Goal::Tron && tron::assembles(&request.state, &request.options[choice]) == Some(true);
+        choice
+    });
     pilot.note("game_end", &json!({"turn": turn}));
-    Outcome { turn, fallbacks: pilot.fallbacks, ..Outcome::default() }
+    Outcome { turn, payoff, fallbacks: pilot.fallbacks, ..Outcome::default() }
 }
 
 /// Without a pilot, the deal must seat the engine's own AI. `None` if the seed is skipped.
@@ -49,10 +58,19 @@ pub fn play_deal(shim: &mut Shim, deal: &Deal, mut pilot: Option<&mut Recorded>)
         }
         Ending::Finished(account) => {
             // Engines count both players' turns.
-            let won_on =
-                account["turns"].as_u64().filter(|_| account["winner_slot"] == 0).map(|turns| turns.div_ceil(2));
+            let won_on = match deal.decks[0].goal() {
+                Goal::Kill => {
+                    account["turns"].as_u64().filter(|_| account["winner_slot"] == 0).map(|turns| turns.div_ceil(2))
+                }
+                Goal::Tron => account["tron_turn"].as_u64(),
+            };
             let lives = serde_json::from_value(account["final_life"].clone()).ok();
-            Some(Outcome { turn: won_on.map_or(NO_RESULT, |turn| turn as u8), lives, ..no_result })
+            Some(Outcome {
+                turn: won_on.map_or(NO_RESULT, |turn| turn as u8),
+                payoff: account["payoff"] == true,
+                lives,
+                ..no_result
+            })
         }
     })
 }
@@ -60,6 +78,7 @@ pub fn play_deal(shim: &mut Shim, deal: &Deal, mut pilot: Option<&mut Recorded>)
 #[derive(Serialize)]
 pub struct Report {
     pub engine: &'static str,
+    pub goal: Goal,
     pub seed: u64,
     pub on_the_play: bool,
     pub games: usize,
@@ -70,6 +89,11 @@ pub struct Report {
     pub by_turn: BTreeMap<u8, f64>,
     /// Turn to the number of games that ended on it.
     pub histogram: BTreeMap<u8, usize>,
+    /// For Tron: the share of all games in which a payoff could be cast at once, and half its 95% interval.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub payoff_share: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub payoff_ci95: Option<f64>,
     pub rejected: u64,
     pub fallbacks: u64,
     pub stuck: usize,
@@ -78,13 +102,25 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn new(engine: &'static str, seed: u64, on_the_play: bool, outcomes: &[Outcome], skipped: u64) -> Self {
+    pub fn new(
+        engine: &'static str,
+        goal: Goal,
+        seed: u64,
+        on_the_play: bool,
+        outcomes: &[Outcome],
+        skipped: u64,
+    ) -> Self {
         let turns: Vec<f64> = outcomes.iter().map(|outcome| outcome.turn.into()).collect();
         let (mean_turn, ci95) = mean_and_margin(&turns);
         let games_where = |wanted: &dyn Fn(&Outcome) -> bool| outcomes.iter().filter(|outcome| wanted(outcome)).count();
         let share_by = |turn| games_where(&|outcome| outcome.turn <= turn) as f64 / outcomes.len() as f64;
+        let payoffs: Vec<f64> = outcomes.iter().map(|outcome| u8::from(outcome.payoff).into()).collect();
+        let payoff = (goal == Goal::Tron).then(|| mean_and_margin(&payoffs));
         Self {
             engine,
+            goal,
+            payoff_share: payoff.map(|(share, _)| share),
+            payoff_ci95: payoff.and_then(|(_, margin)| margin),
             seed,
             on_the_play,
             games: outcomes.len(),
@@ -106,7 +142,11 @@ impl fmt::Display for Report {
         let Self { games, engine, seed, rejected, fallbacks, stuck, .. } = self;
         let side = if self.on_the_play { "play" } else { "draw" };
         let interval = self.ci95.map_or(String::new(), |margin| format!(" ± {margin:.3} (95% interval)"));
-        writeln!(out, "Mean winning turn: {:.3}{interval}", self.mean_turn)?;
+        writeln!(out, "Mean {}: {:.3}{interval}", self.goal.turn_name(), self.mean_turn)?;
+        if let Some(share) = self.payoff_share {
+            let interval = self.payoff_ci95.map_or(String::new(), |margin| format!(" ± {:.1}", 100.0 * margin));
+            writeln!(out, "A payoff can be cast then in {:.1}%{interval} of the games.", 100.0 * share)?;
+        }
         writeln!(out, "Games: {games} from seed {seed}, on the {side}. Engine: {engine}.\n")?;
         writeln!(out, "turn   games  by then")?;
         let ended = || self.histogram.iter().filter(|(_, count)| **count > 0).map(|(&turn, _)| turn);

@@ -29,7 +29,7 @@ pub struct Host {
 }
 
 pub enum Guest<'a> {
-    Pilot(Seated<'a>),
+    Pilot(Box<Seated<'a>>),
     /// A command that takes the seat named by `COWORLD_PLAYER_WS_URL`.
     Bot(&'a [String]),
 }

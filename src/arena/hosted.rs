@@ -9,9 +9,10 @@ use serde_json::json;
 use super::seated::{Next, Seated};
 use crate::transport::backoff::Backoff;
 use crate::transport::websocket::{self, Address};
-use crate::transport::{End, Link, RUNTIME, Received};
+use crate::transport::{End, Link, RUNTIME, Received, signals};
 
 const POLICY_VIOLATION: u16 = 1008;
+const LOBBY_CHECK: Duration = Duration::from_millis(500);
 
 pub struct Stay<'a> {
     /// How long to keep trying to connect.
@@ -26,6 +27,7 @@ pub fn play_match(address: &Address, seated: &mut Seated, stay: &Stay) -> Result
     let mut is_first_try = true;
     loop {
         let progress = seated.seat.progress();
+        leave_if_asked(seated)?;
         let failure = match RUNTIME.block_on(websocket::connect(address)) {
             Err(error) if std::mem::take(&mut is_first_try) => {
                 tracing::warn!("{error:#}; trying again for {:?}", stay.patience);
@@ -49,6 +51,14 @@ pub fn play_match(address: &Address, seated: &mut Seated, stay: &Stay) -> Result
             _ => return Err(failure.context("the match did not finish")),
         }
     }
+}
+
+/// A match that has begun is the work in hand. Until then, a signal ends the wait.
+fn leave_if_asked(seated: &Seated) -> Result<()> {
+    if signals::is_stopping() && seated.seat.progress() == 0 {
+        bail!("a signal came before the match began");
+    }
+    Ok(())
 }
 
 /// `None` when the match is over, and otherwise why the connection is no longer of use.
@@ -81,7 +91,11 @@ fn play_connection(link: &mut Link, seated: &mut Seated, stay: &Stay) -> Result<
                     bail!("another connection has taken this seat")
                 }
                 Some(end) => return Ok(Some(end.to_string())),
-                None => link.receive_blocking(deadline),
+                None if seated.seat.progress() > 0 => link.receive_blocking(deadline),
+                None => {
+                    leave_if_asked(seated)?;
+                    link.receive_blocking(deadline.min(Instant::now() + LOBBY_CHECK))
+                }
             },
         };
         while let Some(next) = received.take().or_else(|| link.receive_now()) {

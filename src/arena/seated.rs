@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::log::Direction;
 use super::recorded::Recorded;
+use crate::deck::tron;
 use crate::engines::{Adapter, Event, Output, Unseated};
 use crate::pilot::Pilot;
 
@@ -77,11 +78,25 @@ pub struct Seated<'a> {
     /// The engine's account of the last game that ended.
     pub outcome: Option<Value>,
     pub scores: Option<(f64, f64)>,
+    /// Whether the game is left once the pilot plays the last Tron land.
+    pub stops_at_tron: bool,
+    /// The account of a game that was left so.
+    pub tron: Option<Value>,
 }
 
 impl<'a> Seated<'a> {
     pub fn new(pilot: &'a mut Recorded, seat: Box<dyn Adapter>) -> Self {
-        Self { seat, pilot, answer: None, tally: Tally::default(), is_stuck: false, outcome: None, scores: None }
+        Self {
+            seat,
+            pilot,
+            answer: None,
+            tally: Tally::default(),
+            is_stuck: false,
+            outcome: None,
+            scores: None,
+            stops_at_tron: false,
+            tron: None,
+        }
     }
 
     pub fn tally(&self) -> Tally {
@@ -113,7 +128,10 @@ impl<'a> Seated<'a> {
             Some(Output::Event(event)) => self.record(event),
             Some(Output::Ask { ticket, request }) => {
                 // The answer waits a step, in case the prompt was replaced while the pilot thought.
-                self.answer = Some((ticket, self.pilot.choose(&request).choice));
+                let choice = self.pilot.choose(&request).choice;
+                let payoff = tron::assembles(&request.state, &request.options[choice]).filter(|_| self.stops_at_tron);
+                self.tron = payoff.map(|payoff| json!({"tron_turn": request.state.turn, "payoff": payoff}));
+                self.answer = Some((ticket, choice));
                 Next::CatchUp
             }
         }

@@ -7,7 +7,7 @@ use clap::Args;
 use serde::Serialize;
 
 use super::crew::Crew;
-use super::models::goldfish_model;
+use super::lists::{Blanks, warn_if_far};
 use super::{Shared, seeds, usage};
 use crate::arena::goldfish::play_on_table;
 use crate::arena::parallel::play_games;
@@ -31,6 +31,8 @@ pub struct Arguments {
     /// Be on the draw, not on the play
     #[arg(long)]
     draw: bool,
+    #[command(flatten)]
+    blanks: Blanks,
 }
 
 #[derive(Serialize)]
@@ -76,15 +78,13 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     }
     let (Arguments { first, second, games, draw, .. }, seed) =
         (arguments, seeds(arguments.seed, arguments.games)?.start);
+    let crew = Crew::new(&shared.pilot, shared)?;
     let open = |list: &String| -> Result<TableDeck> {
-        let deck = Deck::open(list)?;
-        if shared.pilot == "policy" {
-            goldfish_model(&deck, list, shared)?;
-        }
+        let deck = arguments.blanks.apply(&Deck::open(list)?);
+        warn_if_far(&crew, &deck, list);
         Ok(TableDeck::new(&deck)?)
     };
-    let setups = Setup::paired([open(first).context(first.clone())?, open(second).context(second.clone())?], !draw);
-    let crew = Crew::new(&shared.pilot, shared)?;
+    let setups = Setup::paired([open(first).context(first.clone())?, open(second).context(second.clone())?], !draw)?;
     let play = |pilot: &mut _, game| {
         Ok(setups.each_ref().map(|setup| f64::from(play_on_table(setup, pilot, seed + game).turn)))
     };

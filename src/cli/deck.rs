@@ -7,6 +7,7 @@ use clap::Args;
 use serde::Serialize;
 
 use super::Shared;
+use super::lists::Blanks;
 use crate::deck::Deck;
 use crate::deck::list::List;
 
@@ -15,6 +16,8 @@ pub struct Arguments {
     /// A deck list in any common format, `-` for standard input, or a shipped deck's name
     #[arg(default_value = "-")]
     file: String,
+    #[command(flatten)]
+    blanks: Blanks,
 }
 
 #[derive(Serialize)]
@@ -35,8 +38,11 @@ impl fmt::Display for Report {
 }
 
 pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
-    let shipped = Deck::shipped(&arguments.file)
-        .map(|deck| deck.entries().map(|(name, count)| (name.to_owned(), count)).collect());
-    let list = shipped.map_or_else(|| List::open(&arguments.file), |main| Ok(List { main, ..List::default() }))?;
+    let counts = |deck: Deck| deck.entries().map(|(name, count)| (name.to_owned(), count)).collect();
+    let shipped = Deck::shipped(&arguments.file).map(counts);
+    let mut list = shipped.map_or_else(|| List::open(&arguments.file), |main| Ok(List { main, ..List::default() }))?;
+    list.main = counts(
+        arguments.blanks.apply(&Deck::from_counts(list.main.iter().map(|(name, &count)| (name.as_str(), count)))),
+    );
     shared.report(&Report(list))
 }

@@ -81,7 +81,7 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
 }
 
 fn check_runtime() -> Finding {
-    let library = runtime::start().and_then(|runtime| Model::shipped().map(|_| runtime.library.as_deref()));
+    let library = runtime::start().and_then(|runtime| Model::madness().map(|_| runtime.library.as_deref()));
     let on_tract = matches!(library, Ok(None));
     let detail = library.map(|library| match library {
         Some(path) => format!("ONNX Runtime, from {}", path.display()),

@@ -50,7 +50,7 @@ pub struct Arguments {
     #[arg(long, env = "COGAME_CORPUS_DIR", value_name = "DIR")]
     corpus: Option<PathBuf>,
     /// On Argentum and Forge: the deck that is rotated with --deck [default: the same one]
-    #[arg(long, value_name = "madness|FILE")]
+    #[arg(long, value_name = "madness|tron|FILE")]
     opponent_deck: Option<String>,
     /// For scripts/train: write A's decisions as tensors, and B's if it has the same name
     #[arg(long, hide = true, conflicts_with = "resume")]
@@ -111,23 +111,29 @@ fn corpus(arguments: &Arguments) -> Result<Corpus> {
     Corpus::open(folder).map_err(|error| usage(format!("--corpus: {error:#}")))
 }
 
+enum Side {
+    Pilot(Crew),
+    Bot(Vec<String>),
+}
+
 fn on_hosts(arguments: &Arguments, shared: &Shared) -> Result<Report> {
     let side = |name: &str| match name.strip_prefix(OUTSIDE_BOT) {
         Some(command) => shlex::split(command)
             .filter(|words| !words.is_empty())
-            .map(Err)
+            .map(Side::Bot)
             .ok_or_else(|| usage("bot: needs a command, with its quotes closed")),
-        None => Crew::new(name, shared).map(Ok),
+        None => Crew::new(name, shared).map(Side::Pilot),
     };
-    let sides: [Result<Crew, Vec<String>>; 2] = [side(&arguments.a)?, side(&arguments.b)?];
+    let sides = [side(&arguments.a)?, side(&arguments.b)?];
     let (corpus, program) = (corpus(arguments)?, arguments.host.as_deref());
     let program = program.ok_or_else(|| usage("name the host's program with --host or DECKPILOT_COWORLD_HOST"))?;
     let enter = |side: usize| match &sides[side] {
-        Ok(crew) => crew.hire().map(Box::new).map(Entrant::Pilot),
-        Err(command) => Ok(Entrant::Bot(command.clone())),
+        Side::Pilot(crew) => crew.hire().map(Box::new).map(Entrant::Pilot),
+        Side::Bot(command) => Ok(Entrant::Bot(command.clone())),
     };
-    let names = sides.each_ref().map(|side| {
-        side.as_ref().map_or_else(|words| format!("{OUTSIDE_BOT}{}", words.join(" ")), |crew| crew.name.clone())
+    let names = sides.each_ref().map(|side| match side {
+        Side::Pilot(crew) => crew.name.clone(),
+        Side::Bot(words) => format!("{OUTSIDE_BOT}{}", words.join(" ")),
     });
     Match::with_corpus("coworld", &corpus, arguments, shared).play(
         names,
@@ -142,7 +148,7 @@ fn on_shims(contest: &Match, launcher: impl Fn() -> Result<Launcher>) -> Result<
     let (Arguments { a, b, lessons: lessons_file, .. }, shared) = (contest.arguments, contest.shared);
     let mut crews = vec![Crew::new(a, shared)?];
     if b != ENGINES_OWN_AI {
-        crews.push(if a == b { crews[0].clone() } else { Crew::new(b, shared)? });
+        crews.push(if a == b { crews[0].twin() } else { Crew::new(b, shared)? });
     }
     let (launcher, lessons) = (launcher()?, Lessons::default());
     let learners = if lessons_file.is_none() { 0 } else { 1 + usize::from(a == b) };

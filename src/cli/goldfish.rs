@@ -5,13 +5,13 @@ use clap::{Args, ValueEnum};
 
 use super::crew::Crew;
 use super::engines::{ENGINES_OWN_AI, EnginePaths};
-use super::models::goldfish_model;
+use super::lists::{Blanks, warn_if_far};
 use super::{Shared, seeds, usage};
 use crate::arena::goldfish::{self, Report};
 use crate::arena::parallel::{play_games, play_seeds};
 use crate::arena::recorded::Recorded;
 use crate::arena::shim::{self, Deal, Shim, Sitter};
-use crate::deck::{Deck, printed};
+use crate::deck::{Deck, Goal, printed};
 use crate::protocol::Objective;
 use crate::table::{Setup, TableDeck};
 
@@ -29,6 +29,8 @@ pub struct Arguments {
     /// Where to play
     #[arg(long, value_enum, default_value_t = Engine::Builtin)]
     engine: Engine,
+    #[command(flatten)]
+    blanks: Blanks,
     #[command(flatten)]
     paths: EnginePaths,
 }
@@ -50,10 +52,10 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
         return Err(usage("goldfish has no opponent, so it cannot take --objective duel: use match"));
     }
     seeds(arguments.seed, arguments.games)?;
-    let deck = shared.deck()?;
-    if shared.pilot == "policy" {
-        goldfish_model(&deck, &shared.deck, shared)?;
+    if arguments.blanks.blanks && !matches!(arguments.engine, Engine::Builtin) {
+        return Err(usage("--blanks is for the built-in table: an engine plays the real cards"));
     }
+    let deck = arguments.blanks.apply(&shared.deck()?);
     let report = match arguments.engine {
         Engine::Builtin => on_the_table(arguments, &deck, shared)?,
         Engine::Phase => on_an_engine(shim::Engine::Phase, arguments, &deck, shared)?,
@@ -69,8 +71,9 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
 
 fn on_the_table(&Arguments { games, seed, draw, .. }: &Arguments, deck: &Deck, shared: &Shared) -> Result<Report> {
     let (setup, crew) = (Setup::new(TableDeck::new(deck)?, !draw), Crew::new(&shared.pilot, shared)?);
+    warn_if_far(&crew, deck, &shared.deck);
     let play = |pilot: &mut _, game| Ok(goldfish::play_on_table(&setup, pilot, seed + game));
-    Ok(Report::new("builtin", seed, !draw, &play_games(games, shared.threads(), || crew.hire(), play)?, 0))
+    Ok(Report::new("builtin", deck.goal(), seed, !draw, &play_games(games, shared.threads(), || crew.hire(), play)?, 0))
 }
 
 fn on_an_engine(engine: shim::Engine, arguments: &Arguments, deck: &Deck, shared: &Shared) -> Result<Report> {
@@ -79,7 +82,11 @@ fn on_an_engine(engine: shim::Engine, arguments: &Arguments, deck: &Deck, shared
     if let Some((name, _)) = unprinted.filter(|_| engine == shim::Engine::Phase) {
         return Err(usage(format!("--engine phase plays the cards of the shipped decks, and {name} is not one")));
     }
+    if deck.goal() == Goal::Tron && (engine != shim::Engine::Forge || shared.pilot == ENGINES_OWN_AI) {
+        return Err(usage("Tron is measured on the built-in table and on Forge, and not with an engine's own AI"));
+    }
     let crew = (shared.pilot != ENGINES_OWN_AI).then(|| Crew::new(&shared.pilot, shared)).transpose()?;
+    crew.iter().for_each(|crew| warn_if_far(crew, deck, &shared.deck));
     let players = [if crew.is_some() { Sitter::Pilot } else { Sitter::Engine }, Sitter::Goldfish];
     let launcher = arguments.paths.launcher(engine)?;
     let start = || Ok((crew.as_ref().map(Crew::hire).transpose()?, Shim::start(&launcher)?));
@@ -87,5 +94,5 @@ fn on_an_engine(engine: shim::Engine, arguments: &Arguments, deck: &Deck, shared
         goldfish::play_deal(shim, &Deal { players, ..Deal::goldfish(deck, on_the_play, seed) }, pilot.as_mut())
     };
     let (outcomes, skipped) = play_seeds((arguments.seed, arguments.games), shared.threads(), start, play)?;
-    Ok(Report::new(engine.key(), arguments.seed, on_the_play, &outcomes, skipped))
+    Ok(Report::new(engine.key(), deck.goal(), arguments.seed, on_the_play, &outcomes, skipped))
 }

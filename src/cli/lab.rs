@@ -1,5 +1,6 @@
 //! `deckpilot lab`: the jobs that `scripts/train` runs. They change with it, so they are hidden from the help.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::PathBuf;
 
@@ -11,6 +12,7 @@ use serde_json::json;
 use super::crew::bad_model;
 use super::{Shared, seeds, usage};
 use crate::arena::goldfish::{Outcome, Report};
+use crate::deck::printed;
 use crate::lab::lessons::{self, Method};
 use crate::lab::teacher::Teacher;
 use crate::lab::{FIRST_TRAINING_SEED, keeps};
@@ -18,7 +20,7 @@ use crate::pilot::model::Model;
 use crate::pilot::model::duel::DUEL_FEATURE_VERSION;
 use crate::pilot::model::features::{FEATURE_VERSION, Featurizer};
 use crate::pilot::model::manifest::{FORMAT_VERSION, MulliganTurns};
-use crate::table::cards::{CardId, Type};
+use crate::table::cards::CardId;
 use crate::table::{Setup, TableDeck};
 
 #[derive(Args)]
@@ -67,6 +69,8 @@ enum Job {
     Distil,
     /// Opening hands with their results
     Keeps,
+    /// The tensors of the requests on standard input, for scripts/bench
+    Featurize,
     /// Print the expected result of each mulligan, by the model's scorer
     MulliganTurns,
 }
@@ -76,9 +80,8 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     let deck = shared.deck()?;
     let setup = Setup::new(TableDeck::new(&deck)?, true);
     let seeds = seeds(arguments.seed, arguments.games)?;
-    let in_deck = |card: &CardId| setup.deck.counts[*card] > 0 || card.is(Type::Token);
-    let cards: Vec<String> = CardId::all().filter(in_deck).map(|card| card.name().to_owned()).collect();
-    let featurizer = Featurizer::new(cards.clone());
+    let cards = taught_cards(&setup.deck);
+    let featurizer = Featurizer::new(&cards);
 
     let given_model = shared
         .model
@@ -99,6 +102,7 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
                 "format_version": FORMAT_VERSION,
                 "feature_version": FEATURE_VERSION,
                 "deck": deck.choice(),
+            "goal": deck.goal(),
                 "cards": cards,
                 "widths": {
                     "global": blank.global.width(),
@@ -124,6 +128,7 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
         Job::Rollouts => record(Method::Rollouts { model: model()?, reshuffles: arguments.repeats }),
         Job::Distil => record(Method::Distil { student: given_model.as_ref(), teacher: teacher()? }),
         Job::Keeps => keeps::record(&setup, model()?, given_teacher.as_ref(), seeds, arguments.repeats)?.save(out()?),
+        Job::Featurize => lessons::featurize(featurizer, std::io::stdin().lock())?.save(out()?),
         Job::MulliganTurns => {
             let turns = |on_the_play| {
                 keeps::scorer_mulligan_turns(&Setup { on_the_play, ..setup.clone() }, model()?, seeds.clone())
@@ -133,9 +138,24 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     }
 }
 
+fn taught_cards(deck: &TableDeck) -> Vec<String> {
+    let held = deck.counts.distinct().map(CardId::stand_in);
+    let makes_tokens = held.clone().any(|card| printed::is_of_madness(card.name()));
+    let tokens = CardId::all().filter(|card| card.is_token() && makes_tokens);
+    let cards: BTreeSet<CardId> = CardId::taught_for(deck.goal).chain(held).chain(tokens).collect();
+    cards.into_iter().map(|card| card.name().to_owned()).collect()
+}
+
 fn rate_teacher(teacher: &Teacher, setup: &Setup, seeds: Range<u64>) -> Report {
     const HANDS_PER_MULLIGAN: u64 = 2000;
     let mulligan_turns = teacher.mulligan_turns(setup, FIRST_TRAINING_SEED..FIRST_TRAINING_SEED + HANDS_PER_MULLIGAN);
     let play = |seed| Outcome { turn: teacher.play(setup, seed, mulligan_turns), ..Outcome::default() };
-    Report::new("builtin", seeds.start, setup.on_the_play, &seeds.into_par_iter().map(play).collect::<Vec<_>>(), 0)
+    Report::new(
+        "builtin",
+        setup.deck.goal,
+        seeds.start,
+        setup.on_the_play,
+        &seeds.into_par_iter().map(play).collect::<Vec<_>>(),
+        0,
+    )
 }

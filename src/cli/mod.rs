@@ -7,12 +7,15 @@ mod deck;
 mod doctor;
 mod duel;
 mod engines;
+mod environment;
 mod goldfish;
 mod lab;
-mod models;
+mod listening;
+mod lists;
 mod mulligan;
 mod play;
 mod serve;
+mod table;
 mod verify;
 
 use std::fmt::Display;
@@ -23,7 +26,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::Result;
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 use serde::Serialize;
 use tracing_subscriber::EnvFilter;
 
@@ -48,6 +51,8 @@ enum Command {
     /// Take a seat in an engine's own protocol
     #[command(subcommand)]
     Play(play::Engine),
+    /// Play with the pilot's advice, and watch its games, in a browser
+    Table(table::Arguments),
     /// Measure how fast a deck wins against an opponent who does nothing
     Goldfish(goldfish::Arguments),
     /// Say whether to keep an opening hand, and what to put on the bottom
@@ -72,7 +77,7 @@ enum Command {
 #[derive(Args)]
 struct Shared {
     /// A shipped deck, a deck list in any common format, or `-` for standard input
-    #[arg(long, global = true, default_value = "madness", value_name = "madness|FILE")]
+    #[arg(long, global = true, default_value = "madness", value_name = "madness|tron|FILE")]
     deck: String,
     /// What to play for [default: duel for `play` and `match`, otherwise goldfish]
     #[arg(long, global = true)]
@@ -95,6 +100,16 @@ struct Shared {
     /// Print the report as JSON
     #[arg(long, global = true)]
     json: bool,
+    /// How to write the messages on stderr
+    #[arg(long, global = true, value_enum, default_value_t = LogFormat::Text)]
+    log_format: LogFormat,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum LogFormat {
+    Text,
+    /// An object per line, with `timestamp`, `level` and `message`
+    Json,
 }
 
 impl Shared {
@@ -137,8 +152,10 @@ fn seeds(first: u64, games: u64) -> Result<std::ops::Range<u64>> {
 
 /// Runs the command that the process was started with.
 pub fn run() -> ExitCode {
-    let CommandLine { command, shared } = CommandLine::parse();
-    start_logging();
+    let words: Vec<String> = std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
+    let matches = environment::with_variables(CommandLine::command(), &words).get_matches();
+    let CommandLine { command, shared } = CommandLine::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    start_logging(shared.log_format);
     let outcome = match command {
         Command::Goldfish(arguments) => goldfish::run(&arguments, &shared),
         Command::Mulligan(arguments) => mulligan::run(&arguments, &shared),
@@ -146,6 +163,7 @@ pub fn run() -> ExitCode {
         Command::Compare(arguments) => compare::run(&arguments, &shared),
         Command::Serve(arguments) => serve::run(&arguments, &shared),
         Command::Play(engine) => play::run(&engine, &shared),
+        Command::Table(arguments) => table::run(&arguments, &shared),
         Command::Match(arguments) => duel::run(&arguments, &shared),
         Command::Audit(arguments) => audit::run(&arguments, &shared),
         Command::Verify(arguments) => verify::run(&arguments, &shared),
@@ -153,7 +171,10 @@ pub fn run() -> ExitCode {
         Command::Lab(arguments) => lab::run(&arguments, &shared),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
-    let _ = writeln!(std::io::stderr(), "error: {error:#}");
+    match shared.log_format {
+        LogFormat::Text => drop(writeln!(std::io::stderr(), "error: {error:#}")),
+        LogFormat::Json => tracing::error!("{error:#}"),
+    }
     let bad_input = error.is::<Usage>()
         || error.is::<DeckError>()
         || error.is::<TableError>()
@@ -161,7 +182,7 @@ pub fn run() -> ExitCode {
     ExitCode::from(if bad_input { 2 } else { 1 })
 }
 
-fn start_logging() {
+fn start_logging(format: LogFormat) {
     let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| EnvFilter::new("deckpilot=info"));
     let subscriber = tracing_subscriber::fmt()
         .with_env_filter(filter)
@@ -170,5 +191,8 @@ fn start_logging() {
         .with_writer(std::io::stderr)
         .log_internal_errors(false);
     // Records of the `log` crate are not bridged: the WebSocket library traces whole URLs there, tokens included.
-    let _ = tracing::subscriber::set_global_default(subscriber.finish());
+    let _ = match format {
+        LogFormat::Text => tracing::subscriber::set_global_default(subscriber.finish()),
+        LogFormat::Json => tracing::subscriber::set_global_default(subscriber.json().flatten_event(true).finish()),
+    };
 }

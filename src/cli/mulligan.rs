@@ -6,12 +6,13 @@ use anyhow::Result;
 use clap::Args;
 use serde::Serialize;
 
-use super::models::{goldfish_model, training_command};
+use super::crew::Crew;
+use super::lists::{Blanks, training_command, warn_if_far};
 use super::{Shared, usage};
-use crate::deck::Deck;
+use crate::deck::{Deck, Goal, printed};
 use crate::pilot::first_best;
-use crate::pilot::model::features::Keep;
 use crate::protocol::Objective;
+use crate::table::TableDeck;
 
 const OPENING_HAND: usize = 7;
 
@@ -26,10 +27,13 @@ pub struct Arguments {
     /// Be on the draw, not on the play
     #[arg(long)]
     draw: bool,
+    #[command(flatten)]
+    blanks: Blanks,
 }
 
 #[derive(Serialize)]
 struct Report {
+    goal: Goal,
     hand: Vec<String>,
     keep: bool,
     /// If the hand is kept.
@@ -50,7 +54,7 @@ impl fmt::Display for Report {
                 self.bottom.join(", ")
             )?;
         }
-        write!(out, "Expected winning turn: {:.2} if you keep", self.keep_turn)?;
+        write!(out, "Expected {}: {:.2} if you keep", self.goal.turn_name(), self.keep_turn)?;
         self.mull_turn.map_or(Ok(()), |turn| write!(out, ", {turn:.2} if you mulligan"))
     }
 }
@@ -61,23 +65,29 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     }
     let deck = shared.deck()?;
     let hand = hand(&arguments.cards, &deck)?;
-    let model = goldfish_model(&deck, &shared.deck, shared)?;
-    let Some((model, scorer)) = model.as_ref().and_then(|model| Some((model, model.scorer.as_ref()?))) else {
-        let command = training_command(&shared.deck);
-        return Err(usage(format!(
-            "no mulligan scorer knows every card of this deck. For cards of the built-in table, train one: {command}"
-        )));
+    let (deck, crew) = (arguments.blanks.apply(&deck), Crew::new("policy", shared)?);
+    let model = crew.roster().and_then(|roster| roster.model_for(Objective::Goldfish, &deck));
+    let model = model.as_ref().and_then(|model| model.as_goldfish());
+    let Some((model, scorer)) = model.and_then(|model| Some((model, model.scorer.as_ref()?))) else {
+        TableDeck::new(&deck)?;
+        let command = training_command(&deck, &shared.deck);
+        return Err(usage(format!("no mulligan scorer knows every card of this deck. To train one: {command}")));
     };
-    let start = Keep {
-        kept: model.featurizer.counts(hand.iter().map(|name| (name.as_str(), 1))),
-        ..model.featurizer.blank_keep()
-    };
+    warn_if_far(&crew, &deck, &shared.deck);
+    let known = &model.featurizer.known;
+    let place = |name: &str| known.index(name).or(known.index(printed::BLANK.name));
+    let mut start = model.featurizer.blank_keep();
+    hand.iter().filter_map(|name| place(name)).for_each(|place| start.kept[place] += 1);
     let mut keeps = scorer.rate(&model.featurizer, &start, arguments.mulligans, !arguments.draw)?;
     let (best, keep_turn) = keeps.swap_remove(first_best(keeps.iter().map(|(_, turn)| -turn)));
-    let bottom =
-        model.manifest.cards.iter().zip(best.bottom).flat_map(|(name, count)| vec![name.clone(); count as usize]);
+    let mut least_worth_first = hand.clone();
+    least_worth_first.sort_by_key(|name| printed::worth(name));
+    let bottom = best.bottom.iter().enumerate().flat_map(|(index, &count)| {
+        least_worth_first.iter().filter(move |name| place(name) == Some(index)).take(count as usize).cloned()
+    });
     let mull_turn = scorer.mulligan_turn(arguments.mulligans, !arguments.draw);
     shared.report(&Report {
+        goal: deck.goal(),
         hand,
         keep: mull_turn.is_none_or(|turn| keep_turn <= turn),
         bottom: bottom.collect(),

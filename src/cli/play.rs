@@ -55,7 +55,7 @@ pub struct ArgentumArguments {
     #[arg(long, group = "company", value_name = "CODE")]
     join: Option<String>,
     /// The AI's deck [default: the server picks one]
-    #[arg(long, group = "company", value_name = "madness|FILE")]
+    #[arg(long, group = "company", value_name = "madness|tron|FILE")]
     opponent_deck: Option<String>,
     /// The name that the opponent sees
     #[arg(long, default_value = "deckpilot")]
@@ -70,7 +70,7 @@ pub struct ForgeArguments {
     #[arg(long, value_enum, default_value_t = Opponent::Ai)]
     opponent: Opponent,
     /// The opponent's deck [default: the same deck for the AI, and Islands for a goldfish]
-    #[arg(long, value_name = "madness|FILE")]
+    #[arg(long, value_name = "madness|tron|FILE")]
     opponent_deck: Option<String>,
     /// Decides the shuffles and who starts [default: a random one]
     #[arg(long, value_name = "S")]
@@ -154,7 +154,7 @@ fn play_hosted(
     } else {
         address.default_query(coworld::FULL_STATES);
     }
-    let mut pilot = Crew::new(&shared.pilot, shared)?.hire()?;
+    let mut pilot = Crew::on_duty(shared)?.hire()?;
     pilot.begin(&format!("{engine}-{}", unix_ms()), engine, None);
     tracing::info!("taking a seat at {address}");
     let mut seated = Seated::new(&mut pilot, seat);
@@ -170,7 +170,7 @@ fn play_forge(arguments: &ForgeArguments, shared: &Shared) -> Result<Report> {
         Opponent::Goldfish => (Sitter::Goldfish, Deck::islands(), Objective::Goldfish),
     };
     let seed = arguments.seed.unwrap_or_else(|| rand::random::<u32>().into());
-    let mut pilot = Crew::new(&shared.pilot, shared)?.hire()?;
+    let mut pilot = Crew::on_duty(shared)?.hire()?;
     let mut shim = Shim::start(&arguments.forge.launcher()?)?;
     pilot.begin(&format!("forge-{seed}"), "forge", Some(seed));
     let deal = Deal::duel([&deck, named.as_ref().unwrap_or(usual_deck)], sitter, seed);

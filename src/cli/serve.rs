@@ -2,25 +2,28 @@
 
 use std::ffi::OsString;
 use std::io::ErrorKind;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
 use clap::Args;
-use tokio::net::TcpListener;
-use tokio::task::block_in_place;
 
 use super::crew::Crew;
+use super::listening::Listening;
 use super::{Shared, seconds, usage};
 use crate::arena::child::die_with_this_thread;
 use crate::arena::log::unix_ms;
+use crate::arena::recorded::Recorded;
 use crate::protocol::Objective;
 use crate::transport::backoff::Backoff;
 use crate::transport::bridge::{self, Served, Terms};
+use crate::transport::lanes::Lanes;
+use crate::transport::listener::Site;
 use crate::transport::websocket::{self, Address};
-use crate::transport::{End, Link, RUNTIME, lines};
+use crate::transport::{End, Link, RUNTIME, lines, signals, stdio};
 
 const NORMAL_CLOSURE: u16 = 1000;
+/// After a stop, for a child whose input has ended.
+const TIME_TO_EXIT: Duration = Duration::from_secs(2);
 
 #[derive(Args)]
 pub struct Arguments {
@@ -48,11 +51,14 @@ pub struct Arguments {
     /// With --connect: how long to keep trying to connect
     #[arg(long, default_value = "60", value_name = "SECONDS", value_parser = seconds)]
     connect_timeout: Duration,
+    #[command(flatten)]
+    listening: Listening,
 }
 
 struct Server {
     crew: Crew,
     terms: Terms,
+    lanes: Lanes,
 }
 
 pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
@@ -66,16 +72,31 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
         objective: shared.objective.unwrap_or(Objective::Goldfish),
         deadline_ms: arguments.deadline_ms,
         ack_timeout: arguments.acks.then_some(arguments.ack_timeout),
+        max_message_bytes: arguments.listening.max_message_bytes as usize,
     };
-    let server = Arc::new(Server { crew: Crew::new(&shared.pilot, shared)?, terms });
-    RUNTIME.block_on(async {
-        match (&arguments.listen, address) {
-            (Some(listen), _) => server.listen(listen).await,
-            (_, Some(address)) => server.connect(&address, arguments.connect_timeout).await,
-            _ if arguments.command.is_empty() => ignoring_a_closed_pipe(server.serve(lines::stdio()).await?),
-            _ => server.serve_child(&arguments.command).await,
+    let listener = arguments.listen.as_deref().map(|address| arguments.listening.bind(address)).transpose()?;
+    let crew = Crew::on_duty(shared)?;
+    let server = Server { lanes: crew.lanes(shared), crew, terms };
+    match (listener, address) {
+        (Some(listener), _) => {
+            tracing::info!("listening on ws://{}", listener.socket.local_addr()?);
+            RUNTIME.block_on(listener.run(server));
+            signals::leave()
         }
-    })
+        (_, Some(address)) => RUNTIME.block_on(server.connect(&address, arguments.connect_timeout)),
+        _ if !arguments.command.is_empty() => RUNTIME.block_on(server.serve_child(&arguments.command)),
+        _ if arguments.acks => ignoring_a_closed_pipe(RUNTIME.block_on(server.serve_link(lines::stdio()))?),
+        _ => ignoring_a_closed_pipe(stdio::serve(&mut server.hire()?, &server.terms)),
+    }
+}
+
+impl Site for Server {
+    async fn serve(&self, link: Link) -> Result<()> {
+        self.serve_link(link)
+            .await
+            .map(drop)
+            .inspect_err(|error| tracing::warn!("a connection cannot be served: {error:#}"))
+    }
 }
 
 fn ignoring_a_closed_pipe(served: Served) -> Result<()> {
@@ -88,66 +109,46 @@ fn ignoring_a_closed_pipe(served: Served) -> Result<()> {
 }
 
 impl Server {
-    async fn serve(&self, link: Link) -> Result<Served> {
-        let mut pilot = block_in_place(|| self.crew.hire())?;
+    fn hire(&self) -> Result<Recorded> {
+        let mut pilot = self.crew.hire()?;
         pilot.begin(&format!("serve-{}", unix_ms()), "bridge", None);
-        Ok(bridge::serve(link, &mut pilot, &self.terms).await)
+        Ok(pilot)
+    }
+
+    async fn serve_link(&self, link: Link) -> Result<Served> {
+        let mut pilot = self.lanes.run(0, || self.hire()).await?;
+        Ok(bridge::serve(link, &mut pilot, &self.terms, &self.lanes).await)
     }
 
     async fn serve_child(&self, command: &[OsString]) -> Result<()> {
         let mut engine = std::process::Command::new(&command[0]);
         die_with_this_thread(engine.args(&command[1..]));
         let (mut child, link) = lines::spawn(engine).map_err(|error| usage(format!("{error:#}")))?;
-        ignoring_a_closed_pipe(self.serve(link).await?)?;
-        let status = child.wait().await?;
-        if !status.success() {
+        ignoring_a_closed_pipe(self.serve_link(link).await?)?;
+        let status = tokio::select! {
+            status = child.wait() => status?,
+            () = async { signals::stop().await; tokio::time::sleep(TIME_TO_EXIT).await } => return Ok(()),
+        };
+        if !status.success() && !signals::is_stopping() {
             bail!("{} ended with {status}", command[0].display());
         }
         Ok(())
     }
 
-    async fn listen(self: Arc<Self>, address: &str) -> Result<()> {
-        let port = address.trim_start_matches(':').parse::<u16>();
-        let address = port.map_or_else(|_| address.to_owned(), |port| format!("127.0.0.1:{port}"));
-        let listener = TcpListener::bind(&address).await.map_err(|error| match error.kind() {
-            ErrorKind::InvalidInput => usage(format!("--listen takes PORT or HOST:PORT, not {address}")),
-            _ => anyhow!("cannot listen on {address}: {error}"),
-        })?;
-        tracing::info!("listening on ws://{}", listener.local_addr()?);
-        loop {
-            match listener.accept().await {
-                Ok((stream, peer)) => {
-                    let server = self.clone();
-                    tokio::spawn(async move {
-                        match websocket::accept(stream).await {
-                            Err(error) => tracing::debug!("{peer} did not open a WebSocket: {error}"),
-                            Ok(link) => {
-                                if let Err(error) = server.serve(link).await {
-                                    tracing::warn!("{peer} cannot be served: {error:#}");
-                                }
-                            }
-                        }
-                    });
-                }
-                Err(error) => {
-                    // Out of file descriptors, most likely: give some connections time to end.
-                    tracing::warn!("cannot accept a connection: {error}");
-                    tokio::time::sleep(Duration::from_millis(100)).await;
-                }
-            }
-        }
-    }
-
     async fn connect(&self, address: &Address, patience: Duration) -> Result<()> {
         let mut backoff = Backoff::new(patience);
         loop {
-            let failure = match websocket::connect(address).await {
+            let attempt = tokio::select! {
+                attempt = websocket::connect(address) => attempt,
+                () = signals::stop() => return Ok(()),
+            };
+            let failure = match attempt {
                 Err(error) => error,
                 Ok(link) => {
                     tracing::info!("connected to {address}");
                     let connected = Instant::now();
-                    let Served { end, answers, .. } = self.serve(link).await?;
-                    if matches!(end, End::Closed { code: NORMAL_CLOSURE, .. }) {
+                    let Served { end, answers, .. } = self.serve_link(link).await?;
+                    if matches!(end, End::Closed { code: NORMAL_CLOSURE, .. } | End::Stopped) {
                         return Ok(());
                     }
                     if answers > 0 || connected.elapsed() > patience {

@@ -8,10 +8,11 @@ use serde::Serialize;
 
 use super::crew::Crew;
 use super::engines::EnginePaths;
-use super::{Shared, seeds};
+use super::{Shared, seeds, usage};
 use crate::arena::conformance::{Agreement, play_and_follow, replay_on_phase};
 use crate::arena::parallel::play_seeds;
 use crate::arena::shim::{Deal, Engine, Shim};
+use crate::deck::Deck;
 use crate::table::{Setup, TableDeck};
 
 #[derive(Args)]
@@ -59,6 +60,13 @@ impl fmt::Display for Report {
 pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     let (deck, first_seed) = (shared.deck()?, seeds(arguments.seed, arguments.games)?.start);
     let setup = Setup::new(TableDeck::new(&deck)?, !arguments.draw);
+    if arguments.engine == Engine::Phase
+        && deck.entries().any(|(name, _)| Deck::madness().entries().all(|(known, _)| known != name))
+    {
+        return Err(usage(
+            "Phase replays only the cards of the shipped Madness list: verify this one with --engine forge",
+        ));
+    }
     let crew = Crew::new(&shared.pilot, shared)?;
     let (engine, launcher) = (arguments.engine, arguments.paths.launcher(arguments.engine)?);
     let start = || Ok((crew.hire()?, Shim::start(&launcher)?));

@@ -6,7 +6,10 @@
 use super::oracle::{BASIC_LANDS, CardFacts, mana_value, symbols};
 use crate::protocol::{Card, ManaPool, State};
 
-const COLORS: &str = "WUBRGC";
+pub const COLORS: &str = "WUBRGC";
+pub const COLOR_NAMES: [&str; 5] = ["white", "blue", "black", "red", "green"];
+/// Indices into [`COLORS`]. A generic cost takes colourless first, and keeps green for Tron's searches.
+pub const GENERIC_ORDER: [usize; 6] = [5, 0, 1, 2, 3, 4];
 const ANY_COLOR: Colors = 0b11111;
 const MAX_MANA_PER_SOURCE: usize = 64;
 
@@ -38,6 +41,9 @@ impl Mana {
         let mut mana = Self::default();
         if let ManaPool::ByColor(pool) = &state.mana_pool {
             mana.dependable.extend(pool.iter().flat_map(|(color, &count)| vec![colors(color); capped(count)]));
+        } else if let ManaPool::Symbols(pool) = &state.mana_pool {
+            let letters = pool.matches(char::is_alphabetic).take(MAX_MANA_PER_SOURCE);
+            mana.dependable.extend(letters.map(|letter| colors(&letter.to_uppercase())));
         } else {
             mana.dependable.resize(capped(state.mana_pool.total()), ANY_COLOR);
         }
@@ -62,6 +68,11 @@ impl Mana {
         let mut mana = self.clone();
         mana.add_source(source);
         mana
+    }
+
+    pub fn with_colorless(mut self, amount: usize) -> Self {
+        self.dependable.extend(std::iter::repeat_n(colors("C"), amount));
+        self
     }
 
     pub fn amount(&self) -> usize {

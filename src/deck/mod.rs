@@ -8,6 +8,7 @@ pub mod oracle;
 pub mod printed;
 pub mod reading;
 pub mod restriction;
+pub mod tron;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
@@ -17,7 +18,7 @@ use crate::protocol::{DeckChoice, DeckCounts};
 
 #[derive(Debug, thiserror::Error)]
 pub enum DeckError {
-    #[error("`{0}` is neither a shipped deck (madness) nor a readable file: {1}")]
+    #[error("`{0}` is neither a shipped deck (madness, tron) nor a readable file: {1}")]
     Unreadable(String, std::io::Error),
     #[error("the deck list is over the limit of 1 MiB")]
     TooLarge,
@@ -40,6 +41,26 @@ pub struct Deck(DeckCounts);
 static MADNESS: LazyLock<Deck> =
     LazyLock::new(|| Deck::parse(include_str!("../../models/madness/deck.txt")).expect("the shipped list is valid"));
 
+static TRON: LazyLock<Deck> =
+    LazyLock::new(|| Deck::parse(include_str!("../../models/tron/deck.txt")).expect("the shipped list is valid"));
+
+/// What ends a goldfish game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Goal {
+    /// The opponent dies.
+    Kill,
+    /// Urza's Tower, Mine and Power Plant are all in play.
+    Tron,
+}
+
+impl Goal {
+    /// What a report calls the result.
+    pub fn turn_name(self) -> &'static str {
+        ["winning turn", "Tron turn"][self as usize]
+    }
+}
+
 impl From<List> for Deck {
     fn from(list: List) -> Self {
         Self(Arc::new(list.main))
@@ -58,7 +79,8 @@ impl Deck {
     }
 
     pub fn shipped(name: &str) -> Option<Self> {
-        name.eq_ignore_ascii_case("madness").then(Self::madness)
+        let shipped = [("madness", &MADNESS), ("tron", &TRON)];
+        shipped.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, deck)| Self::clone(deck))
     }
 
     /// Reads `--deck`: a shipped name, a file, or `-` for standard input.
@@ -96,6 +118,17 @@ impl Deck {
         self.0.iter().map(|(name, &count)| (name.as_str(), count)).filter(|&(_, count)| count > 0)
     }
 
+    /// Tron, for a list with all three of its lands.
+    pub fn goal(&self) -> Goal {
+        let holds = |land: &&str| self.entries().any(|(name, _)| name.eq_ignore_ascii_case(land));
+        if tron::LANDS.iter().all(holds) { Goal::Tron } else { Goal::Kill }
+    }
+
+    /// The list with each card under another name.
+    pub fn renamed(&self, rename: impl Fn(&str) -> &str) -> Self {
+        Self::from_counts(self.entries().map(|(name, count)| (rename(name), count)))
+    }
+
     /// Every card, a name per copy.
     pub fn names(&self) -> Vec<&str> {
         self.entries().flat_map(|(name, count)| std::iter::repeat_n(name, count as usize)).collect()
@@ -117,8 +150,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn madness_has_sixty_printed_cards() {
-        assert_eq!(Deck::madness().size(), 60);
-        assert!(Deck::madness().entries().all(|(name, _)| printed::find(name).is_some()));
+    fn the_shipped_decks_have_sixty_printed_cards() {
+        for (name, goal) in [("madness", Goal::Kill), ("Tron", Goal::Tron)] {
+            let deck = Deck::shipped(name).unwrap();
+            assert_eq!((deck.size(), deck.goal()), (60, goal));
+            assert!(deck.entries().all(|(name, _)| printed::find(name).is_some()));
+        }
     }
 }

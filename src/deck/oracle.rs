@@ -63,12 +63,17 @@ pub fn spare_mana(state: &State) -> u32 {
     untapped.saturating_add(state.mana_pool.total()).saturating_sub(state.mana_due)
 }
 
+/// Some engines mark a creature with haste too.
+pub fn is_summoning_sick(card: &Card) -> bool {
+    card.summoning_sick && !card.text().starts_with("Haste")
+}
+
 /// The power that could still attack this turn.
 pub fn ready_power(state: &State) -> i64 {
     if !state.active || state.phase != Phase::Main1 {
         return 0;
     }
-    let ready = state.battlefield.iter().filter(|card| !card.tapped && !card.summoning_sick);
+    let ready = state.battlefield.iter().filter(|card| !card.tapped && !is_summoning_sick(card));
     ready.map(|card| card.size().0.max(0)).sum()
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::deck::oracle::{CardFacts, amount_after, plain_text};
 use crate::deck::printed;
-use crate::protocol::{Card, ManaPool, Opponent, Player, Plotted, State};
+use crate::protocol::{Card, Opponent, Player, Plotted, State};
 
 pub const HIDDEN_CARD: &str = "Hidden card";
 
@@ -145,8 +145,14 @@ impl Board {
 
     /// What the player's own plays will still draw, by their text.
     fn pending_draws(&self) -> u32 {
-        let draws = |text: &str| amount_after(text, "draw ").unwrap_or(0);
-        let asks = |object: &Object| self.source.as_ref().is_some_and(|source| source.id == object.id);
+        let draws = |text: &str| amount_after(text, "draw ").or(amount_after(text, "player draws ")).unwrap_or(0);
+        // An ability has an id of its own.
+        let top = self.objects_in(Zone::Stack).next_back().filter(|top| top.card.ability);
+        let asks = |object: &Object| {
+            let is_resolving =
+                |source: &Object| top.is_some_and(|top| top.id == object.id && top.card.is(&source.card.name));
+            self.source.as_ref().is_some_and(|source| source.id == object.id || is_resolving(source))
+        };
         let waiting = self.objects_in(Zone::Stack).filter(|object| object.own && !asks(object));
         // A card that asks about a discard has yet to do what its text says after that.
         let asking = self.source_text().split_once("discard").map_or(0, |(_, rest)| draws(rest));
@@ -192,11 +198,6 @@ pub fn described<'a>(
 /// All that shows of a face-down card is whether it is a creature.
 pub fn face_down(is_creature: bool) -> Card {
     Card { type_line: is_creature.then(|| "Creature".into()), ..Card::named(HIDDEN_CARD) }
-}
-
-pub fn mana_pool(amounts: impl IntoIterator<Item = (String, u32)>) -> ManaPool {
-    let amounts: BTreeMap<_, _> = amounts.into_iter().filter(|(_, amount)| *amount > 0).collect();
-    if amounts.is_empty() { ManaPool::default() } else { ManaPool::ByColor(amounts) }
 }
 
 /// Engines count both players' turns.

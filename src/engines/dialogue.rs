@@ -4,6 +4,7 @@
 //! each answer, so a play of many steps needs no states of its own.
 
 use super::Output;
+use crate::deck::{Deck, Goal};
 use crate::protocol::{Choice, DeckChoice, Kind, Objective, Request, State};
 
 /// After this many refusals of one play, its other targets and costs are not tried.
@@ -55,6 +56,11 @@ impl Dialogue {
             last_ticket: 0,
             stale_answers: 0,
         }
+    }
+
+    /// `None` in a duel.
+    pub fn deck_goal(&self) -> Option<Goal> {
+        Deck::from_choice(&self.deck).filter(|_| self.objective == Objective::Goldfish).map(|deck| deck.goal())
     }
 
     /// A new prompt.
@@ -155,7 +161,6 @@ impl Dialogue {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::deck::Deck;
     use crate::protocol::Action;
 
     fn two_digits(dialogue: &mut Dialogue) -> Asked<i64> {

@@ -11,6 +11,8 @@ use crate::protocol::{Action, Card, Choice, Kind, Objective, State};
 /// A range wider than this is offered in part.
 pub const MOST_NUMBERS: i64 = 64;
 
+pub const MAY_DISCARD: &str = "you may discard a card. if you do";
+
 pub fn keep_hand(dialogue: &mut Dialogue, board: &Board) -> Asked<bool> {
     let mut offers = vec![(Choice::new(Action::Keep), true)];
     let any_left = (board.facts.mulligans as usize) < board.objects_in(Zone::Hand).filter(|card| card.own).count();
@@ -20,6 +22,13 @@ pub fn keep_hand(dialogue: &mut Dialogue, board: &Board) -> Asked<bool> {
 
 pub fn yes_or_no(dialogue: &mut Dialogue, board: &Board, kind: Kind) -> Asked<bool> {
     dialogue.ask(kind, board.state(), vec![(Choice::new(Action::Yes), true), (Choice::new(Action::No), false)])
+}
+
+/// Engines ask even when the gift would leave the spell without a target.
+pub fn promise_gift(dialogue: &mut Dialogue, board: &Board) -> Asked<bool> {
+    let needs_a_creature = board.source_text().contains("if the gift was promised, target creature you control");
+    let is_possible = !needs_a_creature || board.state().battlefield.iter().any(Card::is_creature);
+    Ok(is_possible && yes_or_no(dialogue, board, Kind::Confirm)?)
 }
 
 /// Engines ask even when there is no mana to pay.
@@ -120,7 +129,7 @@ impl Mode {
     }
 }
 
-fn mode_option(text: &str) -> Choice {
+pub fn mode_option(text: &str) -> Choice {
     Choice { text: Some(text.to_owned().into()), ..Choice::new(Action::Mode) }
 }
 

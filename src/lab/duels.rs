@@ -16,11 +16,13 @@ use crate::pilot::model::duel::Position;
 use crate::protocol::{Decision, Request};
 
 /// Takes each option as often as the pilot's score for it says.
-pub struct Explorer<P>(P, ChaCha8Rng);
+pub struct Explorer<P>(P, ChaCha8Rng, u64);
 
 impl<P> Explorer<P> {
-    pub fn new(pilot: P) -> Self {
-        Self(pilot, ChaCha8Rng::seed_from_u64(0))
+    /// Each `side` has its own chance. Otherwise the two games of a pair against itself would be one game twice,
+    /// and a slip would look good, because the opponent's would come with it.
+    pub fn new(pilot: P, side: u64) -> Self {
+        Self(pilot, ChaCha8Rng::seed_from_u64(0), side)
     }
 }
 
@@ -33,6 +35,7 @@ impl<P: Pilot> Pilot for Explorer<P> {
 
     fn begin_game(&mut self, seed: u64) {
         self.1 = ChaCha8Rng::seed_from_u64(seed);
+        self.1.set_stream(self.2);
     }
 }
 

@@ -8,7 +8,7 @@ use rand::RngExt;
 use super::lessons::finish;
 use super::teacher::Teacher;
 use super::tensors::Tensors;
-use super::{chance, fastest, variety};
+use super::{FIRST_TRAINING_SEED, chance, fastest, variety};
 use crate::pilot::model::Model;
 use crate::pilot::model::features::{Featurizer, Keep};
 use crate::table::cards::{CardId, Counts};
@@ -30,7 +30,9 @@ pub fn record(
 
 fn record_hand(base: &Setup, model: &Model, teacher: Option<&Teacher>, seed: u64, repeats: u32) -> Result<Tensors> {
     let mut rng = chance(seed);
-    let setup = Setup { on_the_play: rng.random(), ..base.clone() };
+    // Training hands hold every card that the model knows. A check of the scorer is about the list itself.
+    let deck = if seed >= FIRST_TRAINING_SEED { variety::with_guests(&base.deck, &mut rng) } else { base.deck.clone() };
+    let setup = Setup { on_the_play: rng.random(), deck, ..base.clone() };
     let mut game = variety::deal(&setup, seed, [0, 0, 0, 0, 1, 1, 1, 2, 2, 3][rng.random_range(0..10)]);
     let mut bottom = Counts::default();
     game.make(Move::Keep);
@@ -64,12 +66,16 @@ fn record_hand(base: &Setup, model: &Model, teacher: Option<&Teacher>, seed: u64
 }
 
 fn keep_of(featurizer: &Featurizer, kept: Counts, bottom: Counts) -> Keep {
-    let counts = |zone: Counts| featurizer.counts(zone.copies().map(|card| (card.name(), 1)));
+    let counts = |zone: Counts| featurizer.known.counts(zone.copies().map(|card| (card.name(), 1)));
     Keep { kept: counts(kept), bottom: counts(bottom) }
 }
 
 /// How much later this draw makes the win than the average draw would. Its expectation is zero for any teacher.
 pub(super) fn luck_of_draw(teacher: &Teacher, position: &Position, drawn: CardId) -> f32 {
+    if position.is_looking() {
+        // The teacher has no opinion of a look that is half done.
+        return 0.0;
+    }
     let size = position.library.total() as f32;
     let surprise = |card: CardId| {
         let mut after = position.clone();

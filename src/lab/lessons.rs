@@ -60,16 +60,11 @@ fn record_game(base: &Setup, featurizer: &Featurizer, method: Method, seed: u64)
             game.make(moves[Rules.choose(&request).choice]);
             continue;
         };
-        let distinct: Vec<Move> = (0..position.options.len()).map(|row| moves[position.first_option_of(row)]).collect();
+        let distinct: Vec<Move> = (0..position.options.len()).map(|row| moves[position.option_of_row[row]]).collect();
         let lesson = Lesson::new(method, &game, &request, &position, &distinct, recorded, &mut rng)?;
         if let Some(labels) = lesson.labels {
             recorded += 1;
-            tensors.push_rows("global", &position.global);
-            tensors.push_rows("cards", &position.cards);
-            tensors.push_rows("options", &position.options);
-            tensors.push_floats("labels", &labels);
-            tensors.push_floats("card_count", &[position.cards.len() as f32]);
-            tensors.push_floats("option_count", &[position.options.len() as f32]);
+            push_position(&mut tensors, &position, &labels);
             tensors.push_floats("chosen", &[lesson.chosen as f32]);
             tensors.push_floats("turn", &[game.position.turn.into()]);
             tensors.push_floats("turns_left", &[lesson.turns_left]);
@@ -79,6 +74,26 @@ fn record_game(base: &Setup, featurizer: &Featurizer, method: Method, seed: u64)
     tensors.push_floats("game_length", &[recorded as f32]);
     tensors.push_floats("game_result", &[game.result().into()]);
     Ok(tensors)
+}
+
+/// Requests, one per line, as positions whose labels are zero.
+pub fn featurize(featurizer: &Featurizer, requests: impl std::io::BufRead) -> Result<Tensors> {
+    let mut tensors = Tensors::default();
+    for line in requests.lines() {
+        let request: Request = serde_json::from_str(&line?)?;
+        let position = featurizer.position(&request, &deck_of(&request)?).context("a request is not for the model")?;
+        push_position(&mut tensors, &position, &vec![0.0; position.options.len()]);
+    }
+    Ok(tensors)
+}
+
+fn push_position(tensors: &mut Tensors, position: &Position, labels: &[f32]) {
+    tensors.push_rows("global", &position.global);
+    tensors.push_rows("cards", &position.cards);
+    tensors.push_rows("options", &position.options);
+    tensors.push_floats("labels", labels);
+    tensors.push_floats("card_count", &[position.cards.len() as f32]);
+    tensors.push_floats("option_count", &[position.options.len() as f32]);
 }
 
 struct Lesson {
@@ -100,7 +115,7 @@ impl Lesson {
     ) -> Result<Self> {
         Ok(match method {
             Method::Clone => {
-                let chosen = position.row_of_option[Rules.choose(request).choice];
+                let chosen = position.row_of_option[Rules.choose(request).choice].unwrap_or(0);
                 let labels = (0..moves.len()).map(|row| f32::from(row != chosen)).collect();
                 Self { chosen: explore(chosen, moves, rng), labels: Some(labels), turns_left: 0.0 }
             }

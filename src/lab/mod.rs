@@ -7,6 +7,7 @@ pub mod keeps;
 pub mod lessons;
 mod search;
 pub mod teacher;
+mod teacher_inputs;
 mod tensors;
 mod value_net;
 mod variety;

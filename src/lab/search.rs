@@ -1,7 +1,9 @@
 //! Looking ahead on the table without drawing a card, and so without any knowledge of the library's order.
 
+use crate::deck::Goal;
 use crate::protocol::Phase;
 use crate::table::cards::{CardId, Effect, Type};
+use crate::table::mana::GREEN;
 use crate::table::{Attackers, Move, Position, Role, Step, Target};
 
 /// Beyond this many positions, a kill is left to the value network.
@@ -21,7 +23,8 @@ fn follow(mut position: Position, ending: bool, lowest_pick: Option<CardId>, vis
         match position.step {
             Step::Main if ending && position.phase == Phase::Main2 => position.make(Move::Pass),
             Step::Attack => position.make(Move::Attack(Attackers::All)),
-            Step::Target => position.make(Move::Target(Target::Opponent)),
+            Step::Target => position.make(Move::Target(best_player(&position))),
+            Step::Color if position.goal == Goal::Tron => position.make(Move::Color(GREEN)),
             Step::Main | Step::Draw(_) | Step::Over | Step::Mulligan | Step::Discard(4..) => return visit(&position),
             _ => break,
         }
@@ -38,20 +41,34 @@ fn follow(mut position: Position, ending: bool, lowest_pick: Option<CardId>, vis
     }
 }
 
+fn best_player(position: &Position) -> Target {
+    let mut effects = position.announced.iter().flat_map(|(item, _)| item.effects_left());
+    if effects.any(|effect| matches!(effect, Effect::TargetPlayerDraws(_))) { Target::Own } else { Target::Opponent }
+}
+
+/// The most that an effect can cost the opponent.
+fn most_damage_of(effect: &Effect) -> i16 {
+    match *effect {
+        Effect::DamageTarget(amount)
+        | Effect::DamageOpponent(amount)
+        | Effect::DamageOpponentIfNonlandDiscarded(amount)
+        | Effect::PumpIfGiftPromised(amount) => amount.into(),
+        _ => 0,
+    }
+}
+
 /// The opponent's life once the attack and everything on the stack have dealt their damage.
 pub fn life_to_burn(position: &Position) -> i16 {
-    let attack: i16 = match position.phase {
-        Phase::Main1 | Phase::Combat => position.ready_attackers().map(|creature| creature.card.power()).sum(),
-        _ => 0,
-    };
+    let attackers = || position.ready_attackers().filter(|_| matches!(position.phase, Phase::Main1 | Phase::Combat));
+    let attack: i16 = attackers().map(|creature| creature.power()).sum();
     let pending = position.stack.iter().chain(&position.triggered).map(|item| {
-        let damage = |effect: &Effect| match *effect {
-            Effect::DamageTarget(amount) | Effect::DamageOpponent(amount) => amount,
-            Effect::DamageOpponentIfNonlandDiscarded(amount) if item.discarded_nonland => amount,
-            _ => 0,
+        let applies = |effect: &&Effect| match effect {
+            Effect::DamageOpponentIfNonlandDiscarded(_) => item.discarded_nonland,
+            Effect::PumpIfGiftPromised(_) => attackers().any(|creature| creature.serial == item.subject),
+            _ => true,
         };
         let ping = if item.role == Role::PingTrigger { item.card.rules().ping } else { 0 };
-        i16::from(ping + item.effects_left().iter().map(damage).sum::<u8>())
+        i16::from(ping) + item.effects_left().iter().filter(applies).map(most_damage_of).sum::<i16>()
     });
     position.opponent_life - attack - pending.sum::<i16>()
 }
@@ -89,7 +106,7 @@ fn transposes(one: &Position, other: &Position) -> bool {
     let key = |position: &Position| {
         (position.opponent_life, position.step, position.hand, position.graveyard, position.battlefield.len())
     };
-    key(one) == key(other) && one.mana() == other.mana() && one.plotted_earlier == other.plotted_earlier
+    key(one) == key(other) && one.available() == other.available() && one.plotted_earlier == other.plotted_earlier
 }
 
 /// A bound on the damage that the visible cards can deal this turn, to cut hopeless searches short.
@@ -97,14 +114,9 @@ fn most_damage(position: &Position) -> i16 {
     let ping_of = |card: CardId| i16::from(card.rules().ping);
     let ping: i16 = position.battlefield.iter().map(|own| own.card).chain(position.hand.copies()).map(ping_of).sum();
     let once = |card: CardId| {
-        let amount = |effect: &Effect| match *effect {
-            Effect::DamageTarget(amount)
-            | Effect::DamageOpponent(amount)
-            | Effect::DamageOpponentIfNonlandDiscarded(amount) => i16::from(amount),
-            _ => 0,
-        };
-        let pings = if card.is(Type::InstantOrSorcery) { ping } else { 0 };
-        card.rules().effects.iter().map(amount).sum::<i16>() + pings
+        let pings = if card.is(Type::InstantOrSorcery) || card.is(Type::Artifact) { ping } else { 0 };
+        let haste = if card.rules().haste { card.power() } else { 0 };
+        card.rules().effects.iter().map(most_damage_of).sum::<i16>() + pings + haste
     };
     let flashbacks =
         position.hand.copies().chain(position.graveyard.copies()).filter(|card| card.rules().flashback.is_some());

@@ -7,12 +7,11 @@ use anyhow::{Context, Result};
 use rand::RngExt;
 
 use super::search::{afterstates, life_to_burn, plays_to_kill};
+use super::teacher_inputs::{input_count, inputs};
 use super::tensors::{self, Tensors};
-use super::value_net::{Inputs, ValueNet};
+use super::value_net::ValueNet;
 use super::{chance, fastest, variety};
-use crate::protocol::Phase;
-use crate::table::cards::{CardId, Counts, Effect, Type};
-use crate::table::{Game, Move, Moves, Position, Role, Setup, Step};
+use crate::table::{Game, Move, Moves, Position, Setup, Step};
 
 const LEARNING_RATE: f32 = 0.002;
 const LAMBDA: f32 = 0.5;
@@ -22,6 +21,8 @@ const CERTAIN_KILL: f32 = 0.25;
 const PER_PLAY: f32 = 0.02;
 /// In turns: what a play gains by ending the game there and then.
 const IMMEDIATE_KILL: f32 = 0.4;
+/// In turns: what taking no card loses, so that a look takes a payoff when nothing helps.
+const EMPTY_HANDED: f32 = 0.05;
 
 pub struct Teacher {
     net: ValueNet,
@@ -83,14 +84,14 @@ impl Teacher {
             afterstates(position, candidate, &mut |after| {
                 let is_play = candidate != Move::Pass;
                 best = best.min(match plays_to_kill(after, position.turn) {
-                    Some(_) if is_play && after.step == Step::Over => turn - IMMEDIATE_KILL,
+                    _ if is_play && after.step == Step::Over && after.has_reached_goal() => turn - IMMEDIATE_KILL,
                     Some(plays) => {
                         turn - (CERTAIN_KILL - PER_PLAY * f32::from(plays + u8::from(is_play))).max(PER_PLAY)
                     }
                     None => self.second_look(after, position.turn),
                 });
             });
-            best
+            best + if candidate == Move::Done { EMPTY_HANDED } else { 0.0 }
         };
         moves.iter().map(rate).collect()
     }
@@ -163,81 +164,4 @@ impl Teacher {
             target = if *explored { *best_value } else { (1.0 - LAMBDA) * best_value + LAMBDA * target };
         }
     }
-}
-
-fn input_count() -> usize {
-    inputs(&Position::new(Counts::default(), true, 20)).1
-}
-
-/// The inputs that are on, and how many inputs there are.
-fn inputs(position: &Position) -> (Inputs, usize) {
-    let (mut on, mut next) = (Vec::with_capacity(96), 0);
-    let mut unary = |amount: usize, width: usize| {
-        on.extend((next..next + amount.min(width)).map(|input| (input, 1.0)));
-        next += width;
-    };
-    let (mut in_play, mut graveyard) = (Counts::default(), position.graveyard);
-    position.battlefield.iter().for_each(|permanent| in_play[permanent.card] += 1);
-    let (mut draws, mut discards, mut madness) = (0, 0, 0);
-    for item in position.stack.iter().chain(&position.triggered) {
-        match item.role {
-            Role::MadnessTrigger => madness += 1,
-            Role::ReturnTrigger => {
-                (graveyard[item.card], in_play[item.card]) = (graveyard[item.card] - 1, in_play[item.card] + 1)
-            }
-            Role::Spell if !item.flashback => graveyard[item.card] += 1,
-            _ => {}
-        }
-        for effect in item.effects_left() {
-            discards += if let Effect::Discard(count) = effect { *count } else { 0 };
-        }
-    }
-    match position.step {
-        Step::Draw(count) => draws += count,
-        Step::Discard(count) => discards += count,
-        _ => {}
-    }
-
-    unary(1, 1);
-    for card in CardId::all() {
-        let rules = card.rules();
-        let is_land = card.is(Type::Land);
-        unary(position.hand[card].into(), if is_land { 6 } else { 4 });
-        unary(
-            in_play[card].into(),
-            if card.is(Type::InstantOrSorcery) {
-                0
-            } else if is_land {
-                7
-            } else {
-                4
-            },
-        );
-        unary(graveyard[card].into(), if rules.flashback.is_some() || rules.returns_on_third_draw { 3 } else { 0 });
-    }
-    let life = life_to_burn(position).max(0) as usize;
-    // Coarse steps and a remainder light far fewer inputs than one long run.
-    unary(life / 4, 10);
-    for exact in 1..=20 {
-        unary(usize::from(life >= exact && life / 4 == exact / 4), 1);
-    }
-    unary(position.mana().into(), 7);
-    unary(position.plotted_earlier.total(), 2);
-    unary(position.plotted_this_turn.total(), 2);
-    unary(draws.into(), 2);
-    unary(discards.into(), 3);
-    unary(madness, 2);
-    unary(position.cards_drawn.into(), 3);
-    unary((!position.land_played).into(), 1);
-    unary((position.phase == Phase::End).into(), 1);
-    unary(position.turn.saturating_sub(8).into(), 4);
-
-    // The odds of each draw, centred so that an ordinary library is near zero.
-    let size = position.library.total().max(1) as f32;
-    for card in CardId::all().filter(|card| !card.is(Type::Token)) {
-        let usual = if card.is(Type::Land) { 0.3 } else { 0.064 };
-        on.push((next, 6.0 * (f32::from(position.library[card]) / size - usual)));
-        next += 1;
-    }
-    (on, next)
 }

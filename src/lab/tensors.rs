@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 
-use crate::pilot::model::features::Rows;
+use crate::pilot::model::rows::Rows;
 
 #[derive(Default, PartialEq, Debug)]
 pub struct Tensors(BTreeMap<&'static str, Column>);

@@ -61,7 +61,7 @@ fn a_reshuffle_owes_nothing_to_the_old_order() {
 
 #[test]
 fn shards_join_to_the_whole() {
-    let model = Model::shipped().unwrap();
+    let model = Model::madness().unwrap();
     let run = |seeds| record(&madness(), &model.featurizer, Method::Sample(&model), seeds).unwrap();
     let mut joined = run(SEED..SEED + 2);
     assert_ne!(joined, run(SEED + 2..SEED + 4));

@@ -1,38 +1,64 @@
 //! What real engines and real users do to a game, so that training meets it first.
 
-use rand::seq::{IndexedRandom, SliceRandom};
+use rand::seq::{IndexedRandom, IteratorRandom, SliceRandom};
 use rand::{Rng, RngExt};
 
 use crate::deck::oracle::CardFacts;
+use crate::deck::printed::MOUNTAIN;
 use crate::protocol::{Action, Kind, ManaPool, Request};
-use crate::table::cards::{CardId, Type};
+use crate::table::cards::{CardId, Counts, Type};
 use crate::table::{Game, Move, Moves, Setup, TableDeck};
 
-/// Either side of the table, and now and then another life total, other counts of the same cards, or the lands of
+/// Either side of the table, and now and then another life total, other cards or counts, or the lands of
 /// a long game.
 pub fn setup(base: &Setup, rng: &mut impl Rng) -> Setup {
     let mut setup = Setup { on_the_play: rng.random_ratio(2, 3), ..base.clone() };
     if rng.random_ratio(1, 8) {
         setup.opponent_life = rng.random_range(1..=32);
     }
+    setup.deck = with_guests(&base.deck, rng);
     if rng.random_ratio(1, 6) {
-        let mut counts = base.deck.counts;
+        let mut counts = setup.deck.counts;
         let cards: Vec<CardId> = counts.distinct().collect();
         for _ in 0..rng.random_range(1..=8) {
             let (Some(&out), Some(&into)) = (cards.choose(rng), cards.choose(rng)) else { break };
             let moved = counts[out].min(rng.random_range(1..=3));
-            let into = if counts[into] + moved > 4 && rng.random() { CardId::MOUNTAIN } else { into };
-            if counts[into] + moved <= if into.is(Type::Land) { 26 } else { 6 } && base.deck.counts[into] > 0 {
+            let into = if counts[into].saturating_add(moved) > 4 && rng.random() { CardId::MOUNTAIN } else { into };
+            if counts[into].saturating_add(moved) <= if into.is(Type::Land) { 26 } else { 6 }
+                && base.deck.counts[into] > 0
+            {
                 counts[out] -= moved;
                 counts[into] += moved;
             }
         }
-        setup.deck = TableDeck::from_counts(counts);
+        setup.deck = with_the_same_goal(&setup.deck, counts);
     }
     if rng.random_ratio(1, 12) {
         setup.lands_in_play = rng.random_range(1..=6).min(setup.deck.counts[CardId::MOUNTAIN] / 2);
     }
     setup
+}
+
+/// Now and then swaps in spells that a model is taught and this list lacks.
+pub fn with_guests(deck: &TableDeck, rng: &mut impl Rng) -> TableDeck {
+    if !rng.random_ratio(2, 5) {
+        return deck.clone();
+    }
+    let is_spell = |card: &CardId| !card.is_token() && !card.is(Type::Land);
+    let is_absent = |card: &CardId| deck.counts.distinct().all(|held| held.stand_in() != *card);
+    let mut counts = deck.counts;
+    for _ in 0..[1, 1, 2][rng.random_range(0..3)] {
+        let guest = CardId::taught_for(deck.goal).filter(is_spell).filter(is_absent).choose(rng);
+        let (Some(guest), Some(out)) = (guest, counts.distinct().filter(is_spell).choose(rng)) else { break };
+        let moved = counts[out].min(rng.random_range(2..=6)).min(4);
+        counts[out] -= moved;
+        counts[guest] += moved;
+    }
+    with_the_same_goal(deck, counts)
+}
+
+fn with_the_same_goal(deck: &TableDeck, counts: Counts) -> TableDeck {
+    Some(TableDeck::from_counts(counts)).filter(|changed| changed.goal == deck.goal).unwrap_or_else(|| deck.clone())
 }
 
 /// A game at the decision to keep, after this many mulligans.
@@ -75,7 +101,7 @@ pub fn roughen(request: &mut Request, moves: &mut Moves, rng: &mut impl Rng) {
         state.exile.retain(|card| card.plotted.is_some());
     }
     if sometimes()
-        && let Some(land) = state.battlefield.iter_mut().find(|card| card.is_land() && !card.tapped)
+        && let Some(land) = state.battlefield.iter_mut().find(|card| card.is(MOUNTAIN.name) && !card.tapped)
     {
         (land.tapped, state.mana_pool) = (true, ManaPool::Amount(1));
     }

@@ -1,7 +1,7 @@
 //! Guards stand around a pilot: they withhold options that lose for nothing, and end loops.
 
 use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, Hash};
 
 use super::{Pilot, choose_among};
 use crate::deck::effects::{Effect, Victims};
@@ -13,11 +13,13 @@ use crate::protocol::{Action, By, Card, Choice, Decision, Kind, Player, Request,
 pub const MAX_REPEATS: u32 = 3;
 /// After this many decisions in one turn, every prompt is declined.
 pub const MAX_DECISIONS_PER_TURN: u32 = 200;
-const MAX_GAMES_REMEMBERED: usize = 1024;
+/// For one connection. A server has thousands, and is never told that a game is over.
+const MAX_GAMES_REMEMBERED: usize = 64;
 
 pub struct Guarded<P> {
     pilot: P,
-    games: HashMap<u64, TurnMemory>,
+    /// The one that was last asked about is last.
+    games: Vec<(u64, TurnMemory)>,
 }
 
 #[derive(Default)]
@@ -32,16 +34,18 @@ struct TurnMemory {
 
 impl<P: Pilot> Guarded<P> {
     pub fn new(pilot: P) -> Self {
-        Self { pilot, games: HashMap::new() }
+        Self { pilot, games: Vec::new() }
     }
 }
 
 impl<P: Pilot> Pilot for Guarded<P> {
     fn choose(&mut self, request: &Request) -> Decision {
-        if self.games.len() >= MAX_GAMES_REMEMBERED {
-            self.games.clear();
+        let game = hash(&request.game);
+        let known = self.games.iter().rposition(|(other, _)| *other == game).map(|place| self.games.remove(place));
+        if self.games.len() == MAX_GAMES_REMEMBERED {
+            self.games.remove(0);
         }
-        let memory = self.games.entry(hash(&request.game)).or_default();
+        let (_, memory) = self.games.push_mut(known.unwrap_or((game, TurnMemory::default())));
         memory.follow(request);
         let (options, prompt) = (&request.options, hash(&(&request.kind, &request.options, &request.state)));
 
@@ -141,7 +145,5 @@ fn narrow(allowed: &mut Vec<usize>, wanted: impl Fn(usize) -> bool) {
 }
 
 fn hash(value: &impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
+    foldhash::quality::FixedState::default().hash_one(value)
 }

@@ -6,6 +6,8 @@ pub(crate) mod model;
 pub(crate) mod policy;
 pub(crate) mod random;
 pub(crate) mod rules;
+mod thinker;
+pub(crate) mod throttle;
 
 use crate::protocol::{By, Decision, Request};
 

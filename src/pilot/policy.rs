@@ -1,39 +1,62 @@
 //! The `policy` pilot: the strongest model for the request's objective and deck, with a rule behind it.
 
 use std::collections::HashSet;
+use std::hash::{BuildHasher, RandomState};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Mutex, mpsc};
+use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
 use super::model::{Advisor, ModelError};
 use super::rules::Rules;
+use super::thinker::Thinker;
+use super::throttle::Throttle;
 use super::{Pilot, by_rule};
 use crate::deck::Deck;
 use crate::protocol::{By, Decision, DeckChoice, Objective, Request};
 
-const MAX_NOTICES: usize = 1024;
+const MAX_NOTICES: usize = 64;
+/// A deadline beyond a day is as good as none, and adding it to an instant could overflow.
+const LONGEST_DEADLINE_MS: u64 = 86_400_000;
+
+/// With this long, a quick model is asked on the caller's thread: a change of threads costs a fifth of a decision.
+const AMPLE_DEADLINE_MS: u64 = 1000;
+
+type Advice = Result<Option<Decision>, ModelError>;
 
 /// The loaded models. Every game and connection of a process shares one roster.
 pub struct Roster {
-    models: Vec<Arc<dyn Advisor>>,
-    /// Models think here when there is a deadline, so that the caller can stop waiting.
-    thinkers: rayon::ThreadPool,
-    noticed: Mutex<HashSet<DeckChoice>>,
+    /// An earlier model is preferred to a later one.
+    models: RwLock<Vec<Arc<dyn Advisor>>>,
+    idle_thinkers: Mutex<Vec<Thinker<Advice>>>,
+    /// The hashes of the decks that have been warned of.
+    noticed: Mutex<HashSet<u64>>,
+    hasher: RandomState,
 }
 
 impl Roster {
-    /// An earlier model is preferred to a later one.
-    pub fn new(models: Vec<Arc<dyn Advisor>>, threads: usize) -> Result<Self, rayon::ThreadPoolBuildError> {
-        let thinkers = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
-        Ok(Self { models, thinkers, noticed: Mutex::default() })
+    pub fn new(models: Vec<Arc<dyn Advisor>>) -> Self {
+        Self {
+            models: models.into(),
+            idle_thinkers: Mutex::default(),
+            noticed: Mutex::default(),
+            hasher: RandomState::new(),
+        }
     }
 
-    fn look_up(&self, objective: Objective, choice: &DeckChoice) -> Option<(&Arc<dyn Advisor>, Deck)> {
+    /// A decision under way finishes with its old model.
+    pub fn replace(&self, models: Vec<Arc<dyn Advisor>>) {
+        *self.models.write().unwrap_or_else(PoisonError::into_inner) = models;
+    }
+
+    pub fn model_for(&self, objective: Objective, deck: &Deck) -> Option<Arc<dyn Advisor>> {
+        let models = self.models.read().unwrap_or_else(PoisonError::into_inner);
+        models.iter().find(|model| model.plays(objective, deck)).cloned()
+    }
+
+    fn look_up(&self, objective: Objective, choice: &DeckChoice) -> Option<(Arc<dyn Advisor>, Deck)> {
         // A duel model reads the cards, so it does not need the list.
-        let found = (Deck::from_choice(choice)
-            .or_else(|| (objective == Objective::Duel).then(|| Deck::from_counts([]))))
-        .and_then(|deck| Some((self.models.iter().find(|model| model.plays(objective, &deck))?, deck)));
-        // In a duel the rules are the default, so there is nothing to warn of.
+        let deck = Deck::from_choice(choice).or_else(|| (objective == Objective::Duel).then(|| Deck::from_counts([])));
+        let found = deck.and_then(|deck| Some((self.model_for(objective, &deck)?, deck)));
         if found.is_none() && objective == Objective::Goldfish {
             self.notice_once(choice);
         }
@@ -42,51 +65,69 @@ impl Roster {
 
     fn notice_once(&self, choice: &DeckChoice) {
         let Ok(mut noticed) = self.noticed.lock() else { return };
-        if noticed.len() < MAX_NOTICES && noticed.insert(choice.clone()) {
+        if noticed.len() < MAX_NOTICES && noticed.insert(self.hasher.hash_one(choice)) {
             let deck = match choice {
                 DeckChoice::Name(name) => name.clone(),
                 DeckChoice::Counts(counts) => counts.keys().map(String::as_str).collect::<Vec<_>>().join(", "),
             };
-            tracing::warn!(
-                "no model knows this deck for the goldfish objective, so the rule pilot plays it: {deck:.80}"
-            );
+            let deck = deck.escape_debug().take(80).collect::<String>().replace("\\'", "'");
+            tracing::warn!("no model knows this deck for the goldfish objective, so the rule pilot plays it: {deck}");
         }
-    }
-
-    fn consult(&self, model: &Arc<dyn Advisor>, request: &Request, deck: Deck) -> Result<Option<Decision>, ModelError> {
-        let Some(deadline_ms) = request.deadline_ms else { return advise(&**model, request, &deck) };
-        let (model, request, (reply, replied)) = (model.clone(), request.clone(), mpsc::sync_channel(1));
-        let (started, deadline) = (Instant::now(), Duration::from_millis(deadline_ms));
-        self.thinkers.spawn(move || {
-            if started.elapsed() < deadline {
-                // The caller may have stopped waiting.
-                let _ = reply.send(advise(&*model, &request, &deck));
-            }
-        });
-        replied.recv_timeout(deadline).unwrap_or(Err(ModelError::Late(deadline_ms)))
     }
 }
 
-fn advise(model: &dyn Advisor, request: &Request, deck: &Deck) -> Result<Option<Decision>, ModelError> {
+fn advise(model: &dyn Advisor, request: &Request, deck: &Deck) -> Advice {
     catch_unwind(AssertUnwindSafe(|| model.advise(request, deck))).unwrap_or(Err(ModelError::Panicked))
 }
 
-pub struct Policy(pub Arc<Roster>);
+pub struct Policy {
+    roster: Arc<Roster>,
+    /// One that missed its deadline stays with this pilot, so that it holds up no other.
+    late_thinker: Option<Thinker<Advice>>,
+}
+
+impl Policy {
+    pub fn new(roster: Arc<Roster>) -> Self {
+        Self { roster, late_thinker: None }
+    }
+
+    fn consult(&mut self, model: &Arc<dyn Advisor>, request: &Request, deck: Deck) -> Advice {
+        let may_be_missed = |deadline_ms: &u64| *deadline_ms < AMPLE_DEADLINE_MS || !model.is_quick();
+        let Some(deadline_ms) = request.deadline_ms.filter(may_be_missed) else {
+            return advise(&**model, request, &deck);
+        };
+        let deadline = Instant::now() + Duration::from_millis(deadline_ms.min(LONGEST_DEADLINE_MS));
+        let idle = || self.roster.idle_thinkers.lock().unwrap_or_else(PoisonError::into_inner);
+        let thinker = self.late_thinker.take().or_else(|| idle().pop()).map_or_else(Thinker::start, Ok);
+        let mut thinker = thinker.map_err(|error| ModelError::Runtime(format!("no thread can be started: {error}")))?;
+        let (model, request) = (model.clone(), request.clone());
+        let advice = thinker.run(move || advise(&*model, &request, &deck), deadline);
+        if thinker.is_busy() {
+            self.late_thinker = Some(thinker);
+        } else {
+            idle().push(thinker);
+        }
+        advice.unwrap_or(Err(ModelError::Late(deadline_ms)))
+    }
+}
 
 impl Pilot for Policy {
     fn choose(&mut self, request: &Request) -> Decision {
+        static WARNINGS: Throttle = Throttle::new();
         let deck = request.deck.clone().unwrap_or_else(|| Deck::madness().choice());
-        let Some((model, deck)) = self.0.look_up(request.objective.unwrap_or(Objective::Goldfish), &deck) else {
+        let Some((model, deck)) = self.roster.look_up(request.objective.unwrap_or(Objective::Goldfish), &deck) else {
             return Rules.choose(request);
         };
         let decision = if request.options.len() == 1 {
             by_rule(request, 0)
         } else {
-            match self.0.consult(model, request, deck) {
+            match self.consult(&model, request, deck) {
                 Ok(Some(decision)) => decision,
                 Ok(None) => Rules.choose(request),
                 Err(error) => {
-                    tracing::warn!("a rule answers for the model: {error}");
+                    if WARNINGS.allows() {
+                        tracing::warn!("a rule answers for the model: {error}");
+                    }
                     Decision { by: By::Fallback, ..Rules.choose(request) }
                 }
             }

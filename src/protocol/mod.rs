@@ -12,7 +12,7 @@ pub use card::{Card, Plotted, Text};
 pub use request::{Block, Choice, DeckChoice, DeckCounts, Objective, Request};
 pub use state::{ManaPool, Opponent, Phase, State};
 pub use vocabulary::{Action, Kind, Player, Via};
-pub use wire::{MAX_DEPTH, MAX_MESSAGE_BYTES, MAX_VALUES};
+pub use wire::{MAX_DEPTH, MAX_MESSAGE_BYTES, MAX_OPTIONS, MAX_VALUES};
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{Action, Card, Kind, Player, State, Text, Via, is_default};
 
@@ -12,13 +14,38 @@ use super::{Action, Card, Kind, Player, State, Text, Via, is_default};
 pub type DeckCounts = Arc<BTreeMap<String, u32>>;
 
 /// The deck that the player plays.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "expected a deck's name, or an object of card name to count")]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
+#[serde(untagged)]
 pub enum DeckChoice {
     /// A shipped deck.
     Name(String),
     /// Any list.
     Counts(DeckCounts),
+}
+
+/// serde's own reading of an untagged enum would copy the list first.
+impl<'de> Deserialize<'de> for DeckChoice {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct NameOrCounts;
+
+        impl<'de> Visitor<'de> for NameOrCounts {
+            type Value = DeckChoice;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+                formatter.write_str("a deck's name, or an object of card name to count")
+            }
+
+            fn visit_str<E>(self, name: &str) -> Result<DeckChoice, E> {
+                Ok(DeckChoice::Name(name.to_owned()))
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<DeckChoice, A::Error> {
+                Deserialize::deserialize(MapAccessDeserializer::new(map)).map(DeckChoice::Counts)
+            }
+        }
+
+        deserializer.deserialize_any(NameOrCounts)
+    }
 }
 
 /// What the player is trying to do.
@@ -38,7 +65,7 @@ pub struct Request {
     /// What is being decided.
     pub kind: Kind,
     /// The answer is an index into these.
-    #[schemars(length(min = 1))]
+    #[schemars(length(min = 1, max = super::MAX_OPTIONS))]
     pub options: Vec<Choice>,
     /// What the player sees.
     pub state: State,

@@ -1,6 +1,7 @@
 //! What the player can see.
 
 use std::collections::BTreeMap;
+use std::marker::PhantomData;
 
 use schemars::JsonSchema;
 use serde::de::value::MapAccessDeserializer;
@@ -49,6 +50,12 @@ impl Default for ManaPool {
 }
 
 impl ManaPool {
+    /// From each colour's letter and amount. An empty pool is the default one.
+    pub(crate) fn of(amounts: impl IntoIterator<Item = (String, u32)>) -> Self {
+        let mut amounts = amounts.into_iter().filter(|(_, amount)| *amount > 0).peekable();
+        if amounts.peek().is_none() { Self::default() } else { Self::ByColor(amounts.collect()) }
+    }
+
     /// How much mana there is, of all colours.
     pub fn total(&self) -> u32 {
         match self {
@@ -182,20 +189,20 @@ impl Default for Opponent {
 }
 
 /// serde would also fill the struct from an array, field by field.
-fn from_object<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Opponent, D::Error> {
-    struct Object;
+pub(super) fn from_object<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<T, D::Error> {
+    struct Object<T>(PhantomData<T>);
 
-    impl<'de> Visitor<'de> for Object {
-        type Value = Opponent;
+    impl<'de, T: Deserialize<'de>> Visitor<'de> for Object<T> {
+        type Value = T;
 
         fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
             formatter.write_str("an object")
         }
 
-        fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Opponent, A::Error> {
-            Opponent::deserialize(MapAccessDeserializer::new(map))
+        fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<T, A::Error> {
+            T::deserialize(MapAccessDeserializer::new(map))
         }
     }
 
-    deserializer.deserialize_map(Object)
+    deserializer.deserialize_map(Object(PhantomData))
 }

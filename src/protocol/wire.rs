@@ -8,7 +8,8 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::{Action, Choice, Decision, ErrorCode, ProtocolError, Request};
+use super::state::from_object;
+use super::{Action, Choice, Decision, DeckChoice, ErrorCode, Kind, Objective, ProtocolError, Request, State};
 
 /// The longest message.
 pub const MAX_MESSAGE_BYTES: usize = 16 << 20;
@@ -16,6 +17,9 @@ pub const MAX_MESSAGE_BYTES: usize = 16 << 20;
 pub const MAX_DEPTH: usize = 128;
 /// The most array elements and object members in a message. A parsed card is far larger than its text.
 pub const MAX_VALUES: usize = 500_000;
+
+/// The most options in a request.
+pub const MAX_OPTIONS: usize = 10_000;
 
 pub type Raw = Box<RawValue>;
 
@@ -80,8 +84,10 @@ impl Asked {
 }
 
 impl Refusal {
-    pub fn too_large() -> Self {
-        let message = format!("the message is over the limit of 16 MiB ({MAX_MESSAGE_BYTES} bytes)");
+    pub fn over(max_bytes: usize) -> Self {
+        let round =
+            if max_bytes.is_multiple_of(1 << 20) { format!(" ({} MiB)", max_bytes >> 20) } else { String::new() };
+        let message = format!("the message is over the limit of {max_bytes} bytes{round}");
         Self { id: None, error: ProtocolError::new(ErrorCode::TooLarge, message) }
     }
 }
@@ -109,7 +115,7 @@ struct Envelope<'a> {
     game: Option<&'a RawValue>,
 }
 
-fn even_null<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<&'de RawValue>, D::Error> {
+fn even_null<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Option<T>, D::Error> {
     Deserialize::deserialize(deserializer).map(Some)
 }
 
@@ -117,7 +123,7 @@ fn even_null<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<&'de R
 pub fn parse(bytes: &[u8]) -> Result<Option<Message>, Refusal> {
     let anonymous = |code, message| Refusal { id: None, error: ProtocolError::new(code, message) };
     if bytes.len() > MAX_MESSAGE_BYTES {
-        return Err(Refusal::too_large());
+        return Err(Refusal::over(MAX_MESSAGE_BYTES));
     }
     let text = str::from_utf8(bytes).map_err(|error| {
         anonymous(ErrorCode::InvalidUtf8, format!("the message is not UTF-8 at byte {}", error.valid_up_to()))
@@ -125,6 +131,9 @@ pub fn parse(bytes: &[u8]) -> Result<Option<Message>, Refusal> {
     let text = text.trim_start_matches('\u{feff}').trim();
     if text.is_empty() {
         return Ok(None);
+    }
+    if let Some(asked) = read_ordinary_request(text) {
+        return Ok(Some(Message::Request(Box::new(asked))));
     }
     let not_json = |error| match check_shape(text) {
         Err(error) => Refusal { id: None, error },
@@ -145,6 +154,53 @@ pub fn parse(bytes: &[u8]) -> Result<Option<Message>, Refusal> {
     }
 }
 
+/// Reads a small, sound request in one pass. Anything else is read piece by piece, so that a fault can be named.
+fn read_ordinary_request(text: &str) -> Option<Asked> {
+    #[derive(Deserialize)]
+    struct Whole {
+        #[serde(default, deserialize_with = "even_null")]
+        id: Option<Raw>,
+        kind: Kind,
+        options: Vec<Raw>,
+        #[serde(deserialize_with = "from_object")]
+        state: State,
+        deck: Option<DeckChoice>,
+        objective: Option<Objective>,
+        explain: Option<bool>,
+        deadline_ms: Option<u64>,
+        clock_ms: Option<u64>,
+        game: Option<Value>,
+    }
+
+    // It takes more brackets than this, or more bytes, to pass a limit.
+    let brackets = || {
+        text.as_bytes()
+            .chunks(255)
+            .map(|chunk| chunk.iter().fold(0_u8, |count, byte| count + u8::from(byte | 0x20 == b'{')))
+    };
+    if !text.starts_with('{')
+        || text.len() >= MAX_VALUES
+        || (brackets().map(usize::from).sum::<usize>() > MAX_DEPTH && check_shape(text).is_err())
+    {
+        return None;
+    }
+    let Whole { id, kind, options: raw_options, state, deck, objective, explain, deadline_ms, clock_ms, game } =
+        serde_json::from_str(text).ok()?;
+    let options = read_options(&raw_options).ok()?;
+    let request = Request {
+        kind,
+        options,
+        state,
+        deck,
+        objective,
+        explain: explain.unwrap_or(false),
+        deadline_ms,
+        clock_ms,
+        game,
+    };
+    Some(Asked { id, request, raw_options })
+}
+
 fn read_message(envelope: &Envelope) -> Result<Message, ProtocolError> {
     match (envelope.kind, envelope.ack, envelope.reject) {
         (None, Some(id), None) => return Ok(Message::Ack(id.to_owned())),
@@ -154,12 +210,9 @@ fn read_message(envelope: &Envelope) -> Result<Message, ProtocolError> {
     let kind = read("kind", required("kind", envelope.kind)?)?;
     let raw_options: Vec<Raw> = read("options", required("options", envelope.options)?)?;
     let state = read_object("state", required("state", envelope.state)?)?;
-    if raw_options.is_empty() {
-        return Err(ProtocolError::new(ErrorCode::NoOptions, "options is empty: there is nothing to choose"));
-    }
     let request = Request {
         kind,
-        options: raw_options.iter().enumerate().map(|(at, raw)| read_option(at, raw)).collect::<Result<_, _>>()?,
+        options: read_options(&raw_options)?,
         state,
         deck: optional("deck", envelope.deck)?,
         objective: optional("objective", envelope.objective)?,
@@ -171,12 +224,26 @@ fn read_message(envelope: &Envelope) -> Result<Message, ProtocolError> {
     Ok(Message::Request(Box::new(Asked { id: envelope.id.map(RawValue::to_owned), request, raw_options })))
 }
 
+fn read_options(raw_options: &[Raw]) -> Result<Vec<Choice>, ProtocolError> {
+    match raw_options.len() {
+        0 => Err(ProtocolError::new(ErrorCode::NoOptions, "options is empty: there is nothing to choose")),
+        1..=MAX_OPTIONS => raw_options.iter().enumerate().map(|(index, raw)| read_option(index, raw)).collect(),
+        count => Err(ProtocolError::new(
+            ErrorCode::TooLarge,
+            format!("options has {count}, over the limit of {MAX_OPTIONS}"),
+        )),
+    }
+}
+
 fn read_option(index: usize, raw: &RawValue) -> Result<Choice, ProtocolError> {
     #[derive(Deserialize)]
     struct OnlyAction {
         action: Action,
     }
 
+    if let Some(option) = raw.get().starts_with('{').then(|| serde_json::from_str(raw.get()).ok()).flatten() {
+        return Ok(option);
+    }
     read_object(&format!("options[{index}]"), raw).or_else(|error| match read_object("", raw) {
         Ok(OnlyAction { action: action @ Action::Other(_) }) => Ok(Choice::new(action)),
         _ => Err(error),

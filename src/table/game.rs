@@ -1,106 +1,12 @@
 //! A seeded game: a position, and the order of its library.
 
 use rand::seq::SliceRandom;
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 
-use super::cards::{CardId, Counts, Type};
+use super::cards::CardId;
+use super::deck::Setup;
 use super::moves::{Move, Moves};
 use super::position::{Position, Step};
-use crate::deck::Deck;
-use crate::protocol::{DeckChoice, Request};
-
-const MIN_CARDS: u32 = 20;
-const MAX_CARDS: u32 = 250;
-
-#[derive(Debug, thiserror::Error)]
-pub enum TableError {
-    #[error(
-        "the built-in table does not know {0}; the nearest card that it knows is {1}. `goldfish --engine forge` plays any card"
-    )]
-    UnknownCard(String, &'static str),
-    #[error("the built-in table plays decks of {MIN_CARDS} to {MAX_CARDS} cards, and this one has {0}")]
-    Size(u32),
-}
-
-/// A deck of cards that the table knows.
-#[derive(Clone, Debug)]
-pub struct TableDeck {
-    pub counts: Counts,
-    choice: DeckChoice,
-}
-
-impl TableDeck {
-    pub fn new(deck: &Deck) -> Result<Self, TableError> {
-        if !(MIN_CARDS..=MAX_CARDS).contains(&deck.size()) {
-            return Err(TableError::Size(deck.size()));
-        }
-        let playable = || CardId::all().filter(|card| !card.is(Type::Token));
-        let mut counts = Counts::default();
-        for (name, count) in deck.entries() {
-            let card = CardId::find(name).filter(|card| !card.is(Type::Token)).ok_or_else(|| {
-                let nearest = playable().map(CardId::name).min_by_key(|known| strsim::levenshtein(known, name));
-                TableError::UnknownCard(name.to_owned(), nearest.unwrap_or_default())
-            })?;
-            counts[card] += count as u8;
-        }
-        Ok(Self { counts, choice: deck.choice() })
-    }
-
-    pub fn from_counts(counts: Counts) -> Self {
-        let deck = Deck::from_counts(counts.distinct().map(|card| (card.name(), counts[card].into())));
-        Self { counts, choice: deck.choice() }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Setup {
-    pub deck: TableDeck,
-    pub on_the_play: bool,
-    pub opponent_life: i16,
-    /// Mountains of the deck that begin on the battlefield.
-    pub lands_in_play: u8,
-    /// For a list that is compared with another: its cards, with those that both have in the same places.
-    pub aligned: Option<Vec<CardId>>,
-}
-
-impl Setup {
-    pub fn new(deck: TableDeck, on_the_play: bool) -> Self {
-        Self { deck, on_the_play, opponent_life: 20, lands_in_play: 0, aligned: None }
-    }
-
-    /// On one seed, the two libraries differ only where the lists do.
-    pub fn paired(decks: [TableDeck; 2], on_the_play: bool) -> [Self; 2] {
-        let mut shared = Counts::default();
-        CardId::all().for_each(|card| shared[card] = decks[0].counts[card].min(decks[1].counts[card]));
-        decks.map(|deck| {
-            let mut own = deck.counts;
-            shared.copies().for_each(|card| own[card] -= 1);
-            Self { aligned: Some(shared.copies().chain(own.copies()).collect()), ..Self::new(deck, on_the_play) }
-        })
-    }
-
-    fn library(&self) -> Counts {
-        let mut library = self.deck.counts;
-        library[CardId::MOUNTAIN] -= self.lands_in_play;
-        library
-    }
-
-    /// The library, top card first, for the hand that is dealt after this many mulligans.
-    pub fn shuffle(&self, seed: u64, mulligans: u8) -> Vec<CardId> {
-        let mut rng = ChaCha8Rng::seed_from_u64(seed);
-        rng.set_stream(mulligans.into());
-        if let Some(aligned) = &self.aligned {
-            // A key for each place also pairs lists of different sizes.
-            let mut keyed: Vec<(u64, CardId)> = aligned.iter().map(|&card| (rng.random(), card)).collect();
-            keyed.sort_unstable();
-            return keyed.into_iter().map(|(_, card)| card).collect();
-        }
-        let mut order: Vec<CardId> = self.library().copies().collect();
-        order.shuffle(&mut rng);
-        order
-    }
-}
+use crate::protocol::Request;
 
 #[derive(Clone, Debug)]
 pub struct Game<'a> {
@@ -130,6 +36,7 @@ impl<'a> Game<'a> {
         let mut unseen: Vec<CardId> = self.position.library.copies().collect();
         unseen.shuffle(rng);
         self.library = self.position.bottom.copies().chain(unseen).collect();
+        self.seed = rng.next_u64();
     }
 
     /// Plays on to the next real choice, and gives its moves. `None` once the game is over.
@@ -155,12 +62,15 @@ impl<'a> Game<'a> {
     }
 
     pub fn make(&mut self, chosen: Move) {
-        if let (Step::Bottom(_), Move::Choose(card)) = (self.position.step, chosen) {
-            self.library.insert(0, card);
-        }
+        let (step, bottom, shuffles) = (self.position.step, self.position.bottom, self.position.shuffles);
         self.position.make(chosen);
         if chosen == Move::Mulligan {
             self.shuffle();
+        } else if self.position.shuffles > shuffles {
+            self.library = self.setup.reshuffle(self.position.library, self.seed, shuffles);
+            self.library.reverse();
+        } else if matches!(step, Step::Bottom(_) | Step::Select) {
+            self.library.splice(..0, self.position.bottom.beyond(bottom).copies());
         }
     }
 

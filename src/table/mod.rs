@@ -1,13 +1,17 @@
-//! The built-in goldfish table: the Madness cards by their printed rules, against an opponent who does nothing.
+//! The built-in goldfish table: the Madness and Tron cards by their printed rules, against an opponent who does nothing.
 
 pub mod cards;
+mod deck;
 mod game;
+pub mod mana;
 mod moves;
+mod plays;
 mod position;
 mod request;
 mod resolve;
 
-pub use game::{Game, Setup, TableDeck, TableError};
+pub use deck::{Setup, TableDeck, TableError, nearest, with_blanks};
+pub use game::Game;
 pub use moves::{Attackers, Move, Moves};
 pub use position::{Position, Role, Step, Target};
 

@@ -1,10 +1,10 @@
-//! The player's decisions: which are legal, and what each does.
+//! The player's decisions, and which of them are legal.
 
 use smallvec::SmallVec;
 
 use super::cards::{CardId, Cost, Counts, Effect, Type};
-use super::position::{HAND_SIZE, Position, Role, StackItem, Step, Target};
-use crate::protocol::Phase;
+use super::mana::{COLORLESS, Color};
+use super::position::{HAND_SIZE, Position, Step, Target};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Casting {
@@ -31,7 +31,10 @@ pub enum Move {
     PlayLand(CardId),
     Cast(CardId, Casting),
     Plot(CardId),
-    Activate(CardId),
+    /// With the serial of a creature. Copies of anything else are alike, and have zero.
+    Activate(CardId, u16),
+    Color(Color),
+    Done,
     Target(Target),
     Yes,
     No,
@@ -43,7 +46,7 @@ pub enum Move {
 pub type Moves = SmallVec<[Move; 16]>;
 
 impl Casting {
-    fn cost(self, card: CardId) -> Option<Cost> {
+    pub(super) fn cost(self, card: CardId) -> Option<Cost> {
         match self {
             Self::FromHand => card.rules().cost,
             Self::Alternative => card.rules().alternative,
@@ -76,28 +79,56 @@ impl Position {
                 }
                 moves.push(Move::Attack(Attackers::All));
             }
-            Step::Target => {
-                moves.extend([Target::Own, Target::Opponent].map(Move::Target));
-                moves.extend(self.creatures().map(|own| Move::Target(Target::Creature { serial: own.serial })));
+            Step::Color => moves.extend((0..COLORLESS).map(Move::Color)),
+            Step::Target | Step::PumpTarget => {
+                if self.step == Step::Target {
+                    moves.extend([Target::Own, Target::Opponent].map(Move::Target));
+                }
+                if self.step == Step::PumpTarget || self.announces(|effect| matches!(effect, Effect::DamageTarget(_))) {
+                    moves.extend(self.creatures().map(|own| Move::Target(Target::Creature { serial: own.serial })));
+                }
             }
-            Step::Confirm if self.hand.total() == 0 && self.count(CardId::MOUNTAIN) == 0 => moves.push(Move::No),
-            Step::Madness if self.top().card.rules().madness.is_none_or(|cost| cost.mana > self.mana()) => {
+            Step::Confirm | Step::Madness | Step::Gift => {
+                moves.extend(self.can_say_yes().then_some(Move::Yes));
                 moves.push(Move::No);
             }
-            Step::Confirm | Step::Madness => moves.extend([Move::Yes, Move::No]),
+            Step::Select if self.is_looking() => {
+                moves.extend(self.looking.distinct().filter(|card| card.is_colorless()).map(Move::Choose));
+                moves.push(Move::Done);
+            }
+            Step::Select => {
+                moves.extend(
+                    (self.library + self.bottom).distinct().filter(|card| card.is(Type::Land)).map(Move::Choose),
+                );
+                moves.push(Move::Done);
+            }
+            Step::Sacrifice => {
+                moves.extend(self.lands().map(|land| land.card).collect::<Counts>().distinct().map(Move::Choose))
+            }
             Step::Mode => {
                 moves.extend((self.hand.total() > 0).then_some(Move::DiscardMode));
-                moves.extend((self.count(CardId::MOUNTAIN) > 0).then_some(Move::SacrificeMode));
+                moves.extend(self.lands().next().map(|_| Move::SacrificeMode));
             }
         }
         moves
     }
 
+    fn can_say_yes(&self) -> bool {
+        match self.step {
+            Step::Gift => self.creatures().next().is_some(),
+            Step::Madness => {
+                self.top().card.rules().madness.is_some_and(|cost| cost.mana.is_covered_by(&self.available()))
+            }
+            _ if self.hand.total() > 0 => true,
+            _ => self.top().effect_under_way() != Some(Effect::MayDiscard) && self.lands().next().is_some(),
+        }
+    }
+
     fn main_moves(&self, moves: &mut Moves) {
-        let (mana, mountains, hand) = (self.mana(), self.count(CardId::MOUNTAIN), self.hand.total());
+        let (mana, mountains, hand) = (self.available(), self.count(CardId::MOUNTAIN), self.hand.total());
         let payable = |cost: Option<Cost>, other_cards: usize| {
             cost.is_some_and(|cost| {
-                cost.mana <= mana && cost.mountains <= mountains && (!cost.discard || other_cards > 0)
+                cost.mana.is_covered_by(&mana) && cost.mountains <= mountains && (!cost.discard || other_cards > 0)
             })
         };
         moves.push(Move::Pass);
@@ -114,168 +145,13 @@ impl Position {
             moves.push(Move::Cast(card, Casting::Flashback));
         }
         moves.extend(self.plotted_earlier.distinct().map(|card| Move::Cast(card, Casting::Plotted)));
-        let usable = CardId::all().filter(|&card| payable(card.rules().activation, hand) && self.count(card) > 0);
-        moves.extend(usable.map(Move::Activate));
-    }
-
-    /// Makes one of [`Self::moves`], and plays on to the next decision or draw.
-    pub fn make(&mut self, chosen: Move) {
-        match chosen {
-            Move::Mulligan => {
-                std::mem::take(&mut self.hand).copies().for_each(|card| self.library[card] += 1);
-                self.mulligans += 1;
-                self.step = Step::Draw(HAND_SIZE);
-            }
-            Move::Keep if self.mulligans > 0 => self.step = Step::Bottom(self.mulligans),
-            Move::Keep => self.begin_turn(),
-            Move::Choose(card) => self.choose(card),
-            Move::Pass if self.phase == Phase::Main1 && self.ready_attackers().next().is_some() => {
-                (self.phase, self.step) = (Phase::Combat, Step::Attack);
-            }
-            Move::Pass => {
-                self.phase = if self.phase == Phase::Main1 { Phase::Main2 } else { Phase::End };
-                self.advance();
-            }
-            Move::PlayLand(card) => {
-                self.hand[card] -= 1;
-                self.land_played = true;
-                self.enter(card, false);
-            }
-            Move::Cast(card, casting) => {
-                match casting {
-                    Casting::FromHand | Casting::Alternative => self.hand[card] -= 1,
-                    Casting::Flashback => self.graveyard[card] -= 1,
-                    Casting::Plotted => self.plotted_earlier[card] -= 1,
-                }
-                let spell = StackItem { flashback: casting == Casting::Flashback, ..StackItem::new(card, Role::Spell) };
-                self.announce(spell, casting.cost(card));
-            }
-            Move::Plot(card) => {
-                self.pay(card.rules().plot.expect("only a card with plot is offered"));
-                self.hand[card] -= 1;
-                self.plotted_this_turn[card] += 1;
-            }
-            Move::Activate(card) => self.announce(StackItem::new(card, Role::Activation), card.rules().activation),
-            Move::Target(target) => {
-                self.announced_item().target = target;
-                self.complete_announcement();
-            }
-            Move::Yes | Move::No if self.step == Step::Madness => self.resolve_madness(chosen == Move::Yes),
-            Move::Yes => self.step = Step::Mode,
-            Move::No => {
-                self.finish_resolving();
-                self.advance();
-            }
-            Move::DiscardMode => self.step = Step::Discard(1),
-            Move::SacrificeMode => {
-                self.sacrifice(CardId::MOUNTAIN);
-                self.advance();
-            }
-            Move::Attack(attackers) => self.attack(attackers),
-        }
-    }
-
-    fn choose(&mut self, card: CardId) {
-        self.hand[card] -= 1;
-        self.picked[card] += 1;
-        match self.step {
-            Step::Bottom(left @ 2..) => self.step = Step::Bottom(left - 1),
-            Step::Discard(left @ 2..) => self.step = Step::Discard(left - 1),
-            Step::Bottom(_) => {
-                self.bottom = std::mem::take(&mut self.picked);
-                self.begin_turn();
-            }
-            Step::DiscardAsCost => {
-                self.discard_picked();
-                self.announced_item().discarded_nonland = !card.is(Type::Land);
-                self.choose_targets();
-            }
-            _ => {
-                self.discard_picked();
-                self.advance();
+        let usable = self.battlefield.iter().filter(|permanent| payable(permanent.card.rules().activation, hand));
+        for permanent in usable {
+            let activation =
+                Move::Activate(permanent.card, if permanent.card.is(Type::Creature) { permanent.serial } else { 0 });
+            if !moves.contains(&activation) {
+                moves.push(activation);
             }
         }
-    }
-
-    fn discard_picked(&mut self) {
-        let picked: Counts = std::mem::take(&mut self.picked);
-        for card in picked.copies() {
-            if card.rules().madness.is_some() {
-                self.exile[card] += 1;
-                self.triggered.push(StackItem::new(card, Role::MadnessTrigger));
-            } else {
-                self.graveyard[card] += 1;
-            }
-        }
-    }
-
-    fn resolve_madness(&mut self, cast: bool) {
-        let card = self.stack.pop().expect("the madness trigger is on the stack").card;
-        self.exile[card] -= 1;
-        if cast {
-            self.announce(StackItem::new(card, Role::Spell), card.rules().madness);
-        } else {
-            self.graveyard[card] += 1;
-            self.advance();
-        }
-    }
-
-    fn announce(&mut self, item: StackItem, cost: Option<Cost>) {
-        let cost = cost.expect("only a play with a cost is offered");
-        self.announced = Some((item, cost));
-        if cost.discard { self.step = Step::DiscardAsCost } else { self.choose_targets() }
-    }
-
-    fn announced_item(&mut self) -> &mut StackItem {
-        &mut self.announced.as_mut().expect("a play is being announced").0
-    }
-
-    fn choose_targets(&mut self) {
-        if self.announced_item().effects_left().iter().any(|effect| matches!(effect, Effect::DamageTarget(_))) {
-            self.step = Step::Target;
-        } else {
-            self.complete_announcement();
-        }
-    }
-
-    fn complete_announcement(&mut self) {
-        let (item, cost) = self.announced.take().expect("a play is being announced");
-        self.pay(cost);
-        self.stack.push(item);
-        if item.role == Role::Activation {
-            self.sacrifice(item.card);
-        } else {
-            self.spells_cast += 1;
-        }
-        if item.card.is(Type::InstantOrSorcery) {
-            let pingers = self.battlefield.iter().filter(|permanent| permanent.card.rules().ping > 0);
-            self.triggered.extend(pingers.map(|pinger| StackItem::new(pinger.card, Role::PingTrigger)));
-        }
-        self.advance();
-    }
-
-    fn pay(&mut self, cost: Cost) {
-        let untapped = self.battlefield.iter_mut().filter(|land| land.card.is(Type::Land) && !land.tapped);
-        untapped.take(cost.mana.into()).for_each(|land| land.tapped = true);
-        (0..cost.mountains).for_each(|_| self.sacrifice(CardId::MOUNTAIN));
-    }
-
-    /// A tapped copy goes first.
-    fn sacrifice(&mut self, card: CardId) {
-        let copies = self.battlefield.iter().enumerate().filter(|(_, permanent)| permanent.card == card);
-        let (index, _) = copies.min_by_key(|(_, permanent)| !permanent.tapped).expect("the cost was payable");
-        self.bury(index);
-    }
-
-    fn attack(&mut self, attackers: Attackers) {
-        for creature in self.battlefield.iter_mut().filter(|permanent| permanent.card.is(Type::Creature)) {
-            let declared = attackers == Attackers::All || attackers == Attackers::One { serial: creature.serial };
-            if declared && !creature.tapped && !creature.summoning_sick {
-                creature.tapped = true;
-                self.opponent_life -= creature.card.power();
-            }
-        }
-        self.phase = Phase::Main2;
-        self.advance();
     }
 }

@@ -4,6 +4,8 @@ use smallvec::SmallVec;
 
 use super::NO_RESULT;
 use super::cards::{CardId, Cost, Counts, Effect, Type};
+use super::mana::{Color, Pool};
+use crate::deck::Goal;
 use crate::protocol::Phase;
 
 pub const HAND_SIZE: u8 = 7;
@@ -11,18 +13,26 @@ pub const HAND_SIZE: u8 = 7;
 /// What the position waits for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Step {
-    /// This many cards from the library: chance, not a decision.
+    /// This many cards from the library, to draw or to look at: chance, not a decision.
     Draw(u8),
     Mulligan,
     Bottom(u8),
     Main,
     Attack,
-    DiscardAsCost,
+    Color,
+    Gift,
     Target,
+    /// The creature that a promised gift pumps.
+    PumpTarget,
+    DiscardAsCost,
     Confirm,
     Mode,
+    /// Which land.
+    Sacrifice,
     Discard(u8),
     Madness,
+    /// A card from a search, or from those looked at.
+    Select,
     Over,
 }
 
@@ -32,8 +42,20 @@ pub struct Permanent {
     pub tapped: bool,
     pub summoning_sick: bool,
     pub damage: u8,
+    /// Added to its power until the end of the turn.
+    pub pump: u8,
     /// Tells copies apart, so that a target stays the same object while others come and go.
     pub serial: u16,
+}
+
+impl Permanent {
+    pub fn power(&self) -> i16 {
+        self.card.power() + i16::from(self.pump)
+    }
+
+    pub fn can_attack(&self) -> bool {
+        self.card.is(Type::Creature) && !self.tapped && !self.summoning_sick
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -59,6 +81,10 @@ pub struct StackItem {
     pub card: CardId,
     pub role: Role,
     pub target: Target,
+    /// The serial of the creature that it sacrifices or pumps, or zero.
+    pub subject: u16,
+    pub color: Color,
+    pub gift_promised: bool,
     pub flashback: bool,
     pub discarded_nonland: bool,
     /// How many of its effects have begun.
@@ -67,14 +93,33 @@ pub struct StackItem {
 
 impl StackItem {
     pub fn new(card: CardId, role: Role) -> Self {
-        Self { card, role, target: Target::Opponent, flashback: false, discarded_nonland: false, progress: 0 }
+        Self {
+            card,
+            role,
+            target: Target::Opponent,
+            subject: 0,
+            color: 0,
+            gift_promised: false,
+            flashback: false,
+            discarded_nonland: false,
+            progress: 0,
+        }
     }
 
     /// The effects that have not begun.
     pub fn effects_left(&self) -> &'static [Effect] {
+        &self.effects()[self.progress.into()..]
+    }
+
+    pub fn effect_under_way(&self) -> Option<Effect> {
+        self.effects()[..self.progress.into()].last().copied()
+    }
+
+    fn effects(&self) -> &'static [Effect] {
         match self.role {
-            Role::Spell if self.card.is(Type::Creature) => &[],
-            Role::Spell | Role::Activation | Role::EnterTrigger => &self.card.rules().effects[self.progress.into()..],
+            Role::Spell if !self.card.is(Type::InstantOrSorcery) => &[],
+            Role::Spell | Role::EnterTrigger => self.card.rules().effects,
+            Role::Activation => self.card.rules().ability,
             Role::MadnessTrigger | Role::ReturnTrigger | Role::PingTrigger => &[],
         }
     }
@@ -82,6 +127,7 @@ impl StackItem {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Position {
+    pub goal: Goal,
     pub step: Step,
     /// Zero during mulligans.
     pub turn: u8,
@@ -96,6 +142,11 @@ pub struct Position {
     /// Without the cards put on the bottom.
     pub library: Counts,
     pub bottom: Counts,
+    /// Top cards that the player is looking at.
+    pub looking: Counts,
+    /// How often a search has shuffled the library.
+    pub shuffles: u8,
+    pub pool: Pool,
     pub hand: Counts,
     pub graveyard: Counts,
     pub exile: Counts,
@@ -116,6 +167,7 @@ impl Position {
     /// Before the opening hand is drawn.
     pub fn new(library: Counts, on_the_play: bool, opponent_life: i16) -> Self {
         Self {
+            goal: if CardId::TRON.iter().all(|&land| library[land] > 0) { Goal::Tron } else { Goal::Kill },
             step: Step::Draw(HAND_SIZE),
             turn: 0,
             phase: Phase::Upkeep,
@@ -128,6 +180,9 @@ impl Position {
             spells_cast: 0,
             library,
             bottom: Counts::default(),
+            looking: Counts::default(),
+            shuffles: 0,
+            pool: Pool::default(),
             hand: Counts::default(),
             graveyard: Counts::default(),
             exile: Counts::default(),
@@ -142,17 +197,29 @@ impl Position {
         }
     }
 
-    /// The turn on which the opponent died, once the game is over.
+    pub fn has_reached_goal(&self) -> bool {
+        match self.goal {
+            Goal::Kill => self.opponent_life <= 0,
+            Goal::Tron => CardId::TRON.iter().all(|&land| self.count(land) > 0),
+        }
+    }
+
+    /// Whether [`Step::Draw`] waits for cards to look at.
+    pub fn is_looking(&self) -> bool {
+        matches!(self.stack.last().and_then(StackItem::effect_under_way), Some(Effect::LookForColorless(_)))
+    }
+
+    /// The turn on which the goal was reached, once the game is over.
     pub fn result(&self) -> Option<u8> {
-        (self.step == Step::Over).then_some(if self.opponent_life <= 0 { self.turn } else { NO_RESULT })
+        (self.step == Step::Over).then_some(if self.has_reached_goal() { self.turn } else { NO_RESULT })
     }
 
     pub fn count(&self, card: CardId) -> u8 {
         self.battlefield.iter().filter(|permanent| permanent.card == card).count() as u8
     }
 
-    pub fn mana(&self) -> u8 {
-        self.battlefield.iter().filter(|permanent| permanent.card.is(Type::Land) && !permanent.tapped).count() as u8
+    pub fn lands(&self) -> impl Iterator<Item = &Permanent> {
+        self.battlefield.iter().filter(|permanent| permanent.card.is(Type::Land))
     }
 
     pub fn creatures(&self) -> impl Iterator<Item = &Permanent> {
@@ -160,7 +227,7 @@ impl Position {
     }
 
     pub fn ready_attackers(&self) -> impl Iterator<Item = &Permanent> {
-        self.creatures().filter(|creature| !creature.tapped && !creature.summoning_sick)
+        self.battlefield.iter().filter(|permanent| permanent.can_attack())
     }
 
     /// The stack and the play being announced, the top one last.

@@ -3,7 +3,10 @@
 use super::cards::{CardId, Counts, Effect, Type};
 use super::moves::{Attackers, Casting, Move};
 use super::position::{Permanent, Position, Role, Step, Target};
-use crate::protocol::{Action, Card, Choice, Kind, Objective, Opponent, Player, Plotted, Request, State, Via};
+use crate::deck::mana::{COLOR_NAMES, COLORS};
+use crate::protocol::{
+    Action, Card, Choice, Kind, ManaPool, Objective, Opponent, Player, Plotted, Request, State, Via,
+};
 
 fn card(card: CardId) -> Card {
     card.rules().printed.to_card()
@@ -23,9 +26,11 @@ impl Position {
             Step::Bottom(_) => Kind::Bottom,
             Step::Attack => Kind::Attack,
             Step::Discard(_) | Step::DiscardAsCost => Kind::Discard,
-            Step::Target => Kind::Target,
-            Step::Confirm => Kind::Confirm,
-            Step::Mode => Kind::Mode,
+            Step::Target | Step::PumpTarget => Kind::Target,
+            Step::Confirm | Step::Gift => Kind::Confirm,
+            Step::Mode | Step::Color => Kind::Mode,
+            Step::Select => Kind::Select,
+            Step::Sacrifice => Kind::Sacrifice,
             Step::Madness => Kind::Madness,
             Step::Main | Step::Draw(_) | Step::Over => Kind::Main,
         };
@@ -39,7 +44,11 @@ impl Position {
         let asking = usize::from(self.step == Step::Madness);
         let casting = self.announced.iter().map(|(item, _)| item).filter(|item| item.role == Role::Spell);
         let stack = self.stack[..self.stack.len() - asking].iter().chain(casting);
-        let draws = |effect: &Effect| if let Effect::Draw(count) = effect { u32::from(*count) } else { 0 };
+        let draws = |effect: &Effect| match effect {
+            Effect::Draw(count) | Effect::TargetPlayerDraws(count) => u32::from(*count),
+            _ => 0,
+        };
+        let floating = (0..COLORS.len()).filter(|&color| self.pool[color] > 0);
         State {
             turn: self.turn.max(1).into(),
             phase: self.phase,
@@ -65,7 +74,8 @@ impl Position {
                 .collect(),
             opponent: Opponent { life: self.opponent_life.into(), ..Opponent::default() },
             source: self.under_way().last().map(|item| card(item.card)),
-            mana_due: self.announced.map_or(0, |(_, cost)| cost.mana.into()),
+            mana_due: self.announced.map_or(0, |(_, cost)| cost.mana.total.into()),
+            mana_pool: ManaPool::of(floating.map(|color| (COLORS[color..=color].to_owned(), self.pool[color].into()))),
             picked: cards(self.picked),
             picks_left: if let Step::Bottom(left) | Step::Discard(left) = self.step { left.into() } else { 1 },
             pending_draws: self.under_way().flat_map(|item| item.effects_left()).map(draws).sum(),
@@ -76,11 +86,13 @@ impl Position {
     /// Creatures are numbered from 1 in the order in which they entered.
     fn permanent(&self, permanent: &Permanent) -> Card {
         let number = || self.creatures().filter(|other| other.serial <= permanent.serial).count().into();
+        let printed = card(permanent.card);
         Card {
+            power: printed.power.map(|power| power + i32::from(permanent.pump)),
             id: permanent.card.is(Type::Creature).then(number),
             tapped: permanent.tapped,
             summoning_sick: permanent.summoning_sick,
-            ..card(permanent.card)
+            ..printed
         }
     }
 
@@ -97,7 +109,12 @@ impl Position {
             Move::Choose(id) => about(Action::Choose, id),
             Move::PlayLand(id) => about(Action::PlayLand, id),
             Move::Plot(id) => about(Action::Plot, id),
-            Move::Activate(id) => about(Action::Activate, id),
+            Move::Activate(id, serial) => match self.creatures().find(|creature| creature.serial == serial) {
+                Some(creature) => Choice::with_card(Action::Activate, self.permanent(creature)),
+                None => about(Action::Activate, id),
+            },
+            Move::Color(color) => mode(COLOR_NAMES[usize::from(color)]),
+            Move::Done => Choice::new(Action::Done),
             Move::Cast(id, casting) => {
                 let via = match casting {
                     Casting::FromHand => None,

@@ -6,16 +6,22 @@ use super::position::{HAND_SIZE, Permanent, Position, Role, StackItem, Step, Tar
 use crate::protocol::Phase;
 
 impl Position {
-    /// Answers [`Step::Draw`] with the top card, or with `None` for an empty library, which loses the game.
+    /// Answers [`Step::Draw`] with the top card, or with `None` for an empty library, which loses the game
+    /// unless the player is only looking.
     pub fn draw(&mut self, card: Option<CardId>) {
         let (Step::Draw(left), Some(card)) = (self.step, card) else {
-            self.step = Step::Over;
+            self.step = if self.is_looking() { Step::Select } else { Step::Over };
             return;
         };
         if self.library.total() == 0 {
             self.library = std::mem::take(&mut self.bottom);
         }
         self.library[card] -= 1;
+        if self.is_looking() {
+            self.looking[card] += 1;
+            self.step = if left > 1 { Step::Draw(left - 1) } else { Step::Select };
+            return;
+        }
         self.hand[card] += 1;
         self.cards_drawn += u8::from(self.turn > 0);
         if self.cards_drawn == 3 {
@@ -38,7 +44,7 @@ impl Position {
         (self.phase, self.land_played, self.cards_drawn, self.spells_cast) = (Phase::Main1, false, 0, 0);
         std::mem::take(&mut self.plotted_this_turn).copies().for_each(|card| self.plotted_earlier[card] += 1);
         for permanent in &mut self.battlefield {
-            (permanent.tapped, permanent.summoning_sick, permanent.damage) = (false, false, 0);
+            (permanent.tapped, permanent.summoning_sick, permanent.damage, permanent.pump) = (false, false, 0, 0);
         }
         self.step = if self.turn == 1 && self.on_the_play { Step::Main } else { Step::Draw(1) };
     }
@@ -93,12 +99,18 @@ impl Position {
             Effect::DamageOpponentIfNonlandDiscarded(amount) => {
                 self.damage(Target::Opponent, amount * u8::from(item.discarded_nonland));
             }
-            Effect::CreateBlood => self.enter(CardId::BLOOD, false),
-            Effect::Draw(count) => return Some(Step::Draw(count)),
+            Effect::Create { token, tapped } => self.enter(token, tapped),
+            Effect::Draw(count) | Effect::LookForColorless(count) => return Some(Step::Draw(count)),
+            Effect::TargetPlayerDraws(count) => return (item.target == Target::Own).then_some(Step::Draw(count)),
+            Effect::PumpIfGiftPromised(power) => {
+                self.battlefield.iter_mut().filter(|own| own.serial == item.subject).for_each(|own| own.pump += power);
+            }
+            Effect::AddManaOfAnyColor => self.pool[usize::from(item.color)] += 1,
+            Effect::SearchForLand => return Some(Step::Select),
             Effect::Discard(count) => {
                 return Some(count.min(self.hand.total() as u8)).filter(|&count| count > 0).map(Step::Discard);
             }
-            Effect::MayDiscardOrSacrificeLand => return Some(Step::Confirm),
+            Effect::MayDiscard | Effect::MayDiscardOrSacrificeLand => return Some(Step::Confirm),
         }
         None
     }
@@ -106,7 +118,7 @@ impl Position {
     pub(super) fn finish_resolving(&mut self) {
         let StackItem { card, role, flashback, .. } = self.stack.pop().expect("something is resolving");
         match role {
-            Role::Spell if card.is(Type::Creature) => {
+            Role::Spell if !card.is(Type::InstantOrSorcery) => {
                 self.enter(card, false);
                 if !card.rules().effects.is_empty() {
                     self.triggered.push(StackItem::new(card, Role::EnterTrigger));
@@ -142,12 +154,12 @@ impl Position {
 
     pub(super) fn enter(&mut self, card: CardId, tapped: bool) {
         self.next_serial += 1;
-        let summoning_sick = card.is(Type::Creature);
-        self.battlefield.push(Permanent { card, tapped, summoning_sick, damage: 0, serial: self.next_serial });
+        let summoning_sick = card.is(Type::Creature) && !card.rules().haste;
+        self.battlefield.push(Permanent { card, tapped, summoning_sick, damage: 0, pump: 0, serial: self.next_serial });
     }
 
     pub(super) fn bury(&mut self, index: usize) {
         let card = self.battlefield.remove(index).card;
-        self.graveyard[card] += u8::from(!card.is(Type::Token));
+        self.graveyard[card] += u8::from(!card.is_token());
     }
 }

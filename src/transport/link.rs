@@ -9,7 +9,8 @@ use tokio::task::JoinHandle;
 use super::RUNTIME;
 use crate::protocol::wire::Refusal;
 
-const QUEUED_MESSAGES: usize = 16;
+/// In each direction. A seat reads ahead, to see whether a prompt has been replaced.
+pub(super) const QUEUED_MESSAGES: usize = 16;
 
 #[derive(Debug)]
 pub enum Received {
@@ -29,6 +30,8 @@ pub enum End {
         reason: String,
     },
     Lost(String),
+    /// By a signal.
+    Stopped,
 }
 
 impl fmt::Display for End {
@@ -37,6 +40,7 @@ impl fmt::Display for End {
             Self::Input => write!(out, "its output ended"),
             Self::Closed { code, reason } => write!(out, "it was closed with code {code} ({reason:.80})"),
             Self::Lost(cause) => write!(out, "{cause}"),
+            Self::Stopped => write!(out, "a signal stopped it"),
         }
     }
 }
@@ -51,6 +55,7 @@ pub struct Link {
 impl Link {
     /// Starts a task for each direction. The writer's queue closes when the link is finished.
     pub(super) fn new<Read, Write>(
+        queued: usize,
         read: impl FnOnce(mpsc::Sender<Received>) -> Read,
         write: impl FnOnce(mpsc::Receiver<String>) -> Write,
     ) -> Self
@@ -58,8 +63,8 @@ impl Link {
         Read: Future<Output = ()> + Send + 'static,
         Write: Future<Output = std::io::Result<()>> + Send + 'static,
     {
-        let (received, incoming) = mpsc::channel(QUEUED_MESSAGES);
-        let (outgoing, to_send) = mpsc::channel(QUEUED_MESSAGES);
+        let (received, incoming) = mpsc::channel(queued);
+        let (outgoing, to_send) = mpsc::channel(queued);
         Self {
             incoming,
             outgoing: Some(outgoing),

@@ -3,9 +3,16 @@
 mod acks;
 pub mod backoff;
 pub mod bridge;
+pub mod gate;
+pub mod http;
+pub mod lanes;
 pub mod lines;
 mod link;
+pub mod listener;
+pub mod metrics;
 pub mod remote;
+pub mod signals;
+pub mod stdio;
 pub mod websocket;
 
 use std::sync::LazyLock;

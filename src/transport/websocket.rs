@@ -6,19 +6,28 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail};
 use futures_util::{SinkExt, StreamExt};
 use socket2::{SockRef, Socket, TcpKeepalive};
-use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
 use tokio::net::TcpStream;
+use tokio::time::timeout;
 use tokio_tungstenite::WebSocketStream;
-use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
+use tokio_tungstenite::tungstenite::handshake::server::{create_response, write_response};
+use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
+use tokio_tungstenite::tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
 use tokio_tungstenite::tungstenite::{Error, Message};
 
-use super::{End, Link, Received};
+use super::http::Head;
+use super::link::QUEUED_MESSAGES;
+use super::{End, Link, Received, signals};
 use crate::protocol::wire::Refusal;
 use crate::protocol::{ErrorCode, MAX_MESSAGE_BYTES, ProtocolError};
 
 const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
-/// A message over the protocol's limit is refused and the next one served. One over this ends the connection.
-const MAX_FRAME_BYTES: usize = 4 * MAX_MESSAGE_BYTES;
+/// A message over the limit is refused and the next one served. One over this many times it ends the connection.
+const FRAME_TO_MESSAGE: usize = 4;
+/// A peer that sends faster than it is answered is left to wait in its own socket.
+const QUEUED_FOR_A_GUEST: usize = 1;
+/// A peer that takes no message for this long is dropped.
+const LONGEST_STALL: Duration = Duration::from_secs(60);
 const KEEPALIVE: Duration = Duration::from_secs(30);
 
 /// A `ws` or `wss` URL. It prints without its path, query and user, any of which may hold a token.
@@ -59,8 +68,8 @@ impl fmt::Display for Address {
     }
 }
 
-fn config() -> WebSocketConfig {
-    let limit = Some(MAX_FRAME_BYTES);
+fn config(max_message_bytes: usize) -> WebSocketConfig {
+    let limit = Some(FRAME_TO_MESSAGE * max_message_bytes);
     WebSocketConfig::default().max_message_size(limit).max_frame_size(limit).read_buffer_size(16 << 10)
 }
 
@@ -70,20 +79,34 @@ pub async fn connect(address: &Address) -> Result<Link> {
         tune(&stream)?;
         let socket = SockRef::from(&stream).try_clone().ok();
         let url = address.0.as_str();
-        let (websocket, _) = tokio_tungstenite::client_async_tls_with_config(url, stream, Some(config()), None)
-            .await
-            .map_err(|error| anyhow!("{error}"))?;
-        Ok(over(websocket, socket))
+        let (websocket, _) =
+            tokio_tungstenite::client_async_tls_with_config(url, stream, Some(config(MAX_MESSAGE_BYTES)), None)
+                .await
+                .map_err(|error| anyhow!("{error}"))?;
+        Ok(over(websocket, socket, QUEUED_MESSAGES, MAX_MESSAGE_BYTES))
     };
-    let connected: Result<Link> =
-        tokio::time::timeout(HANDSHAKE_TIME, connecting).await.unwrap_or_else(|late| Err(late.into()));
+    let connected: Result<Link> = timeout(HANDSHAKE_TIME, connecting).await.unwrap_or_else(|late| Err(late.into()));
     connected.with_context(|| format!("cannot connect to {address}"))
 }
 
-pub async fn accept(stream: TcpStream) -> Result<Link> {
+pub(super) fn is_asked_for(head: &Head) -> bool {
+    create_response(head).is_ok()
+}
+
+/// `rest` is what the peer sent after the head.
+pub(super) async fn accept(
+    mut stream: TcpStream,
+    head: &Head,
+    rest: Vec<u8>,
+    max_message_bytes: usize,
+) -> Result<Link> {
     tune(&stream)?;
-    let handshake = tokio_tungstenite::accept_async_with_config(stream, Some(config()));
-    Ok(over(tokio::time::timeout(HANDSHAKE_TIME, handshake).await??, None))
+    let mut response = Vec::new();
+    write_response(&mut response, &create_response(head)?)?;
+    stream.write_all(&response).await?;
+    let websocket =
+        WebSocketStream::from_partially_read(stream, rest, Role::Server, Some(config(max_message_bytes))).await;
+    Ok(over(websocket, None, QUEUED_FOR_A_GUEST, max_message_bytes))
 }
 
 fn tune(stream: &TcpStream) -> std::io::Result<()> {
@@ -100,9 +123,12 @@ fn acknowledge_now(_socket: Option<&Socket>) {
 fn over(
     websocket: WebSocketStream<impl AsyncRead + AsyncWrite + Unpin + Send + 'static>,
     socket: Option<Socket>,
+    queued: usize,
+    max_message_bytes: usize,
 ) -> Link {
     let (mut output, mut input) = websocket.split();
     Link::new(
+        queued,
         |received| async move {
             let end = loop {
                 let next = match input.next().await {
@@ -114,7 +140,7 @@ fn over(
                     }
                     Some(Ok(_)) => continue,
                     Some(Err(error)) => {
-                        if let Some(refusal) = last_words(&error) {
+                        if let Some(refusal) = last_words(&error, max_message_bytes) {
                             let _ = received.send(Received::Unreadable(refusal)).await;
                         }
                         break End::Lost(error.to_string());
@@ -130,19 +156,24 @@ fn over(
         },
         |mut to_send| async move {
             while let Some(message) = to_send.recv().await {
-                output.send(Message::text(message)).await.map_err(std::io::Error::other)?;
+                timeout(LONGEST_STALL, output.send(Message::text(message))).await?.map_err(std::io::Error::other)?;
             }
-            // The peer may have closed first.
-            let _ = output.close().await;
+            let code = if signals::is_stopping() { CloseCode::Away } else { CloseCode::Normal };
+            let close = async {
+                // The peer may have closed first.
+                let _ = output.send(Message::Close(Some(CloseFrame { code, reason: "".into() }))).await;
+                let _ = output.close().await;
+            };
+            let _ = timeout(LONGEST_STALL, close).await;
             Ok(())
         },
     )
 }
 
 /// Faults after which a WebSocket cannot go on, but of which the peer should be told.
-fn last_words(error: &Error) -> Option<Refusal> {
+fn last_words(error: &Error, max_message_bytes: usize) -> Option<Refusal> {
     match error {
-        Error::Capacity(_) => Some(Refusal::too_large()),
+        Error::Capacity(_) => Some(Refusal::over(max_message_bytes)),
         Error::Utf8(_) => {
             Some(Refusal { id: None, error: ProtocolError::new(ErrorCode::InvalidUtf8, "a text frame is not UTF-8") })
         }

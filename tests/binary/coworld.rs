@@ -80,6 +80,24 @@ fn a_stream_that_cannot_be_resumed_is_a_failure() {
 }
 
 #[test]
+fn a_signal_lets_the_match_finish_and_so_does_a_log_that_cannot_be_made() {
+    let not_a_folder = tempfile::NamedTempFile::new().unwrap();
+    let (mut player, listener) = seat(&["--log", not_a_folder.path().to_str().unwrap()]);
+    ask(&listener, 30_000).receive();
+    player.signal(libc::SIGTERM);
+    player.logged("finishing the work in hand");
+    let mut host = ask(&listener, 30_000);
+    host.receive();
+    end_match(host);
+    assert_eq!(player.finish(b"").report()["wins"], 1);
+
+    let (waiting, listener) = seat(&[]);
+    let _host = Peer::accept(&listener);
+    waiting.signal(libc::SIGTERM);
+    waiting.finish(b"").assert_fails(1, "before the match began");
+}
+
+#[test]
 fn a_dead_connection_is_replaced() {
     let (player, listener) = seat(&[]);
     let mut silent = ask(&listener, 4000);

@@ -98,10 +98,19 @@ impl Running {
     /// Starts `serve --listen` on a free port, and gives its URL.
     pub fn listening(flags: &[&str]) -> (Self, String) {
         let mut server = Self::start(deckpilot(&["serve", "--listen", "0"]).args(flags));
-        let mut line = String::new();
-        BufReader::new(server.child.stderr.as_mut().unwrap()).read_line(&mut line).unwrap();
-        let url = line.split_once("listening on ").expect(&line).1.trim().to_owned();
+        let url = server.logged("listening on ").rsplit(' ').next().unwrap().to_owned();
         (server, url)
+    }
+
+    /// Waits for a line on stderr with these words. It reads no further than that line.
+    pub fn logged(&mut self, words: &str) -> String {
+        let lines = BufReader::with_capacity(1, self.child.stderr.as_mut().unwrap()).lines();
+        lines.map(Result::unwrap).find(|line| line.contains(words)).expect(words)
+    }
+
+    pub fn signal(&self, signal: i32) {
+        // SAFETY: the child has not been waited for, so the id is still its own.
+        assert_eq!(unsafe { libc::kill(self.child.id() as libc::pid_t, signal) }, 0);
     }
 
     pub fn send(&mut self, message: &Value) {
@@ -157,7 +166,7 @@ pub fn bind() -> (TcpListener, u16) {
     (listener, port)
 }
 
-fn patient(stream: TcpStream) -> TcpStream {
+pub fn patient(stream: TcpStream) -> TcpStream {
     stream.set_read_timeout(Some(PATIENCE)).unwrap();
     stream
 }

@@ -1,8 +1,10 @@
 """The `deckpilot-train` command."""
 
 import argparse
+import json
 import os
 import shutil
+import subprocess
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,6 +15,7 @@ from . import pipeline
 from .duel import pipeline as duel
 from .duel.games import Venue
 from .errors import InputError, TrainingError
+from .lab import Lab
 from .recipe import RECIPES
 from .workers import LocalWorkers, RayWorkers
 from .workspace import Settings, Workspace
@@ -27,7 +30,8 @@ def _parser() -> argparse.ArgumentParser:
     )
     add = parser.add_argument
     add("--objective", choices=["goldfish", "duel"], default="goldfish", help="what to train for (default: goldfish)")
-    add("--deck", type=Path, metavar="FILE", help="a deck list, with lines such as '4 Lightning Bolt'")
+    add("--deck", type=Path, metavar="FILE", help="madness, tron, or a deck list in any format that deckpilot reads")
+    add("--blanks", action="store_true", help="treat each card that the built-in table lacks as a dead card")
     add("--engine", choices=["phase", "forge", "argentum"], default="phase", help="where to duel (default: phase)")
     add("--corpus", type=Path, metavar="DIR", help="for duels on Phase: a Coworld corpus, with its two decks")
     add("--opponent-deck", type=Path, metavar="FILE", help="for duels on Forge and Argentum (default: --deck)")
@@ -49,22 +53,25 @@ def _find_binary() -> Path:
     return Path(found).resolve()
 
 
-def _read_deck(path: Path | None) -> str:
+def _read_deck(path: Path | None, binary: Path, blanks: bool = False) -> str:
+    """The main deck as plain lines, whatever the file's format and encoding."""
     if path is None:
         raise InputError("name a deck list with --deck")
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except (OSError, UnicodeError) as error:
-        raise InputError(f"cannot read the deck list {path}: {error}") from error
+    read = subprocess.run(
+        [binary, "deck", "--json", *["--blanks"] * blanks, "--", path], capture_output=True, text=True
+    )
+    if read.returncode != 0:
+        raise InputError(f"cannot read the deck list {path}: {read.stderr.removeprefix('error: ').strip()}")
+    return "".join(f"{count} {name}\n" for name, count in json.loads(read.stdout)["main"].items())
 
 
-def _venue(arguments: argparse.Namespace) -> Venue:
+def _venue(arguments: argparse.Namespace, binary: Path) -> Venue:
     if arguments.stage or not 0 <= (arguments.rounds or 0) < duel.ROUNDS_PER_RUN - 1:
         raise InputError("duels take no --stage, and --rounds from 0 to 9998")
     if arguments.engine != "phase":
         decks = {"deck.txt": arguments.deck, "opponent.txt": arguments.opponent_deck or arguments.deck}
         flags = ["--engine", arguments.engine, "--deck", "deck.txt", "--opponent-deck", "opponent.txt"]
-        files = {name: _read_deck(path).encode() for name, path in decks.items()}
+        files = {name: _read_deck(path, binary).encode() for name, path in decks.items()}
         return Venue(flags, files, seats_two_pilots=arguments.engine == "forge")
     if arguments.corpus is None or arguments.deck or arguments.opponent_deck:
         raise InputError("duels on Phase take their decks from a corpus: name one with --corpus, and no deck list")
@@ -83,18 +90,19 @@ def _train(arguments: argparse.Namespace) -> None:
     is_duel = arguments.objective == "duel"
     if not is_duel and (arguments.corpus or arguments.opponent_deck or arguments.rounds is not None):
         raise InputError("--corpus, --opponent-deck and --rounds are for --objective duel")
-    subject = _venue(arguments) if is_duel else _read_deck(arguments.deck)
+    binary, name = _find_binary(), arguments.out.resolve().name
+    subject = _venue(arguments, binary) if is_duel else _read_deck(arguments.deck, binary, arguments.blanks)
     # One thread learns while the others play. It also keeps the result the same whatever --threads is.
     torch.set_num_threads(1)
     # The binary finds ONNX Runtime in this environment, and so plays several times faster.
     os.environ["VIRTUAL_ENV"] = sys.prefix
-    binary, name = _find_binary(), arguments.out.resolve().name
     workers = RayWorkers(binary, arguments.ray) if arguments.ray else LocalWorkers(binary, arguments.threads)
     work = arguments.work or Path("runs") / name
     if isinstance(subject, Venue):
         run = duel.Run(name, subject, arguments.seed, duel.RECIPES[arguments.recipe], work, workers)
         return run.train(arguments.out, arguments.rounds)
-    settings = Settings(name, subject, arguments.seed, RECIPES[arguments.recipe])
+    goal = Lab(workers, subject.encode()).layout().goal
+    settings = Settings(name, subject, arguments.seed, RECIPES[arguments.recipe].for_goal(goal))
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     workspace = Workspace(work, settings, workers, device)
     if arguments.stage is None:

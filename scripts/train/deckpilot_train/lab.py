@@ -28,8 +28,19 @@ class Layout:
     format_version: int
     feature_version: int
     deck: dict[str, int]
+    goal: str
+    """`kill` or `tron`."""
     cards: list[str]
     widths: dict[str, int]
+
+    @property
+    def turn_name(self) -> str:
+        return "Tron turn" if self.goal == "tron" else "winning turn"
+
+    @property
+    def telling_turns(self) -> tuple[str, str]:
+        """The two turns by which most games are over."""
+        return ("3", "4") if self.goal == "tron" else ("4", "5")
 
 
 @dataclass(frozen=True)
@@ -39,13 +50,13 @@ class Rating:
     games: int
     mean_turn: float
     ci95: float
-    by_turn_4: float
-    by_turn_5: float
+    by_turn: dict[str, float]
+    """The share of games that are over by turns 3, 4 and 5."""
 
     @classmethod
     def of(cls, histogram: Mapping[int, int]) -> "Rating":
         turns = np.repeat(sorted(histogram), [histogram[turn] for turn in sorted(histogram)])
-        return cls(len(turns), *mean_and_margin(turns), float(np.mean(turns <= 4)), float(np.mean(turns <= 5)))
+        return cls(len(turns), *mean_and_margin(turns), {str(by): float(np.mean(turns <= by)) for by in (3, 4, 5)})
 
 
 def mean_and_margin(samples: NDArray[Any]) -> tuple[float, float]:

@@ -10,7 +10,7 @@ import matplotlib
 from matplotlib.figure import Figure
 from tqdm import tqdm
 
-from .lab import ModelFiles, Rating
+from .lab import Layout, ModelFiles, Rating
 from .model_folder import read_folder
 from .workspace import Workspace, write_whole
 
@@ -55,23 +55,24 @@ def run(workspace: Workspace, out: Path) -> None:
         Rung(label, rate_once(workspace, *pilot), (workspace.checkpoint(pilot[0]) or {}).get("cpu_seconds"))
         for label, pilot in tqdm(pilots.items(), desc="ladder  ", unit="pilot")
     ]
-    write_whole(workspace.folder / "ladder.md", table(rungs).encode())
-    write_whole(workspace.folder / "ladder.svg", plot(rungs))
-    print(table(rungs))
+    write_whole(workspace.folder / "ladder.md", table(rungs, workspace.layout).encode())
+    write_whole(workspace.folder / "ladder.svg", plot(rungs, workspace.layout))
+    print(table(rungs, workspace.layout))
 
 
-def table(rungs: list[Rung]) -> str:
+def table(rungs: list[Rung], layout: Layout) -> str:
+    early, late = layout.telling_turns
+
     def row(rung: Rung) -> str:
         rating, cpu = rung.rating, "" if rung.cpu_seconds is None else f"{rung.cpu_seconds / 60:.1f}"
         turn = f"{rating.mean_turn:.3f} ± {rating.ci95:.3f}"
-        return f"| {rung.label} | {turn} | {rating.by_turn_4:.1%} | {rating.by_turn_5:.1%} | {cpu} |\n"
+        return f"| {rung.label} | {turn} | {rating.by_turn[early]:.1%} | {rating.by_turn[late]:.1%} | {cpu} |\n"
 
-    return "| pilot | mean turn | by turn 4 | by turn 5 | CPU minutes |\n|---|---|---|---|---|\n" + "".join(
-        map(row, rungs)
-    )
+    head = f"| pilot | mean turn | by turn {early} | by turn {late} | CPU minutes |\n|---|---|---|---|---|\n"
+    return head + "".join(map(row, rungs))
 
 
-def plot(rungs: list[Rung]) -> bytes:
+def plot(rungs: list[Rung], layout: Layout) -> bytes:
     """Random play is left out: it would squeeze the others into a corner."""
     rungs = [rung for rung in rungs if rung.label != "random"]
     figure = Figure(figsize=(7, 3.2), layout="constrained")
@@ -81,7 +82,7 @@ def plot(rungs: list[Rung]) -> bytes:
     for row, turn in enumerate(turns):
         axes.annotate(f"{turn:.2f}", (turn, row), xytext=(0, 6), textcoords="offset points", ha="center", fontsize=9)
     axes.set_ylim(len(rungs) - 0.5, -0.8)
-    axes.set_xlabel("mean winning turn, with its 95% interval (lower is faster)")
+    axes.set_xlabel(f"mean {layout.turn_name}, with its 95% interval (lower is faster)")
     axes.grid(axis="x", alpha=0.3)
     axes.spines[["top", "right"]].set_visible(False)
     picture = io.BytesIO()

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from .lab import Rating
+from .lab import Layout, Rating
 from .ladder import EVALUATION_SEED
 from .workspace import Settings
 
@@ -16,8 +16,11 @@ class ScorerCheck:
     steadied: tuple[float, float]
 
 
-def model_card(settings: Settings, manifest: dict[str, Any], rating: Rating, check: ScorerCheck, parity: float) -> str:
+def model_card(
+    settings: Settings, layout: Layout, manifest: dict[str, Any], rating: Rating, check: ScorerCheck, parity: float
+) -> str:
     recipe, turns = settings.recipe, manifest["scorer"]["mulligan_turns"]
+    early, late = layout.telling_turns
     play, draw = (", ".join(f"{turn:.2f}" for turn in turns[side]) for side in ("play", "draw"))
     return f"""\
 # {settings.name}
@@ -29,20 +32,20 @@ with seed {settings.seed}, from games on the built-in table. Its labels are mode
 |---|---|
 | Policy | transformer, {manifest["policy"]["parameters"]:,} parameters |
 | Mulligan scorer | MLP, {manifest["scorer"]["parameters"]:,} parameters |
-| Mean winning turn | {rating.mean_turn:.3f} ± {rating.ci95:.3f} |
-| Won by turn 4, by turn 5 | {rating.by_turn_4:.1%}, {rating.by_turn_5:.1%} |
+| Mean {layout.turn_name} | {rating.mean_turn:.3f} ± {rating.ci95:.3f} |
+| By turn {early}, by turn {late} | {rating.by_turn[early]:.1%}, {rating.by_turn[late]:.1%} |
 | Expected turn after a mulligan to six, five, four | on the play {play}; on the draw {draw} |
 | Scorer against plain simulation | {check.plain[0]:.3f} ± {check.plain[1]:.3f} turns |
 | Scorer against simulation less the luck of the draw | {check.steadied[0]:.3f} ± {check.steadied[1]:.3f} turns |
 | Largest difference between ONNX and PyTorch | {parity:.1e} |
 
-Intervals are 95%. The winning turn is from {rating.games:,} games on the built-in table, on the play, from seed \
+Intervals are 95%. The mean is from {rating.games:,} games on the built-in table, on the play, from seed \
 {EVALUATION_SEED}. The scorer's figures are mean absolute differences over {recipe.check_hands} fresh hands, each \
 played {recipe.check_games_per_hand} times, so they include the simulation's own noise.
 
 ## Limits
 
 - It has never met an opponent who blocks, attacks or casts a spell.
-- The policy has practised with other counts of these cards and at other life totals. The scorer knows only this \
-list, against 20 life.
+- It has practised with other counts of the cards in its manifest. The scorer sees the hand and not the list, so its \
+figures are for a list like this one, against 20 life.
 """

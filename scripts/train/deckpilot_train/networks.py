@@ -25,10 +25,11 @@ class Block(nn.Module):
         self.query = nn.Linear(WIDTH, WIDTH)
         self.key = nn.Linear(WIDTH, WIDTH, bias=False)
         self.value = nn.Linear(WIDTH, WIDTH, bias=False)
-        self.mix = nn.Linear(WIDTH, WIDTH)
+        # Without a bias, ONNX adds the residual in the same node as the product.
+        self.mix = nn.Linear(WIDTH, WIDTH, bias=False)
         self.feed_norm = nn.LayerNorm(WIDTH)
         self.expand = nn.Linear(WIDTH, HIDDEN)
-        self.contract = nn.Linear(HIDDEN, WIDTH)
+        self.contract = nn.Linear(HIDDEN, WIDTH, bias=False)
 
     def forward(self, asking: Tensor, others: Tensor | None, padding: Tensor) -> Tensor:
         """Updates the `asking` tokens, which attend to themselves and to `others`."""

@@ -32,6 +32,11 @@ class Graph:
         self._nodes.append(helper.make_node(operator, inputs, [output], name=f"node_{output}", **attributes))
         return output
 
+    def split(self, rows: str, *sizes: int) -> list[str]:
+        parts = [f"Split_{len(self._nodes)}_{part}" for part in range(len(sizes))]
+        self._nodes.append(helper.make_node("Split", [rows, self.integers(*sizes)], parts, name=f"node_{parts[0]}"))
+        return parts
+
     def constant(self, value: np.typing.NDArray[Any]) -> str:
         name = f"constant_{value.tolist()}"
         self._constants[name] = numpy_helper.from_array(value, name)
@@ -61,37 +66,46 @@ class Graph:
         return bytes(model.SerializeToString())
 
 
-def _block(graph: Graph, layer: str, tokens: str) -> str:
-    normed = graph.norm(f"{layer}.attention_norm", tokens)
+def _attend(graph: Graph, layer: str, tokens: str) -> str:
+    """One product gives queries, keys and values. A runtime joins the three weights once, when it loads the graph."""
+    scale = graph.constant(np.array((WIDTH // HEADS) ** -0.5, np.float32))
+    query, bias = (graph.node("Mul", f"{layer}.query.{part}", scale) for part in ("weight", "bias"))
+    weights = graph.node("Concat", query, f"{layer}.key.weight", f"{layer}.value.weight", axis=1)
+    biases = graph.node("Pad", bias, graph.integers(0, 2 * WIDTH))
+    projected = graph.node("Gemm", graph.norm(f"{layer}.attention_norm", tokens), weights, biases)
+    heads = graph.node("Transpose", graph.reshape(projected, 0, 3 * HEADS, WIDTH // HEADS), perm=(1, 0, 2))
+    queries, keys, values = graph.split(heads, HEADS, HEADS, HEADS)
+    affinity = graph.node("MatMul", queries, graph.node("Transpose", keys, perm=(0, 2, 1)))
+    attended = graph.node("MatMul", graph.node("Softmax", affinity, axis=-1), values)
+    return graph.reshape(graph.node("Transpose", attended, perm=(1, 0, 2)), 0, WIDTH)
 
-    def heads(projection: str, *order: int) -> str:
-        split = graph.reshape(graph.linear(f"{layer}.{projection}", normed), 0, HEADS, WIDTH // HEADS)
-        return graph.node("Transpose", split, perm=order)
 
-    affinity = graph.node("MatMul", heads("query", 1, 0, 2), heads("key", 1, 2, 0))
-    scaled = graph.node("Mul", affinity, graph.constant(np.array((WIDTH // HEADS) ** -0.5, np.float32)))
-    attended = graph.node("MatMul", graph.node("Softmax", scaled, axis=-1), heads("value", 1, 0, 2))
-    joined = graph.reshape(graph.node("Transpose", attended, perm=(1, 0, 2)), 0, WIDTH)
-    tokens = graph.node("Add", tokens, graph.linear(f"{layer}.mix", joined))
+def _feed(graph: Graph, layer: str, tokens: str) -> str:
     hidden = graph.node("Relu", graph.linear(f"{layer}.expand", graph.norm(f"{layer}.feed_norm", tokens)))
-    return graph.node("Add", tokens, graph.linear(f"{layer}.contract", hidden))
+    return graph.node("Gemm", hidden, f"{layer}.contract.weight", tokens)
 
 
 def export_policy(network: PolicyNetwork) -> bytes:
     graph = Graph(network)
+    zero, one = graph.integers(0), graph.integers(1)
+    asking_count = graph.node("Add", graph.node("Gather", graph.node("Shape", "options"), zero), one)
     situation = graph.linear("embed_global", "global")
     options = graph.node("Add", graph.linear("embed_option", "options"), situation)
     tokens = graph.node("Concat", situation, options, graph.linear("embed_card", "cards"), axis=0)
-    for layer in range(LAYERS):
-        tokens = _block(graph, f"blocks.{layer}", tokens)
+    for number in range(LAYERS):
+        layer = f"blocks.{number}"
+        tokens = graph.node("Gemm", _attend(graph, layer, tokens), f"{layer}.mix.weight", tokens)
+        if number + 1 == LAYERS:
+            tokens = graph.node("Slice", tokens, zero, asking_count, zero)
+        tokens = _feed(graph, layer, tokens)
     tokens = graph.norm("final_norm", tokens)
-
-    zero, one = graph.integers(0), graph.integers(1)
-    option_count = graph.node("Gather", graph.node("Shape", "options"), zero)
-    option_tokens = graph.node("Slice", tokens, one, graph.node("Add", option_count, one), zero)
-    graph.node("Identity", graph.linear("logit", option_tokens), output="logits")
+    graph.node("MatMul", graph.node("Slice", tokens, one, asking_count, zero), "logit.weight", output="logits")
     graph.node(
-        "Identity", graph.linear("turns_left", graph.node("Slice", tokens, zero, one, zero)), output="turns_left"
+        "Gemm",
+        graph.node("Slice", tokens, zero, one, zero),
+        "turns_left.weight",
+        "turns_left.bias",
+        output="turns_left",
     )
     inputs: dict[str, Shape] = {
         "global": [1, network.embed_global.in_features],

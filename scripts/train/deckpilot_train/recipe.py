@@ -1,6 +1,7 @@
 """How much of each stage to run."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,18 @@ class Recipe:
     check_hands: int
     check_games_per_hand: int
     evaluation_games: int
+
+    def for_goal(self, goal: str) -> "Recipe":
+        """Tron has few cards that matter and short games, so it is learnt from far fewer."""
+        if goal != "tron":
+            return self
+
+        def shortened(rounds: Rounds, by: int) -> Rounds:
+            return Rounds(math.ceil(rounds.count / by), rounds.games)
+
+        return replace(
+            self, ppo=shortened(self.ppo, 2), teacher=shortened(self.teacher, 3), distil=shortened(self.distil, 5)
+        )
 
 
 RECIPES = {

@@ -11,6 +11,7 @@ from deckpilot_train import cli
 from deckpilot_train.duel import learning
 from deckpilot_train.duel.games import Decisions
 from deckpilot_train.duel.network import Critic, DuelPolicy, export
+from deckpilot_train.duel.refit import refit
 
 CORPUS = CHECKOUT.parent / "shared" / "coworld" / "corpus-sos"
 
@@ -19,19 +20,17 @@ def two_option_games(games=600):
     """One decision a game, between options that the rules think equal. The second one wins."""
     chosen = np.arange(games, dtype=np.float32) % 2
     ones = np.ones(games, np.float32)
-    return Decisions(
-        {
-            "global": np.full((games, 3), 16, np.uint8),
-            "cards": np.random.default_rng(0).integers(0, 32, (2 * games, 4), np.uint8),
-            "options": np.tile(16 * np.eye(2, dtype=np.uint8), (games, 1)),
-            "card_counts": 2 * ones,
-            "option_counts": 2 * ones,
-            "gaps": np.zeros(2 * games, np.float32),
-            "chosen": chosen,
-            "lengths": ones,
-            "results": 2 * chosen - 1,
-        }
-    )
+    return {
+        "global": np.full((games, 3), 16, np.uint8),
+        "cards": np.random.default_rng(0).integers(0, 32, (2 * games, 4), np.uint8),
+        "options": np.tile(16 * np.eye(2, dtype=np.uint8), (games, 1)),
+        "card_counts": 2 * ones,
+        "option_counts": 2 * ones,
+        "gaps": np.zeros(2 * games, np.float32),
+        "chosen": chosen,
+        "lengths": ones,
+        "results": 2 * chosen - 1,
+    }
 
 
 def test_advantages_stay_within_their_game():
@@ -41,15 +40,25 @@ def test_advantages_stay_within_their_game():
 
 def test_the_policy_moves_towards_what_wins():
     torch.manual_seed(0)
-    data = two_option_games()
+    data = Decisions(two_option_games())
     policy = DuelPolicy(data.widths)
     learning.clone(policy, data, 10)
     learning.improve(policy, Critic(data.widths), data, 10)
     assert policy(data.batch(torch.arange(20))).softmax(1)[:, 1].min() > 0.55
 
 
+def test_the_refit_leaves_the_rules_for_what_wins():
+    torch.manual_seed(0)
+    games = two_option_games()
+    data = Decisions(games)
+    clone = DuelPolicy(data.widths)
+    learning.clone(clone, data, 10)
+    policy = refit([games] * 3, [clone] * 2, Critic(data.widths), 10)
+    assert policy(data.batch(torch.arange(20))).softmax(1)[:, 1].min() > 0.6
+
+
 def test_the_onnx_graph_gives_pytorchs_logits():
-    data = two_option_games(2)
+    data = Decisions(two_option_games(2))
     policy, batch = DuelPolicy(data.widths), data.batch(torch.tensor([1]))
     inputs = {"global": batch.situation, "cards": batch.cards[0], "options": batch.options[0]}
     (logits,) = onnxruntime.InferenceSession(export(policy)).run(None, {k: v.numpy() for k, v in inputs.items()})
@@ -62,7 +71,10 @@ def test_a_tiny_run_on_phase_resumes_and_its_model_plays(tmp_path, binary):
     arguments = ["--objective", "duel", "--recipe", "tiny", "--rounds", "1", *map(str, paths)]
     assert cli.main(arguments) == 0
     first = contents(tmp_path)
-    assert safetensors.numpy.load_file(tmp_path / "work" / "round-1-games.safetensors")["chosen"].max() > 0
+    played = safetensors.numpy.load_file(tmp_path / "work" / "round-1-games.safetensors")
+    assert played["chosen"].max() > 0
+    # Against itself, a pair of games must not be one game twice.
+    assert played["lengths"][:8].tolist() != played["lengths"][[3, 2, 1, 0, 7, 6, 5, 4]].tolist()
     (tmp_path / "work" / "round-1-weights.safetensors").unlink()
     assert cli.main(arguments) == 0 and contents(tmp_path) == first
     assert cli.main([*arguments, "--seed", "1"]) == 2

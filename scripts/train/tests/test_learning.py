@@ -84,5 +84,7 @@ def test_returns_blend_the_result_with_later_predictions_within_a_game():
 
 def test_sharded_evaluation_equals_the_binarys_own_report(lab):
     whole = json.loads(lab.ask("goldfish --pilot rules", range(200)))
-    expected = Rating(200, whole["mean_turn"], whole["ci95"], whole["by_turn"]["4"], whole["by_turn"]["5"])
-    assert vars(lab.rate("goldfish --pilot rules", range(200))) == pytest.approx(vars(expected))
+    expected = Rating(200, whole["mean_turn"], whole["ci95"], {turn: whole["by_turn"][turn] for turn in "345"})
+    found = lab.rate("goldfish --pilot rules", range(200))
+    assert (found.games, found.by_turn) == (expected.games, expected.by_turn)
+    assert (found.mean_turn, found.ci95) == pytest.approx((expected.mean_turn, expected.ci95))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 import torch
-from conftest import arguments, contents
+from conftest import CHECKOUT, arguments, contents
 from deckpilot_train import cli
 from deckpilot_train.pipeline import STEPS
 from deckpilot_train.recipe import RECIPES
@@ -59,7 +59,16 @@ def test_another_list_and_seed_give_another_model(tiny_run, tmp_path):
     assert cli.main(arguments(tmp_path, "--seed", "1", deck=deck)) == 0
     manifest = json.loads(contents(tmp_path)["manifest.json"])
     assert manifest["deck"] == {"Mountain": 20, "Lightning Bolt": 20, "Guttersnipe": 10, "Fireblast": 10}
-    assert "Lava Dart" not in manifest["cards"]
+    assert "Lava Dart" in manifest["cards"] and "Expedition Map" not in manifest["cards"]
+
+
+def test_the_same_command_trains_tron_from_a_list_in_any_encoding(tmp_path):
+    deck = tmp_path / "tron.txt"
+    deck.write_text((CHECKOUT / "models/tron/deck.txt").read_text() + "1 Shock\n", encoding="utf-16")
+    assert cli.main(arguments(tmp_path, "--blanks", deck=deck)) == 0
+    manifest = json.loads(contents(tmp_path)["manifest.json"])
+    assert manifest["deck"]["Blank"] == 1 and "Expedition Map" in manifest["cards"]
+    assert b"Mean Tron turn" in contents(tmp_path)["README.md"]
 
 
 def test_training_seeds_are_apart_from_evaluation_and_from_each_other(tmp_path, binary):

@@ -2,11 +2,12 @@
 
 use serde_json::{Value, json};
 
+use crate::deck::oracle::is_summoning_sick;
 use crate::deck::printed;
 use crate::protocol::{Card, Choice, Kind, Player, Request, Via};
 
 fn card_key(card: &Card) -> String {
-    let marks = [(card.tapped, " tapped"), (card.summoning_sick, " sick"), (card.ability, " ability")];
+    let marks = [(card.tapped, " tapped"), (is_summoning_sick(card), " sick"), (card.ability, " ability")];
     let marks: String = marks.iter().filter(|(on, _)| *on).map(|(_, mark)| *mark).collect();
     let plotted = card.plotted.map_or(String::new(), |when| format!(" plotted {when:?}"));
     format!("{}{marks}{plotted}", card.name)

@@ -9,8 +9,8 @@ use crate::arena::recorded::Recorded;
 use crate::arena::shim::{Deal, Ending, Engine, Shim};
 use crate::deck::printed::{self, Printed};
 use crate::engines::argentum::must_attack_first;
-use crate::protocol::{Kind, Objective, Request, State};
-use crate::table::cards::{CardId, Counts, Type};
+use crate::protocol::{Action, Choice, Kind, Objective, Player, Request, State};
+use crate::table::cards::{CardId, Counts};
 use crate::table::{Move, Position, Setup, Step};
 
 /// `None` if the seed is skipped. The outer error is the user's, and the inner one is this game's.
@@ -33,10 +33,19 @@ pub fn play_and_follow(
 pub fn follow(engine: Engine, setup: &Setup, decisions: &[(Request, usize)]) -> Result<Agreement> {
     let mut position = Position::new(setup.deck.counts, setup.on_the_play, setup.opponent_life);
     for (compared, (request, choice)) in decisions.iter().enumerate() {
+        let chosen = option_key(&request.options[*choice]);
         let place = format!("turn {}, {}", request.state.turn, request.kind.as_str());
         let excused = if engine == Engine::Argentum { out_of_turn_on_argentum(request) } else { &[] };
         if engine == Engine::Argentum && madness_was_lost(request) {
             return Ok(Agreement::EngineFault);
+        }
+        let request = &without_idle_plays(request);
+        if request.options.iter().all(|option| option_key(option) != chosen) {
+            // The game goes on with a play that the table leaves out.
+            return Ok(Agreement::Same(compared));
+        }
+        if request.options.len() == 1 {
+            continue;
         }
         let found = without(essentials(request), excused);
         let candidates = next_choices(engine, position, request).into_iter().map(|position| {
@@ -59,11 +68,26 @@ pub fn follow(engine: Engine, setup: &Setup, decisions: &[(Request, usize)]) -> 
             bail!("{place}: {}", differences.join("; "));
         }
         position = closest;
-        let (moves, chosen) = (position.moves(), option_key(&request.options[*choice]));
+        let moves = position.moves();
         let same = position.request(&moves).options.iter().position(|option| option_key(option) == chosen);
         position.make(moves[same.with_context(|| format!("{place}: the table does not offer {chosen}"))?]);
     }
     Ok(Agreement::Same(decisions.len()))
+}
+
+/// The table offers no payoff, no blank and no ability of a land, and has no Fish to aim at.
+fn without_idle_plays(request: &Request) -> Request {
+    let is_idle = |option: &Choice| {
+        let card = option.card.as_ref().and_then(|card| CardId::find(&card.name));
+        let is_the_opponents = option.card.as_ref().is_some_and(|card| card.controller == Some(Player::Opponent));
+        is_the_opponents
+            || card.is_some_and(|card| match option.action {
+                Action::Cast => card.rules().cost.is_none(),
+                Action::Activate => card.rules().activation.is_none(),
+                _ => false,
+            })
+    };
+    Request { options: request.options.iter().filter(|option| !is_idle(option)).cloned().collect(), ..request.clone() }
 }
 
 fn without(mut essentials: Value, fields: &[&str]) -> Value {
@@ -110,6 +134,16 @@ fn next_choices(engine: Engine, mut position: Position, request: &Request) -> Ve
     loop {
         match (position.step, position.moves()) {
             (Step::Over, _) => return vec![position],
+            // A request shows only the cards that may be taken, and the others do not change the game.
+            (Step::Draw(_), _) if position.is_looking() => {
+                let offered = request.options.iter().filter(|_| request.kind == Kind::Select);
+                let cards = offered.filter_map(|option| CardId::find(&option.card.as_ref()?.name));
+                cards.map(Some).chain([None]).for_each(|card| {
+                    if matches!(position.step, Step::Draw(_)) {
+                        position.draw(card);
+                    }
+                });
+            }
             (Step::Draw(_), _) => {
                 let (shown, held) = (in_sight(&request.state), in_sight(&position.state()));
                 let new = shown.distinct().filter(|&card| shown[card] > held[card]);
@@ -138,6 +172,6 @@ fn in_sight(state: &State) -> Counts {
     let zones = [&state.hand, &state.battlefield, &state.graveyard, &state.exile, &state.stack, &state.picked];
     let cards = zones.into_iter().flatten().filter(|card| !card.ability).filter_map(|card| CardId::find(&card.name));
     let mut counts = Counts::default();
-    cards.filter(|card| !card.is(Type::Token)).for_each(|card| counts[card] += 1);
+    cards.filter(|card| !card.is_token()).for_each(|card| counts[card] += 1);
     counts
 }

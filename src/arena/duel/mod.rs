@@ -74,7 +74,7 @@ impl Fixture {
             (Entrant::Bot(command), _) => Guest::Bot(command),
             (Entrant::Pilot(pilot), side) => {
                 self.begin(pilot, side, "coworld");
-                Guest::Pilot(Seated::new(pilot, Box::new(coworld::Seat::new(self.objective, Instant::now()))))
+                Guest::Pilot(Box::new(Seated::new(pilot, Box::new(coworld::Seat::new(self.objective, Instant::now())))))
             }
         });
         guests.rotate_left(self.rotation.slot_of_a);

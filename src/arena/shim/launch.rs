@@ -78,7 +78,8 @@ pub struct Launcher {
 impl Launcher {
     /// Without `card_data`, Phase parses the printed cards of the shipped decks.
     pub fn phase(python: &Path, card_data: Option<PathBuf>) -> Self {
-        let greeting = Some(json!({"card_data": card_data, "cards": &printed::ALL[..]}));
+        let cards: Vec<_> = printed::all().filter(|card| card.name != printed::BLANK.name).collect();
+        let greeting = Some(json!({"card_data": card_data, "cards": cards}));
         Self { engine: Engine::Phase, command: vec![python.into(), "-c".into(), PHASE_HOST.into()], greeting }
     }
 

@@ -18,6 +18,7 @@ pub use self::launch::{Engine, Launcher, NotStarted};
 use super::child::{die_with_this_thread, last_output};
 use super::recorded::Recorded;
 use super::seated::{Next, Seated, Tally};
+use crate::deck::Goal;
 use crate::engines::{Adapter, Unseated, argentum, coworld, forge};
 use crate::protocol::Objective;
 use crate::transport::{Link, RUNTIME, Received, lines};
@@ -52,7 +53,7 @@ enum Notice {
 }
 
 pub enum Ending {
-    /// With `winner_slot`, `turns` of both players, and `final_life`.
+    /// With `winner_slot`, `turns` of both players, and `final_life`; or with `tron_turn` and `payoff`.
     Finished(Value),
     /// The seed has the other player start.
     Skipped,
@@ -82,6 +83,8 @@ impl Shim {
         let (stderr, words) = (tempfile::tempfile()?, &self.launcher.command);
         let mut command = Command::new(&words[0]);
         die_with_this_thread(command.args(&words[1..]).stderr(stderr.try_clone()?));
+        // Ctrl-C is for us, who may want to finish the game.
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let (process, link) = lines::spawn(command)?;
         let mut running = Running { process, link, stderr };
         if let Some(greeting) = &self.launcher.greeting {
@@ -100,6 +103,8 @@ impl Shim {
         }
         let seat = |(slot, pilot)| Seated::new(pilot, self.adapter(deal, slot, objective));
         let mut seats: Vec<Seated> = pilots.into_iter().enumerate().map(seat).collect();
+        let stops_at_tron = deal.goldfish_turns.is_some() && deal.decks[0].goal() == Goal::Tron;
+        seats.iter_mut().for_each(|seated| seated.stops_at_tron = stops_at_tron);
         let ending = match self.run(deal, &mut seats) {
             Ok(Notice::End(outcome)) => {
                 seats.iter_mut().enumerate().for_each(|(slot, seated)| seated.end_game(slot, outcome.clone()));
@@ -146,6 +151,9 @@ impl Running {
             let mut wake = last_heard + LONGEST_SILENCE;
             for (slot, seated) in seats.iter_mut().enumerate() {
                 loop {
+                    if let Some(account) = seated.tron.take() {
+                        return Ok(Notice::End(account));
+                    }
                     match seated.step() {
                         // A pipe cannot die unnoticed, so a slow engine gets more time than a host would.
                         Next::CatchUp | Next::Reconnect(_) | Next::MatchOver => {}

@@ -7,9 +7,9 @@ use serde_json::Value;
 use super::faults::LateReturns;
 use super::frames::{CardView, Changes, GameState, OpeningHand};
 use crate::deck::oracle::amount_after;
-use crate::engines::board::{Board, Object, PlotTurns, Zone, mana_pool, own_turn};
+use crate::engines::board::{Board, Object, PlotTurns, Zone, own_turn};
 use crate::engines::json::{count, text};
-use crate::protocol::{Card, Opponent, Phase, State};
+use crate::protocol::{Card, ManaPool, Opponent, Phase, State};
 
 const COLORS: [(&str, &str); 6] =
     [("white", "W"), ("blue", "U"), ("black", "B"), ("red", "R"), ("green", "G"), ("colorless", "C")];
@@ -90,7 +90,7 @@ impl Memory {
             cards_drawn: self.cards_drawn,
             spells_cast: self.spells_cast,
             mulligans: self.mulligans,
-            mana_pool: mana_pool(COLORS.map(|(name, symbol)| (symbol.into(), count(&own.mana_pool[name]) as u32))),
+            mana_pool: ManaPool::of(COLORS.map(|(name, symbol)| (symbol.into(), count(&own.mana_pool[name]) as u32))),
             opponent: Opponent { life: other.life, hand_size: other.hand_size, ..Opponent::default() },
             ..State::default()
         };

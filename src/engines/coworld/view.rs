@@ -177,7 +177,7 @@ impl<'a> View<'a> {
 
     /// What the player's own spells and activated abilities will still draw, by their text.
     fn pending_draws(&self, source: Option<&Card>) -> u32 {
-        let draws = |text: &str| amount_after(text, "draw ").unwrap_or(0);
+        let draws = |text: &str| amount_after(text, "draw ").or(amount_after(text, "player draws ")).unwrap_or(0);
         let own = self
             .snapshot
             .stack

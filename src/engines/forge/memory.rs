@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::frames::{CardView, GameView, Prompt};
-use crate::engines::board::{Board, Object, PlotTurns, Zone, described, face_down, mana_pool, own_turn};
-use crate::protocol::{Card, Opponent, Phase, State};
+use crate::engines::board::{Board, Object, PlotTurns, Zone, described, face_down, own_turn};
+use crate::engines::json::fields;
+use crate::protocol::{Card, ManaPool, Opponent, Phase, State};
 
 #[derive(Default)]
 pub struct Memory {
@@ -17,6 +18,8 @@ pub struct Memory {
     /// Their ids on the stack.
     spells_cast: BTreeSet<String>,
     plots: PlotTurns,
+    /// The ids that the last search or look offered: a card that reaches the hand that way is not drawn.
+    offered: Vec<String>,
     /// The stack gives only a card's name.
     last_seen: BTreeMap<String, CardView>,
 }
@@ -32,7 +35,13 @@ impl Memory {
             |id: &str| self.view.card(id).is_some() || self.view.stack.iter().any(|entry| entry.source_id == id);
         if view.turn > 0 {
             let hand = view.cards().filter(|(zone, _)| zone.zone == "hand" && zone.owner_id == self.player);
-            self.cards_drawn += hand.filter(|(_, card)| !was_in_sight(&card.id)).count() as u32;
+            self.cards_drawn +=
+                hand.filter(|(_, card)| !was_in_sight(&card.id) && !self.offered.contains(&card.id)).count() as u32;
+        }
+        match prompt.kind() {
+            "chooseCards" => self.offered = fields(&prompt.input["cards"], "id"),
+            "chooseAction" => self.offered.clear(),
+            _ => {}
         }
         // The trigger of a madness card looks like its spell while that is cast, so only priority counts.
         if prompt.kind() == "chooseAction" {
@@ -69,7 +78,7 @@ impl Memory {
             cards_drawn: self.cards_drawn,
             spells_cast: self.spells_cast.len() as u32,
             mulligans: self.mulligans,
-            mana_pool: mana_pool(own.iter().flat_map(|player| player.mana_pool.clone())),
+            mana_pool: ManaPool::of(own.iter().flat_map(|player| player.mana_pool.clone())),
             opponent: Opponent {
                 life: other.first().map_or(20, |player| player.life),
                 hand_size: other_hands.map(|zone| zone.count).sum(),

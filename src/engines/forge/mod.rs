@@ -2,6 +2,7 @@
 
 mod frames;
 mod memory;
+mod payment;
 mod plays;
 mod prompts;
 mod seat;

@@ -3,11 +3,14 @@
 use serde_json::Value;
 
 use super::frames::GameView;
-use crate::deck::mana::Mana;
-use crate::deck::oracle::{CardFacts, symbols_after};
+use crate::deck::Goal;
+use crate::deck::mana::{COLOR_NAMES, COLORS, Mana};
+use crate::deck::oracle::{CardFacts, mana_value, symbols_after};
 use crate::engines::board::{Board, Zone};
 use crate::engines::dialogue::{Asked, Dialogue};
-use crate::protocol::{Action, Choice, Kind, Objective, Via};
+use crate::engines::json::text;
+use crate::engines::steps;
+use crate::protocol::{Action, Choice, Kind, Objective, State, Via};
 
 /// A play that has begun. Its prompts follow, until the next priority.
 #[derive(Clone, Default)]
@@ -20,8 +23,9 @@ pub struct Play {
 
 impl Play {
     /// Forge asks to confirm each part of an ability's cost.
-    pub fn has_cost(&self, words: &str) -> bool {
-        let cost = self.action["cost"].as_str().unwrap_or_default().to_lowercase();
+    pub fn has_cost(&self, words: &str, board: &Board) -> bool {
+        let name = board.card(text(&self.action["cardId"])).name;
+        let cost = text(&self.action["cost"]).replace("CARDNAME", &name).to_lowercase();
         !words.is_empty() && cost.contains(words.to_lowercase().trim_end_matches('?'))
     }
 }
@@ -34,7 +38,10 @@ pub fn choose(dialogue: &mut Dialogue, board: &Board, view: &GameView, actions: 
     }
     let mana = Mana::of(&state);
     let mut offers = vec![(Choice::new(Action::Pass), None)];
-    for action in actions.iter().filter(|action| action["isManaAbility"] != true) {
+    // Cracking a Star is a play, because it draws a card. Any other mana ability is a chore.
+    let cracks =
+        |action: &Value| dialogue.deck_goal() == Some(Goal::Tron) && text(&action["cost"]).contains("Sacrifice");
+    for action in actions.iter().filter(|action| action["isManaAbility"] != true || cracks(action)) {
         let id = action["cardId"].as_str().unwrap_or_default();
         let siblings = || actions.iter().filter(|other| other["cardId"] == id && other["type"] == action["type"]);
         let siblings: Vec<&Value> = siblings().filter(|other| other["isManaAbility"] != true).collect();
@@ -43,10 +50,32 @@ pub fn choose(dialogue: &mut Dialogue, board: &Board, view: &GameView, actions: 
             Some("activateAbility") => activation(board, action, &siblings),
             _ => continue,
         };
+        // Forge counts on cracking a Star for the mana, which is the pilot's decision.
+        if dialogue.deck_goal() == Some(Goal::Tron) && mana.falls_short(&cost) {
+            continue;
+        }
         let is_land = choice.action == Action::PlayLand;
         offers.push((choice, Some(Play { action: action.clone(), is_land, unpaid: cost })));
     }
-    dialogue.ask(Kind::Main, state, offers)
+    match dialogue.ask(Kind::Main, state, offers)? {
+        Some(play) if play.action["isManaAbility"] == true => choose_color(dialogue, board, actions, play).map(Some),
+        play => Ok(play),
+    }
+}
+
+/// Forge lists a mana ability once for each colour.
+fn choose_color(dialogue: &mut Dialogue, board: &Board, actions: &[Value], play: Play) -> Asked<Play> {
+    let mut board = board.clone();
+    board.set_source(text(&play.action["cardId"]));
+    let name = |action: &Value| COLOR_NAMES.get(COLORS.find(text(&action["producedMana"][0]["color"]))?).copied();
+    let same_ability =
+        actions.iter().filter(|other| ["cardId", "abilityIndex"].iter().all(|key| other[key] == play.action[key]));
+    let mode = |action: &Value| {
+        (steps::mode_option(name(action).unwrap_or("colorless")), Play { action: action.clone(), ..play.clone() })
+    };
+    let pending_draws = board.source_text().contains("draw a card").into();
+    let state = State { mana_due: mana_value(&play.unpaid), pending_draws, ..board.state() };
+    dialogue.ask(Kind::Mode, state, same_ability.map(mode).collect())
 }
 
 fn cast(board: &Board, view: &GameView, action: &Value, siblings: &[&Value], mana: &Mana) -> (Choice, String) {

@@ -7,7 +7,9 @@ use serde_json::{Value, json};
 
 use super::frames::{CardView, Prompt};
 use super::memory::Memory;
+use super::payment;
 use super::plays::{self, Play};
+use crate::deck::Goal;
 use crate::deck::mana::Mana;
 use crate::deck::oracle::{CardFacts, mana_value, symbols_after};
 use crate::engines::board::{Board, Zone};
@@ -86,7 +88,10 @@ impl Answerer<'_> {
             "chooseFromSelection" => json!({"type": "selectionDecision", "chosenIndices": self.selection()?}),
             "chooseCards" => {
                 let kind = steps::selection_kind(&format!("{} {}", self.title(), input["presentation"]["description"]));
-                let (cards, range) = (fields(&input["cards"], "id"), count(&input["min"])..=count(&input["max"]));
+                // The player has said yes already, and Forge lets that be taken back.
+                let is_promised = kind == Kind::Discard && self.board.source_text().contains(steps::MAY_DISCARD);
+                let least = count(&input["min"]).max(is_promised.into());
+                let (cards, range) = (fields(&input["cards"], "id"), least..=count(&input["max"]));
                 let chosen = steps::cards(self.dialogue, &self.board, &kind, &cards, range)?;
                 json!({"type": "chooseCardsDecision", "chosenCardIds": chosen})
             }
@@ -119,16 +124,12 @@ impl Answerer<'_> {
         self.before.play.as_ref().map_or("", |play| &play.unpaid)
     }
 
-    /// Automatic payment only floats the mana. If that falls short, asking again would loop: the taps are undone, and
-    /// the play is cancelled.
     fn payment(&mut self) -> Value {
         let input = &self.prompt.input;
-        let undos: Vec<&Value> = list(&input["actions"]).iter().filter(|action| action["type"] == "undoMana").collect();
-        let (output, undoable_taps) = match self.before.undoable_taps.map(|left| left.min(undos.len())) {
-            _ if input["canConfirmFromPool"] == true => (json!({"type": "pay", "auto": false}), None),
-            None => (json!({"type": "pay", "auto": true}), Some(usize::MAX)),
-            Some(0) => (json!({"type": "cancel"}), None),
-            Some(left) => (json!({"type": "act", "actionId": undos[left - 1]["id"]}), Some(left - 1)),
+        let by_hand = self.dialogue.deck_goal() == Some(Goal::Tron) && self.before.undoable_taps.is_none();
+        let (output, undoable_taps) = match payment::next_tap(input, &self.board.facts.mana_pool).filter(|_| by_hand) {
+            Some(tap) => (tap, None),
+            None => payment::automatic(input, self.before.undoable_taps),
         };
         self.after.undoable_taps = undoable_taps;
         self.after.play.iter_mut().for_each(|play| play.unpaid.clear());
@@ -197,12 +198,14 @@ impl Answerer<'_> {
         if let Some(pay) = self.before.pay.filter(|_| self.prompt.input["confirmLabel"] == "Pay") {
             return Ok(pay);
         }
-        if self.before.play.as_ref().is_some_and(|play| play.has_cost(self.title())) {
+        if self.before.play.as_ref().is_some_and(|play| play.has_cost(self.title(), &self.board)) {
             return Ok(true);
         }
         let trigger = self.memory.view.stack.last().filter(|top| top.text.starts_with("Play Madness"));
         let Some(trigger) = trigger.filter(|_| self.title().starts_with("Do you want to play")) else {
-            return steps::yes_or_no(self.dialogue, &self.board, Kind::Confirm);
+            let is_impossible =
+                self.board.source_text().contains(steps::MAY_DISCARD) && self.board.state().hand.is_empty();
+            return Ok(!is_impossible && steps::yes_or_no(self.dialogue, &self.board, Kind::Confirm)?);
         };
         // The resolving trigger is the question itself.
         self.board.move_to(&trigger.id, Zone::Elsewhere);
@@ -221,6 +224,17 @@ impl Answerer<'_> {
             let chosen = costs.choose(self.dialogue, &self.board)?;
             self.after.pay = Some(chosen.is_some());
             return Ok(vec![chosen.unwrap_or(0)]);
+        }
+        if let ([gift], Some(play)) = (options, &self.before.play)
+            && text(&gift["label"]).starts_with("Promise Gift")
+        {
+            // The card has not left the hand yet, so its entry on the stack looks like an ability.
+            let card = text(&play.action["cardId"]);
+            let entries = self.memory.view.stack.iter().filter(|entry| entry.source_id == card);
+            entries.for_each(|entry| self.board.move_to(&entry.id, Zone::Elsewhere));
+            self.board.move_to(card, Zone::Stack);
+            self.board.set_source(card);
+            return Ok(if steps::promise_gift(self.dialogue, &self.board)? { vec![0] } else { Vec::new() });
         }
         let mode = |option: &Value| Mode {
             text: text(&option["label"]).to_owned(),

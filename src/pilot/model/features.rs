@@ -1,22 +1,26 @@
-//! The one featurizer: training and serving both get their tensors here.
+//! The goldfish featurizer: training and serving both get their tensors here.
 //!
 //! Every input is a bit, and an amount lights one bit for each threshold that it reaches. Identical cards share a
 //! token, as do identical options, and tokens are sorted, so neither order nor ids can change a score.
 
-use std::collections::BTreeMap;
+use super::rows::{Bits, Rows};
+use super::vocabulary::Vocabulary;
+use crate::deck::mana::COLOR_NAMES;
+use crate::deck::oracle::{CardFacts, is_summoning_sick, ready_power, spare_mana};
+use crate::deck::{Deck, printed};
+use crate::protocol::{Action, Choice, Kind, ManaPool, Phase, Plotted, Request, State, Via};
 
-use crate::deck::Deck;
-use crate::deck::oracle::{CardFacts, ready_power, spare_mana};
-use crate::protocol::{Action, Card, Choice, Kind, Phase, Plotted, Request, State, Via};
+pub const FEATURE_VERSION: u32 = 3;
 
-pub const FEATURE_VERSION: u32 = 1;
-
-const KINDS: [Kind; 6] = [Kind::Main, Kind::Discard, Kind::Madness, Kind::Confirm, Kind::Mode, Kind::Attack];
-const ACTIONS: [Action; 10] = {
+const KINDS: [Kind; 7] =
+    [Kind::Main, Kind::Discard, Kind::Madness, Kind::Confirm, Kind::Mode, Kind::Attack, Kind::Select];
+const ACTIONS: [Action; 11] = {
     use Action::*;
-    [Pass, PlayLand, Cast, Plot, Activate, Choose, Yes, No, Mode, Attack]
+    [Pass, PlayLand, Cast, Plot, Activate, Choose, Yes, No, Mode, Attack, Done]
 };
 const VIAS: [Via; 3] = [Via::Flashback, Via::Alternative, Via::Plot];
+/// Any other colour is a mode with none of these bits.
+const MODES: [&str; 3] = ["discard", "sacrifice", "green"];
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Zone {
@@ -33,63 +37,26 @@ enum Zone {
 
 const ZONES: usize = Zone::Picked as usize + 1;
 
-/// One token's bits.
-#[derive(Default, PartialEq, Eq, PartialOrd, Ord, Clone)]
-struct Bits(Vec<u8>);
-
-impl Bits {
-    fn flag(&mut self, on: bool) {
-        self.0.push(on.into());
-    }
-
-    fn one_of(&mut self, index: Option<usize>, count: usize) {
-        self.0.extend((0..count).map(|place| u8::from(Some(place) == index)));
-    }
-
-    fn amount(&mut self, amount: impl Into<i64>, thresholds: impl IntoIterator<Item = i64>) {
-        let amount = amount.into();
-        self.0.extend(thresholds.into_iter().map(|threshold| u8::from(amount >= threshold)));
-    }
-
-    fn amounts(&mut self, amounts: &[u32], most: i64) {
-        amounts.iter().for_each(|&amount| self.amount(amount, 1..=most));
-    }
+/// Cards that look alike to the model.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Group {
+    zone: Zone,
+    card: usize,
+    tapped: bool,
+    summoning_sick: bool,
 }
 
-/// A matrix of bits or small levels, a token per row.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Rows {
-    width: usize,
-    bits: Vec<u8>,
-}
-
-impl Rows {
-    pub fn of(tokens: impl IntoIterator<Item = Vec<u8>>) -> Self {
-        let mut rows = Self::default();
-        for token in tokens {
-            rows.width = token.len();
-            rows.bits.extend(token);
-        }
-        rows
-    }
-
-    pub fn len(&self) -> usize {
-        self.bits.len().checked_div(self.width).unwrap_or(0)
-    }
-
-    pub fn width(&self) -> usize {
-        self.width
-    }
-
-    pub fn bits(&self) -> &[u8] {
-        &self.bits
-    }
-}
-
-impl FromIterator<Bits> for Rows {
-    fn from_iter<I: IntoIterator<Item = Bits>>(tokens: I) -> Self {
-        Self::of(tokens.into_iter().map(|Bits(token)| token))
-    }
+/// Options that look alike to the model.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Offer {
+    action: usize,
+    card: Option<usize>,
+    via: Option<usize>,
+    mode: Option<usize>,
+    attacks: bool,
+    is_strongest_attack: bool,
+    /// Its card is a creature that cannot attack now.
+    is_spent: bool,
 }
 
 /// The policy network's input.
@@ -98,20 +65,18 @@ pub struct Position {
     pub global: Rows,
     pub cards: Rows,
     pub options: Rows,
-    /// For each option of the request, its row of `options`.
-    pub row_of_option: Vec<usize>,
+    /// For each option of the request, its row of `options`. Playing a payoff or a blank has none.
+    pub row_of_option: Vec<Option<usize>>,
+    /// For each row, the option that is taken for it.
+    pub option_of_row: Vec<usize>,
 }
 
 impl Position {
-    pub fn first_option_of(&self, row: usize) -> usize {
-        self.row_of_option.iter().position(|&other| other == row).expect("every row comes from an option")
-    }
-
     /// Shares each row's probability among the identical options that it stands for.
     pub fn spread(&self, probabilities: &[f32]) -> Vec<f32> {
         let mut copies = vec![0.0_f32; probabilities.len()];
-        self.row_of_option.iter().for_each(|&row| copies[row] += 1.0);
-        self.row_of_option.iter().map(|&row| probabilities[row] / copies[row]).collect()
+        self.row_of_option.iter().flatten().for_each(|&row| copies[row] += 1.0);
+        self.row_of_option.iter().map(|row| row.map_or(0.0, |row| probabilities[row] / copies[row])).collect()
     }
 }
 
@@ -123,57 +88,62 @@ pub struct Keep {
 }
 
 pub struct Featurizer {
-    cards: Vec<String>,
-    is_land: Vec<bool>,
+    pub known: Vocabulary,
 }
 
-/// Cards that look alike to the model: zone, card, tapped, summoning sick.
-type Group = (Zone, usize, bool, bool);
+/// How many of each known card a zone holds.
+struct Census {
+    hand: Vec<u32>,
+    battlefield: Vec<u32>,
+    graveyard: Vec<u32>,
+    library: Vec<u32>,
+}
 
 impl Featurizer {
-    pub fn new(cards: Vec<String>) -> Self {
-        Self { is_land: cards.iter().map(|name| Card::named(name.clone()).is_land()).collect(), cards }
-    }
-
-    pub fn index(&self, name: &str) -> Option<usize> {
-        let name = name.strip_suffix(" Token").unwrap_or(name);
-        self.cards.iter().position(|known| known.eq_ignore_ascii_case(name))
-    }
-
-    /// How many of each known card there are.
-    pub fn counts<'a>(&self, cards: impl IntoIterator<Item = (&'a str, u32)>) -> Vec<u32> {
-        let mut counts = vec![0_u32; self.cards.len()];
-        for (index, count) in cards.into_iter().filter_map(|(name, count)| Some((self.index(name)?, count))) {
-            counts[index] = counts[index].saturating_add(count);
-        }
-        counts
+    pub fn new(cards: &[String]) -> Self {
+        Self { known: Vocabulary::new(cards) }
     }
 
     /// `None` if the request is of a sort that the table never asks, so that no model has learnt it.
     pub fn position(&self, request: &Request, deck: &Deck) -> Option<Position> {
-        let state = &request.state;
+        let (state, options) = (&request.state, &request.options);
+        let knows_source = || state.source.as_ref().map(|card| self.known.index(&card.name).is_some());
         let familiar = match request.kind {
             Kind::Main => state.is_sorcery_time(),
-            Kind::Confirm | Kind::Mode => state.source.as_ref().is_none_or(|card| card.says("you may discard")),
+            Kind::Confirm | Kind::Mode => knows_source() != Some(false),
+            Kind::Select => knows_source() != Some(false) && !self.known.tron.is_empty(),
             _ => KINDS.contains(&request.kind),
         };
         if !familiar {
             return None;
         }
-        let strongest_attack = request.options.iter().map(attack_power).max().unwrap_or(0);
-        let tokens: Vec<Bits> =
-            request.options.iter().map(|option| self.option(option, strongest_attack)).collect::<Option<_>>()?;
-        let mut distinct = tokens.clone();
+        let strongest_attack = options.iter().map(attack_power).max().unwrap_or(0);
+        let offers: Vec<Offer> =
+            options.iter().map(|option| self.offer(option, strongest_attack)).collect::<Option<_>>()?;
+        let mut distinct: Vec<Offer> = offers.iter().copied().filter(|offer| !self.is_never_made(offer)).collect();
         distinct.sort_unstable();
         distinct.dedup();
+        if distinct.is_empty() {
+            return None;
+        }
         let groups = self.groups(state);
-        // Runtimes dislike an empty tensor, so a player who sees no card gets one blank token.
-        let blank = groups.is_empty().then(|| self.card(None, 0));
+        let census = self.census(state, &groups, deck);
+        // The global token counts the cards that are spent, so they need no token of their own.
+        let matters = |group: &Group| {
+            group.zone != Zone::Exile
+                && (group.zone != Zone::Graveyard || self.known.cards[group.card].works_from_graveyard)
+        };
+        let mut tokens: Vec<_> = groups.chunk_by(Group::eq).filter(|copies| matters(&copies[0])).collect();
+        if tokens.is_empty() {
+            // Runtimes dislike an empty tensor.
+            tokens.push(&[]);
+        }
         Some(Position {
-            global: [self.global(request, &groups, deck)].into_iter().collect(),
-            cards: groups.iter().map(|(&group, &count)| self.card(Some(group), count)).chain(blank).collect(),
-            row_of_option: tokens.iter().map(|token| distinct.partition_point(|other| other < token)).collect(),
-            options: distinct.into_iter().collect(),
+            global: Rows::written([request], |bits, request| self.write_global(bits, request, &groups, &census)),
+            cards: Rows::written(tokens, |bits, copies| self.write_card(bits, copies)),
+            options: Rows::written(&distinct, |bits, offer| self.write_offer(bits, offer, &census)),
+            row_of_option: offers.iter().map(|offer| distinct.binary_search(offer).ok()).collect(),
+            option_of_row: distinct.iter().map(|wanted| self.best_of_alike(request, &offers, wanted)).collect(),
         })
     }
 
@@ -184,30 +154,23 @@ impl Featurizer {
     }
 
     pub fn blank_keep(&self) -> Keep {
-        Keep { kept: self.counts([]), bottom: self.counts([]) }
+        Keep { kept: self.known.counts([]), bottom: self.known.counts([]) }
     }
 
     /// The mulligan scorer's input.
     pub fn keeps(&self, keeps: &[Keep], on_the_play: bool) -> Rows {
-        let token = |keep: &Keep| {
-            let mut bits = Bits::default();
+        Rows::written(keeps, |bits, keep| {
             bits.flag(on_the_play);
             bits.amount(keep.kept.iter().sum::<u32>(), 4..=7);
-            bits.amount(self.lands(&keep.kept), 1..=7);
-            bits.amounts(&keep.kept, 4);
-            bits.amounts(&keep.bottom, 1);
-            bits
-        };
-        keeps.iter().map(token).collect()
+            bits.amount(self.known.lands(&keep.kept), 1..=7);
+            bits.amounts(&keep.kept, [1, 2, 3, 4]);
+            bits.amounts(&keep.bottom, [1]);
+            bits.amount(self.known.pieces(&[&keep.kept]), 1..=self.known.tron.len() as i64);
+        })
     }
 
-    fn lands(&self, counts: &[u32]) -> i64 {
-        counts.iter().zip(&self.is_land).filter(|(_, is_land)| **is_land).map(|(&count, _)| i64::from(count)).sum()
-    }
-
-    /// Cards that the model does not know are left out, as blanks.
-    fn groups(&self, state: &State) -> BTreeMap<Group, u32> {
-        let mut groups = BTreeMap::new();
+    /// Cards that the model does not know are left out.
+    fn groups(&self, state: &State) -> Vec<Group> {
         let zones = [
             (Zone::Hand, &state.hand),
             (Zone::Battlefield, &state.battlefield),
@@ -216,8 +179,9 @@ impl Featurizer {
             (Zone::Stack, &state.stack),
             (Zone::Picked, &state.picked),
         ];
+        let mut groups = Vec::with_capacity(32);
         for (zone, card) in zones.into_iter().flat_map(|(zone, cards)| cards.iter().map(move |card| (zone, card))) {
-            let Some(index) = self.index(&card.name) else { continue };
+            let Some(index) = self.known.index(&card.name) else { continue };
             let zone = match (zone, card.plotted) {
                 (Zone::Exile, Some(Plotted::ThisTurn)) => Zone::PlottedThisTurn,
                 (Zone::Exile, Some(Plotted::Earlier)) => Zone::PlottedEarlier,
@@ -225,41 +189,46 @@ impl Featurizer {
                 _ => zone,
             };
             let in_play = zone == Zone::Battlefield;
-            let sick = in_play && card.summoning_sick && card.is_creature();
-            *groups.entry((zone, index, in_play && card.tapped, sick)).or_default() += 1;
+            let summoning_sick = in_play && is_summoning_sick(card) && self.known.cards[index].is_creature;
+            groups.push(Group { zone, card: index, tapped: in_play && card.tapped, summoning_sick });
         }
+        groups.sort_unstable();
         groups
     }
 
-    fn global(&self, request: &Request, groups: &BTreeMap<Group, u32>, deck: &Deck) -> Bits {
-        let state = &request.state;
-        let counts_in = |wanted: &dyn Fn(Zone) -> bool| {
-            let mut counts = vec![0; self.cards.len()];
-            groups.iter().filter(|(group, _)| wanted(group.0)).for_each(|(group, count)| counts[group.1] += count);
+    fn census(&self, state: &State, groups: &[Group], deck: &Deck) -> Census {
+        let [hand, battlefield, graveyard] = [Zone::Hand, Zone::Battlefield, Zone::Graveyard].map(|zone| {
+            let mut counts = vec![0; self.known.len()];
+            groups.iter().filter(|group| group.zone == zone).for_each(|group| counts[group.card] += 1);
             counts
-        };
-        let [hand, battlefield, graveyard] =
-            [Zone::Hand, Zone::Battlefield, Zone::Graveyard].map(|zone| counts_in(&|other| other == zone));
+        });
         let library = match &state.library {
-            Some(given) => self.counts(given.iter().map(|(name, &count)| (name.as_str(), count))),
+            Some(given) => self.known.counts(given.iter().map(|(name, &count)| (name.as_str(), count))),
             None => {
-                let visible = counts_in(&|zone| zone != Zone::AbilityOnStack);
-                self.counts(deck.entries()).iter().zip(visible).map(|(all, seen)| all.saturating_sub(seen)).collect()
+                let mut counts = self.known.counts(deck.entries());
+                for seen in groups.iter().filter(|group| group.zone != Zone::AbilityOnStack) {
+                    counts[seen.card] = counts[seen.card].saturating_sub(1);
+                }
+                counts
             }
         };
-        let library_size: i64 = library.iter().map(|&count| i64::from(count)).sum();
-        let phase = [Phase::Main1, Phase::Main2, Phase::End].iter().position(|&phase| phase == state.phase);
+        Census { hand, battlefield, graveyard, library }
+    }
 
-        let mut bits = Bits::default();
+    fn write_global(&self, bits: &mut Bits, request: &Request, groups: &[Group], census: &Census) {
+        let (state, known, Census { hand, battlefield, graveyard, library }) = (&request.state, &self.known, census);
+        let library_size: i64 = library.iter().map(|&count| i64::from(count)).sum();
         bits.one_of(KINDS.iter().position(|kind| *kind == request.kind), KINDS.len());
-        bits.one_of(phase, 3);
+        bits.one_of([Phase::Main1, Phase::Main2, Phase::End].iter().position(|&phase| phase == state.phase), 3);
         bits.amount(state.turn, [2, 3, 4, 6, 10, 12]);
         bits.amount(state.life, [5, 10]);
         bits.amount(state.opponent.life, [4, 8, 12, 16]);
         // What is left to burn once the attack is in: this decides most lines.
-        bits.amount(i64::from(state.opponent.life) - ready_power(state), (1..=20).chain([23, 26, 30]));
+        let ready_power = ready_power(state);
+        bits.amount(i64::from(state.opponent.life) - ready_power, (1..=20).chain([23, 26, 30]));
+        bits.flag(ready_power > 0);
         bits.amount(state.battlefield.iter().map(|card| card.size().0.max(0)).sum::<i64>(), 1..=8);
-        bits.amount(self.lands(&battlefield), 1..=7);
+        bits.amount(known.lands(battlefield), 1..=7);
         bits.amount(spare_mana(state), 1..=7);
         bits.amount(state.mana_pool.total(), 1..=2);
         bits.flag(state.land_played);
@@ -267,56 +236,105 @@ impl Featurizer {
         bits.amount(state.spells_cast, 1..=2);
         bits.amount(state.picks_left, 2..=3);
         bits.amount(state.pending_draws, 1..=2);
-        bits.one_of(state.source.as_ref().and_then(|card| self.index(&card.name)), self.cards.len());
+        bits.one_of(state.source.as_ref().and_then(|card| known.index(&card.name)), known.len());
         bits.amount(state.hand.len() as i64, 1..=9);
-        bits.amount(self.lands(&hand), 4..=5);
-        bits.amounts(&hand, 3);
-        bits.amounts(&battlefield, 2);
-        bits.amounts(&graveyard, 2);
-        library.iter().for_each(|&count| bits.amount(count, [1, 3]));
-        bits.amount(100 * self.lands(&library) / library_size.max(1), [20, 25, 30, 35, 40]);
-        bits
+        bits.amount(known.lands(hand), 4..=5);
+        bits.amounts(hand, [1, 2, 3]);
+        bits.amounts(battlefield, [1, 2]);
+        bits.amounts(graveyard, [1, 2]);
+        bits.amounts(library, [1, 3]);
+        bits.amount(100 * known.lands(library) / library_size.max(1), [20, 25, 30, 35, 40]);
+        if !known.tron.is_empty() {
+            let is_forest = |group: &&Group| group.zone == Zone::Battlefield && Some(group.card) == known.forest;
+            bits.amount(known.pieces(&[battlefield]), 1..=2);
+            bits.amount(known.pieces(&[battlefield, hand]), 1..=3);
+            bits.amount(groups.iter().filter(is_forest).filter(|forest| !forest.tapped).count() as i64, 1..=2);
+            bits.flag(floats_green(&state.mana_pool));
+        }
     }
 
-    fn card(&self, group: Option<Group>, count: u32) -> Bits {
-        let mut bits = Bits::default();
-        bits.one_of(group.map(|group| group.0 as usize), ZONES);
-        bits.one_of(group.map(|group| group.1), self.cards.len());
-        bits.flag(group.is_some_and(|group| group.2));
-        bits.flag(group.is_some_and(|group| group.3));
-        bits.amount(count, 2..=5);
-        bits
+    fn write_card(&self, bits: &mut Bits, copies: &[Group]) {
+        let group = copies.first();
+        bits.one_of(group.map(|group| group.zone as usize), ZONES);
+        bits.one_of(group.map(|group| group.card), self.known.len());
+        bits.flag(group.is_some_and(|group| group.tapped));
+        bits.flag(group.is_some_and(|group| group.summoning_sick));
+        bits.amount(copies.len() as i64, 2..=5);
     }
 
-    fn option(&self, option: &Choice, strongest_attack: i64) -> Option<Bits> {
+    fn write_offer(&self, bits: &mut Bits, offer: &Offer, census: &Census) {
+        bits.one_of(Some(offer.action), ACTIONS.len());
+        bits.one_of(offer.card, self.known.len());
+        bits.one_of(offer.via, VIAS.len());
+        bits.one_of(offer.mode, MODES.len());
+        [offer.attacks, offer.is_strongest_attack, offer.is_spent].into_iter().for_each(|flag| bits.flag(flag));
+        if !self.known.tron.is_empty() {
+            let missing = offer.card.filter(|&card| self.known.tron.contains(&card) && census.battlefield[card] == 0);
+            bits.flag(missing.is_some());
+            bits.amount(missing.map_or(0, |card| census.hand[card] + 1), 2..=3);
+        }
+    }
+
+    fn offer(&self, option: &Choice, strongest_attack: i64) -> Option<Offer> {
+        use Action::*;
         let card = match &option.card {
-            Some(card) => Some(self.index(&card.name)?),
+            Some(card) => Some(self.known.index(&card.name)?),
             None => None,
         };
         let via = match &option.via {
             Some(via) => Some(VIAS.iter().position(|known| known == via)?),
             None => None,
         };
-        let about_a_card =
-            !matches!(option.action, Action::Pass | Action::Yes | Action::No | Action::Mode | Action::Attack);
+        let about_a_card = !matches!(option.action, Pass | Yes | No | Mode | Attack | Done);
         if about_a_card && card.is_none() {
             return None;
         }
-        let mode = match option.action {
-            Action::Mode => {
-                let text = option.text.as_deref()?.to_lowercase();
-                Some(["discard", "sacrifice"].iter().position(|verb| text.contains(verb))?)
+        let mut mode = None;
+        if option.action == Mode {
+            let text = option.text.as_deref()?.to_lowercase();
+            mode = MODES.iter().position(|word| text.contains(word));
+            if mode.is_none() && !COLOR_NAMES.contains(&text.as_str()) {
+                return None;
             }
-            _ => None,
+        }
+        Some(Offer {
+            action: ACTIONS.iter().position(|known| *known == option.action)?,
+            card: card.filter(|_| about_a_card),
+            via,
+            mode,
+            attacks: option.action == Attack && !option.declines(),
+            is_strongest_attack: option.action == Attack && attack_power(option) == strongest_attack,
+            is_spent: option.action == Activate
+                && option.card.as_ref().is_some_and(|card| card.tapped || is_summoning_sick(card)),
+        })
+    }
+
+    /// An engine offers payoffs, blanks and the abilities of lands. The table does not.
+    fn is_never_made(&self, offer: &Offer) -> bool {
+        offer.card.map(|card| &self.known.cards[card]).is_some_and(|card| match ACTIONS[offer.action] {
+            Action::Cast => card.is_idle,
+            Action::Activate => card.is_idle || card.is_land,
+            _ => false,
+        })
+    }
+
+    /// The first, except that a payoff is taken before a blank, and discarded after it.
+    fn best_of_alike(&self, request: &Request, offers: &[Offer], wanted: &Offer) -> usize {
+        let sign = if request.kind == Kind::Select { -1 } else { 1 };
+        let is_idle = wanted.card.is_some_and(|card| self.known.cards[card].is_idle);
+        let rank = |&index: &usize| {
+            let card = request.options[index].card.as_ref().filter(|_| is_idle);
+            card.map(|card| (sign * i64::from(printed::worth(&card.name)), &card.name))
         };
-        let mut bits = Bits::default();
-        bits.one_of(Some(ACTIONS.iter().position(|known| *known == option.action)?), ACTIONS.len());
-        bits.one_of(card.filter(|_| about_a_card), self.cards.len());
-        bits.one_of(via, VIAS.len());
-        bits.one_of(mode, 2);
-        bits.flag(option.action == Action::Attack && !option.declines());
-        bits.flag(option.action == Action::Attack && attack_power(option) == strongest_attack);
-        Some(bits)
+        (0..offers.len()).filter(|&index| offers[index] == *wanted).min_by_key(rank).expect("it is one of the offers")
+    }
+}
+
+fn floats_green(pool: &ManaPool) -> bool {
+    match pool {
+        ManaPool::Amount(amount) => *amount > 0,
+        ManaPool::Symbols(symbols) => symbols.contains(['G', 'g']),
+        ManaPool::ByColor(amounts) => amounts.get("G").is_some_and(|&amount| amount > 0),
     }
 }
 

@@ -6,8 +6,10 @@ mod leak_fix;
 pub mod manifest;
 mod mulligan;
 mod network;
-mod onnx_version;
+mod onnx_file;
+pub mod rows;
 pub mod runtime;
+mod vocabulary;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -18,7 +20,7 @@ use self::manifest::Manifest;
 pub use self::mulligan::Scorer;
 use self::network::{Input, Network};
 use super::first_best;
-use crate::deck::Deck;
+use crate::deck::{Deck, Goal};
 use crate::protocol::{By, Decision, Kind, Objective, Request};
 
 #[derive(Debug, thiserror::Error)]
@@ -53,11 +55,23 @@ pub trait Advisor: Send + Sync {
     fn plays(&self, objective: Objective, deck: &Deck) -> bool;
     /// `None` for a request of a sort that the model was not trained on.
     fn advise(&self, request: &Request, deck: &Deck) -> Result<Option<Decision>, ModelError>;
+
+    /// Whether it cannot take more than a few milliseconds beyond what a rule would.
+    fn is_quick(&self) -> bool {
+        false
+    }
+
+    fn as_goldfish(&self) -> Option<&Model> {
+        None
+    }
 }
 
 /// A goldfish model.
 pub struct Model {
     pub manifest: Manifest,
+    /// The list that it was trained on.
+    pub deck: Deck,
+    goal: Goal,
     pub featurizer: Featurizer,
     policy: Network,
     pub scorer: Option<Scorer>,
@@ -71,14 +85,22 @@ pub struct Scores {
     pub turns_left: f32,
 }
 
-const SHIPPED_MADNESS: [(&str, &[u8]); 3] = [
-    ("manifest.json", include_bytes!("../../../models/madness/manifest.json")),
-    ("policy.onnx", include_bytes!("../../../models/madness/policy.onnx")),
-    ("scorer.onnx", include_bytes!("../../../models/madness/scorer.onnx")),
-];
+macro_rules! embed {
+    ($model:literal) => {
+        [embed!($model, "manifest.json"), embed!($model, "policy.onnx"), embed!($model, "scorer.onnx")]
+    };
+    ($model:literal, $file:literal) => {
+        ($file, include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/models/", $model, "/", $file)))
+    };
+}
 
 fn read_file(folder: &Path, file: &str) -> Result<Vec<u8>, ModelError> {
-    std::fs::read(folder.join(file)).map_err(|error| ModelError::Unreadable(file.into(), error))
+    let path = folder.join(file);
+    // Reading a pipe or a device might never end.
+    let read = |kind: std::fs::Metadata| {
+        if kind.is_file() { std::fs::read(&path) } else { Err(std::io::Error::other("it is not a plain file")) }
+    };
+    path.metadata().and_then(read).map_err(|error| ModelError::Unreadable(file.into(), error))
 }
 
 /// A model folder for either objective.
@@ -92,9 +114,17 @@ pub fn open(folder: &Path) -> Result<Arc<dyn Advisor>, ModelError> {
 }
 
 impl Model {
-    pub fn shipped() -> Result<Self, ModelError> {
+    pub fn madness() -> Result<Self, ModelError> {
+        Self::embedded(&embed!("madness"))
+    }
+
+    pub fn tron() -> Result<Self, ModelError> {
+        Self::embedded(&embed!("tron"))
+    }
+
+    fn embedded(files: &[(&str, &[u8]); 3]) -> Result<Self, ModelError> {
         Self::load(|file| {
-            let embedded = SHIPPED_MADNESS.iter().find(|(name, _)| *name == file).map(|(_, bytes)| bytes.to_vec());
+            let embedded = files.iter().find(|(name, _)| *name == file).map(|(_, bytes)| bytes.to_vec());
             embedded.ok_or_else(|| ModelError::Unreadable(file.to_owned(), std::io::ErrorKind::NotFound.into()))
         })
     }
@@ -108,12 +138,13 @@ impl Model {
         let network = |file: &manifest::OnnxFile, inputs: &[&str], outputs| {
             Network::new(&file.file, file.checked(read(&file.file)?)?, inputs, outputs)
         };
-        let featurizer = Featurizer::new(manifest.cards.clone());
+        let featurizer = Featurizer::new(&manifest.cards);
         let policy = network(&manifest.policy, &["global", "cards", "options"], &["logits", "turns_left"])?;
         let scorer = (manifest.scorer.as_ref())
             .map(|entry| Scorer::new(network(&entry.onnx, &["keeps"], &["turn"])?, &featurizer, entry.mulligan_turns))
             .transpose()?;
-        let model = Self { manifest, featurizer, policy, scorer };
+        let deck = Deck::from_counts(manifest.deck.iter().map(|(name, &count)| (name.as_str(), count)));
+        let model = Self { manifest, goal: deck.goal(), deck, featurizer, policy, scorer };
         // A network whose shapes do not fit must fail here, before a seat is taken.
         model.score(&model.featurizer.blank_position())?;
         Ok(model)
@@ -135,7 +166,17 @@ impl Advisor for Model {
     }
 
     fn plays(&self, objective: Objective, deck: &Deck) -> bool {
-        objective == self.manifest.objective && deck.entries().all(|(name, _)| self.featurizer.index(name).is_some())
+        objective == self.manifest.objective
+            && deck.goal() == self.goal
+            && deck.entries().all(|(name, _)| self.featurizer.known.index(name).is_some())
+    }
+
+    fn is_quick(&self) -> bool {
+        self.policy.is_plain && self.scorer.as_ref().is_none_or(|scorer| scorer.network.is_plain)
+    }
+
+    fn as_goldfish(&self) -> Option<&Model> {
+        Some(self)
     }
 
     fn advise(&self, request: &Request, deck: &Deck) -> Result<Option<Decision>, ModelError> {
@@ -148,7 +189,7 @@ impl Advisor for Model {
         Ok(Some(Decision {
             scores: Some(position.spread(&softmax(&logits))),
             expected_turn: Some(request.state.turn as f32 + turns_left.max(0.0)),
-            ..Decision::new(position.first_option_of(best), By::Policy)
+            ..Decision::new(position.option_of_row[best], By::Policy)
         }))
     }
 }

@@ -1,9 +1,12 @@
 //! The mulligan scorer: it predicts the mean result of a keep, and weighs the best keep against a mulligan.
 
+use std::cmp::Reverse;
+
 use super::features::{Featurizer, Keep};
 use super::manifest::MulliganTurns;
 use super::network::{Input, Network};
 use super::{ModelError, softmax};
+use crate::deck::printed;
 use crate::pilot::first_best;
 use crate::protocol::{Action, By, Card, Decision, Kind, Request};
 
@@ -12,7 +15,7 @@ const OPENING_HAND: usize = 7;
 const SCORE_SCALE: f32 = 0.1;
 
 pub struct Scorer {
-    network: Network,
+    pub(super) network: Network,
     mulligan_turns: MulliganTurns,
 }
 
@@ -49,9 +52,9 @@ impl Scorer {
 
     pub(super) fn advise(&self, request: &Request, featurizer: &Featurizer) -> Result<Option<Decision>, ModelError> {
         let state = &request.state;
-        let counts = |cards: &[Card]| featurizer.counts(cards.iter().map(|card| (&*card.name, 1)));
+        let counts = |cards: &[Card]| featurizer.known.counts(cards.iter().map(|card| (&*card.name, 1)));
         let mut start = Keep { kept: counts(&state.hand), bottom: counts(&state.picked) };
-        let all_known = state.hand.iter().all(|card| featurizer.index(&card.name).is_some());
+        let all_known = state.hand.iter().all(|card| featurizer.known.index(&card.name).is_some());
         if !all_known || !(1..=OPENING_HAND).contains(&state.hand.len()) {
             return Ok(None);
         }
@@ -72,7 +75,7 @@ impl Scorer {
                 Action::Keep => fastest(&|_| true),
                 Action::Mulligan => Some(self.mulligan_turn(state.mulligans, state.active).unwrap_or(f32::INFINITY)),
                 Action::Choose => {
-                    let card = featurizer.index(&option.card.as_ref()?.name)?;
+                    let card = featurizer.known.index(&option.card.as_ref()?.name)?;
                     fastest(&|keep| keep.bottom[card] > start.bottom[card])
                 }
                 _ => None,
@@ -81,8 +84,10 @@ impl Scorer {
         Ok(turns.filter(|turns| turns.iter().any(|turn| turn.is_finite())).map(|turns| {
             let logits: Vec<f32> = turns.iter().map(|turn| -turn / SCORE_SCALE).collect();
             // Cards of the best keep tie, so the name decides and not the order on offer.
-            let name =
-                |index: usize| request.options[index].card.as_ref().and_then(|card| featurizer.index(&card.name));
+            let name = |index: usize| {
+                let name = &request.options[index].card.as_ref()?.name;
+                Some((featurizer.known.index(name), Reverse(printed::worth(name)), name))
+            };
             let choice = first_best(logits.iter().enumerate().map(|(index, &logit)| (logit, name(index))));
             Decision {
                 scores: Some(softmax(&logits)),

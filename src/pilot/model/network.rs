@@ -1,5 +1,6 @@
 //! One ONNX file, run through `ort`.
 
+use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 
 use ort::session::builder::GraphOptimizationLevel;
@@ -7,14 +8,25 @@ use ort::session::{Session, SessionInputValue};
 use ort::value::{Outlet, Tensor};
 
 use super::ModelError;
-use super::features::Rows;
-use super::{onnx_version, runtime};
+use super::rows::Rows;
+use super::{onnx_file, runtime};
+
+/// ONNX Runtime keeps a memory plan for every shape of input, so a session that has met this many is replaced.
+const MOST_SHAPES: usize = 500;
 
 pub struct Network {
     file: String,
     bytes: Vec<u8>,
+    /// It is a small graph that cannot loop.
+    pub is_plain: bool,
     /// A session runs one request at a time, so there are as many as there have been threads at work.
-    idle: Mutex<Vec<Session>>,
+    idle: Mutex<Vec<Worn>>,
+}
+
+struct Worn {
+    session: Session,
+    /// The numbers of rows that it has been given.
+    shapes: BTreeSet<[usize; 3]>,
 }
 
 pub struct Input<'a> {
@@ -24,8 +36,8 @@ pub struct Input<'a> {
 
 impl Network {
     pub fn new(file: &str, bytes: Vec<u8>, inputs: &[&str], outputs: &[&str]) -> Result<Self, ModelError> {
-        onnx_version::check(file, &bytes)?;
-        let network = Self { file: file.to_owned(), bytes, idle: Mutex::default() };
+        let is_plain = onnx_file::check(file, &bytes)?;
+        let network = Self { file: file.to_owned(), bytes, is_plain, idle: Mutex::default() };
         let session = network.open_session()?;
         for (side, expected, found) in [("inputs", inputs, session.inputs()), ("outputs", outputs, session.outputs())] {
             let found: Vec<&str> = found.iter().map(Outlet::name).collect();
@@ -37,7 +49,7 @@ impl Network {
                 ));
             }
         }
-        network.put_back(session);
+        network.put_back(Worn { session, shapes: BTreeSet::new() });
         Ok(network)
     }
 
@@ -47,19 +59,21 @@ impl Network {
             let mut builder =
                 Session::builder(&runtime.environment)?.with_optimization_level(GraphOptimizationLevel::All)?;
             if runtime.library.is_some() {
-                // Extra threads would only spin, and a memory pattern is kept for every new shape.
+                // Extra threads would only spin.
                 builder = (builder.with_intra_threads(1)?.with_inter_threads(1)?)
                     .with_intra_op_spinning(false)?
                     .with_inter_op_spinning(false)?
-                    .with_memory_pattern(false)?;
+                    .with_memory_pattern(true)?;
             }
             builder.commit_from_memory(&self.bytes)
         };
         open().map_err(|error| self.failure(&error))
     }
 
-    fn put_back(&self, session: Session) {
-        self.idle.lock().unwrap_or_else(PoisonError::into_inner).push(session);
+    fn put_back(&self, worn: Worn) {
+        if worn.shapes.len() < MOST_SHAPES {
+            self.idle.lock().unwrap_or_else(PoisonError::into_inner).push(worn);
+        }
     }
 
     fn failure(&self, error: &ort::Error) -> ModelError {
@@ -73,9 +87,11 @@ impl Network {
         outputs: [(&str, usize); N],
     ) -> Result<[Vec<f32>; N], ModelError> {
         let idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
-        let mut session = idle.map_or_else(|| self.open_session(), Ok)?;
-        let values = evaluate(&mut session, inputs, outputs.map(|(name, _)| name));
-        self.put_back(session);
+        let mut worn =
+            idle.map_or_else(|| self.open_session().map(|session| Worn { session, shapes: BTreeSet::new() }), Ok)?;
+        worn.shapes.insert(std::array::from_fn(|input| inputs.get(input).map_or(0, |input| input.rows.len())));
+        let values = evaluate(&mut worn.session, inputs, outputs.map(|(name, _)| name));
+        self.put_back(worn);
         let values = values.map_err(|error| self.failure(&error))?;
         for (values, (name, length)) in values.iter().zip(outputs) {
             if values.len() != length {

@@ -53,6 +53,9 @@ fn choose() -> Result<Runtime, String> {
 fn load(path: &Path) -> Result<Runtime, String> {
     let beside_binary = std::env::current_exe().ok().map(|binary| binary.with_file_name("").join(path));
     let path = beside_binary.filter(|path| path.is_file()).unwrap_or_else(|| path.to_owned());
+    if path.is_absolute() && path.exists() && !path.is_file() {
+        return Err(format!("{} is not a plain file", path.display()));
+    }
     let api = open(&path).map_err(|cause| format!("{} {cause}", path.display()))?;
     install(api, Some(path))
 }

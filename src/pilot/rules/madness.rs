@@ -1,14 +1,9 @@
 //! Madness against a goldfish, by priority lists: creatures, card flow, burn, and everything at once for the kill.
 
-use crate::deck::oracle::{CardFacts, ready_power, spare_mana};
+use super::{AVOID, DECLINE, Priority};
+use crate::deck::oracle::{CardFacts, is_summoning_sick, ready_power, spare_mana};
 use crate::deck::printed::{self, *};
-use crate::protocol::{Action, Card, Choice, Kind, Objective, Player, Request, State, Via};
-
-/// How much a rule wants an option. Declining is worth [`DECLINE`], so anything lower is a last resort.
-type Priority = i64;
-
-const DECLINE: Priority = 0;
-const AVOID: Priority = -1000;
+use crate::protocol::{Action, Card, Choice, Kind, Objective, Phase, Player, Request, State, Via};
 
 pub struct Plan<'a> {
     kind: &'a Kind,
@@ -32,15 +27,16 @@ impl<'a> Plan<'a> {
     /// `None` unless the player's cards are mostly this deck's, and the opponent does nothing.
     pub fn new(request: &'a Request) -> Option<Self> {
         let state = &request.state;
-        if request.objective == Some(Objective::Duel) || state.opponent.battlefield.iter().any(Card::is_creature) {
+        let is_a_threat = |card: &Card| card.is_creature() && !card.name.starts_with("Fish");
+        if request.objective == Some(Objective::Duel) || state.opponent.battlefield.iter().any(is_a_threat) {
             return None;
         }
         let offered =
             request.options.iter().filter(|option| option.action != Action::Target).flat_map(|option| &option.card);
         let spells =
             (state.hand.iter().chain(&state.battlefield).chain(&state.graveyard).chain(&state.source).chain(offered))
-                .filter(|card| !card.is_land());
-        if spells.map(|card| if printed::find(&card.name).is_some() { 1 } else { -1 }).sum::<i64>() <= 0 {
+                .filter(|card| !card.is_land() && !card.is(BLANK.name));
+        if spells.map(|card| if printed::is_of_madness(&card.name) { 1 } else { -1 }).sum::<i64>() <= 0 {
             return None;
         }
         let lands = state.battlefield.iter().filter(|card| card.is_land()).count() as i64;
@@ -96,16 +92,24 @@ impl<'a> Plan<'a> {
 
     /// `None` for an option that no list covers.
     fn listed_priority(&self, option: &Choice) -> Option<Priority> {
-        let name = option.card.as_ref().and_then(|card| printed::find(&card.name)).map(|card| card.name);
+        let name = option.card.as_ref().and_then(|card| printed::find(&card.name)).map(played_as);
+        let asks = |printed: &Printed| self.state.source.as_ref().is_some_and(|source| source.is(printed.name));
         match (&option.action, self.kind) {
             (Action::Mulligan, _) => Some(if self.wants_mulligan() { 1 } else { AVOID }),
+            (Action::Choose, Kind::Bottom | Kind::Discard) if name == Some(BLANK.name) => Some(28),
+            (Action::Cast | Action::Activate, _) if !printed::is_of_madness(name?) => Some(AVOID),
             (Action::Choose, Kind::Bottom) => Some(self.urge_to_bottom(name?)),
             (Action::Choose, Kind::Discard) => Some(self.urge_to_discard(name?)),
             (Action::Cast | Action::Plot | Action::Activate, _) if self.lethal => Some(finishing_order(name?, option)),
             (Action::Cast | Action::Plot | Action::Activate, _) if !self.state.is_sorcery_time() => name.map(|_| AVOID),
             (Action::Cast | Action::Plot | Action::Activate, _) => Some(self.urge_to_play(name?, option)),
+            (Action::Target, _) if asks(&BREW) => {
+                let attacks = option.card.as_ref().is_some_and(|card| !card.tapped && !is_summoning_sick(card));
+                Some(i64::from(attacks || option.player == Some(Player::Own)))
+            }
+            (Action::Yes, Kind::Confirm) if asks(&BREW) => Some(if ready_power(self.state) > 0 { 1 } else { AVOID }),
             (Action::Target, _) if option.player == Some(Player::Opponent) => Some(-AVOID),
-            (Action::Yes, Kind::Confirm) if self.state.source.as_ref()?.is(ROBBERY.name) => {
+            (Action::Yes, Kind::Confirm) if asks(&ROBBERY) => {
                 Some(if self.state.hand.is_empty() && self.lands < 3 { AVOID } else { 1 })
             }
             (Action::Mode, _) if option.text.as_deref()?.to_lowercase().contains("sacrifice") => {
@@ -154,6 +158,8 @@ impl<'a> Plan<'a> {
         let is = |card: &Printed| name == card.name;
         match (&option.action, &option.via) {
             (Action::Plot, _) => 12,
+            (Action::Activate, _) if is(&EPICURE) => when(madness_after(0) && self.state.phase == Phase::Main2, 66),
+            (Action::Activate, _) if is(&ROBBERY) => 5,
             (Action::Activate, _) if madness_after(1) => 66,
             (Action::Activate, _) => when(self.fodder > 0, 10),
             (_, Some(Via::Plot)) => when(others_in_hand >= 0 || self.lands > 2, if madness_after(0) { 75 } else { 45 }),
@@ -176,6 +182,12 @@ impl<'a> Plan<'a> {
             _ => 18,
         }
     }
+}
+
+/// The lists name the cards of the shipped deck. Each other card takes the place of the one most like it.
+fn played_as(card: &Printed) -> &'static str {
+    let alike = [(MEOWER, EPICURE), (MOXITE, ROBBERY), (BREW, GRAB)];
+    alike.iter().find(|(other, _)| other.name == card.name).map_or(card.stand_in(), |(_, listed)| listed.name)
 }
 
 /// Spells that need mana come before those that sacrifice lands.

@@ -2,10 +2,17 @@
 
 pub mod duel;
 mod madness;
+mod tron;
 
 use super::guard::safe_options;
 use super::{Pilot, by_rule, first_best};
 use crate::protocol::{Decision, Request};
+
+/// How much a goldfish plan wants an option. Declining is worth [`DECLINE`], so anything lower is a last resort.
+type Priority = i64;
+
+const DECLINE: Priority = 0;
+const AVOID: Priority = -1000;
 
 pub struct Rules;
 
@@ -14,6 +21,8 @@ impl Pilot for Rules {
         let safe = safe_options(request);
         let best = if let [only] = safe[..] {
             only
+        } else if let Some(plan) = tron::Plan::new(request) {
+            safe[first_best(safe.iter().map(|&index| plan.priority(&request.options[index])))]
         } else if let Some(plan) = madness::Plan::new(request) {
             safe[first_best(safe.iter().map(|&index| plan.priority(&request.options[index])))]
         } else {

@@ -3,6 +3,7 @@ mod guards;
 mod hand_written;
 mod models;
 mod positions;
+mod tron;
 
 use std::sync::{Arc, LazyLock};
 
@@ -18,9 +19,9 @@ use crate::protocol::{Choice, Request};
 pub fn policy() -> Guarded<Policy> {
     static ROSTER: LazyLock<Arc<Roster>> = LazyLock::new(|| {
         let duel = super::model::open(concat!(env!("CARGO_MANIFEST_DIR"), "/models/duel").as_ref()).unwrap();
-        Arc::new(Roster::new(vec![Arc::new(Model::shipped().unwrap()), duel], 1).unwrap())
+        Arc::new(Roster::new(vec![Arc::new(Model::madness().unwrap()), Arc::new(Model::tron().unwrap()), duel]))
     });
-    Guarded::new(Policy(ROSTER.clone()))
+    Guarded::new(Policy::new(ROSTER.clone()))
 }
 
 /// An option is JSON, or shorthand: `"pass"`, `"cast Fireblast"`, `"cast Fireblast via alternative"`.

@@ -28,7 +28,7 @@ impl<F: Fn() -> ModelError + Send + Sync> Advisor for Faulty<F> {
 }
 
 fn decide_with(model: impl Advisor + 'static, request: &Request) -> (usize, By) {
-    let decision = Policy(Arc::new(Roster::new(vec![Arc::new(model)], 1).unwrap())).choose(request);
+    let decision = Policy::new(Arc::new(Roster::new(vec![Arc::new(model)]))).choose(request);
     (decision.choice, decision.by)
 }
 
@@ -97,7 +97,7 @@ fn replace(bytes: &mut [u8], old: &[u8], new: &[u8]) {
 #[test]
 fn a_model_that_does_not_fit_is_refused_with_expected_and_found() {
     assert!(open_changed(|_, _| {}).is_ok());
-    assert_eq!(refusal(|manifest, _| manifest["feature_version"] = 9.into()), "feature_version: expected 1, found 9");
+    assert_eq!(refusal(|manifest, _| manifest["feature_version"] = 9.into()), "feature_version: expected 3, found 9");
     assert_eq!(
         refusal(|manifest, _| *manifest = json!({"format_version": 2, "feature_version": 1, "policy": {}})),
         "format_version: expected 1, found 2"
@@ -125,7 +125,7 @@ fn a_score_that_is_not_a_number_is_a_fallback() {
     let poisoned = open_changed(|_, onnx| {
         let name = b"embed_option.weightJ";
         let weights = onnx.windows(name.len()).position(|window| window == name).unwrap() + name.len() + 2;
-        let (row_of_cast, row_of_bolt, row_bytes) = (2, 16, 64 * 4);
+        let (row_of_cast, row_of_bolt, row_bytes) = (2, 18, 64 * 4);
         for row in [row_of_cast, row_of_bolt] {
             onnx[weights + row * row_bytes..][..4].copy_from_slice(&f32::MAX.to_le_bytes());
         }

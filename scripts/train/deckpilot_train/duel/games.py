@@ -71,6 +71,7 @@ class Decisions:
         self._tensors = tensors
         self._rows = {name: _padded_rows(tensors[f"{name}_counts"].long()) for name in ("card", "option")}
         self.chosen = tensors["chosen"].long()
+        self.most_options = self._rows["option"].shape[1]
         self.lengths = tensors["lengths"].long()
         self.results = tensors["results"]
         self.widths = {name: tensors[name].shape[1] for name in ("global", "cards", "options")}

@@ -18,11 +18,11 @@ ANCHOR = 0.03
 """The pull towards the rules, which keeps noise from adding up, and holds on cards that training never met."""
 
 
-def _descend(
-    network: nn.Module, data: Decisions, epochs: int, rate: float, decay: float, loss: Callable[[Tensor], Tensor]
+def descend(
+    network: nn.Module, examples: Tensor, epochs: int, rate: float, decay: float, loss: Callable[[Tensor], Tensor]
 ) -> None:
     optimizer = torch.optim.AdamW(network.parameters(), rate, weight_decay=decay)
-    batches = [indices for _ in range(epochs) for indices in torch.split(torch.randperm(len(data)), BATCH)]
+    batches = [part for _ in range(epochs) for part in torch.split(examples[torch.randperm(len(examples))], BATCH)]
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1.0, 0.05, len(batches))
     for indices in batches:
         optimizer.zero_grad()
@@ -31,7 +31,7 @@ def _descend(
         schedule.step()
 
 
-def _in_order(data: Decisions) -> Iterable[Tensor]:
+def in_order(data: Decisions) -> Iterable[Tensor]:
     return torch.split(torch.arange(len(data)), 4 * BATCH)
 
 
@@ -43,16 +43,23 @@ def _from_rules(data: Decisions, indices: Tensor, log_shares: Tensor) -> Tensor:
 
 def clone(policy: DuelPolicy, data: Decisions, epochs: int) -> float:
     """Gives the share of decisions in which the clone takes the rules' choice, or one as good."""
-    _descend(policy, data, epochs, 1e-2, 0.05, lambda at: _from_rules(data, at, policy(data.batch(at)).log_softmax(1)))
+    descend(
+        policy,
+        torch.arange(len(data)),
+        epochs,
+        1e-2,
+        0.05,
+        lambda at: _from_rules(data, at, policy(data.batch(at)).log_softmax(1)),
+    )
     with torch.no_grad():
-        gaps = [data.gaps(at).gather(1, policy(data.batch(at)).argmax(1, keepdim=True)) for at in _in_order(data)]
+        gaps = [data.gaps(at).gather(1, policy(data.batch(at)).argmax(1, keepdim=True)) for at in in_order(data)]
     return float((torch.cat(gaps) < 0.05).float().mean())
 
 
 @torch.no_grad()
-def advantages(values: Tensor, lengths: Tensor, results: Tensor, trace: float) -> Tensor:
-    """Generalised advantage estimates. `lengths` cuts `values` into games."""
-    found, estimates, end = [0.0] * len(values), values.tolist(), 0
+def advantages(predicted: Tensor, lengths: Tensor, results: Tensor, trace: float) -> Tensor:
+    """Generalised advantage estimates. `lengths` cuts `predicted` into games."""
+    found, estimates, end = [0.0] * len(predicted), predicted.tolist(), 0
     for length, result in zip(lengths.tolist(), results.tolist(), strict=True):
         end += length
         following, advantage = result, 0.0
@@ -63,19 +70,19 @@ def advantages(values: Tensor, lengths: Tensor, results: Tensor, trace: float) -
 
 
 @torch.no_grad()
-def _values(critic: Critic, data: Decisions) -> Tensor:
-    return torch.cat([critic(data.batch(indices)) for indices in _in_order(data)])
+def values(critic: Critic, data: Decisions) -> Tensor:
+    return torch.cat([critic(data.batch(indices)) for indices in in_order(data)])
 
 
 def fit_critic(critic: Critic, data: Decisions, passes: int) -> None:
     for _ in range(passes):
-        values = _values(critic, data)
-        targets = values + advantages(values, data.lengths, data.results, 0.85)
+        predicted = values(critic, data)
+        targets = predicted + advantages(predicted, data.lengths, data.results, 0.85)
 
         def error(indices: Tensor, targets: Tensor = targets) -> Tensor:
             return nn.functional.mse_loss(critic(data.batch(indices)), targets[indices])
 
-        _descend(critic, data, 1, 2e-3, 0.3, error)
+        descend(critic, torch.arange(len(data)), 1, 2e-3, 0.3, error)
 
 
 def improve(policy: DuelPolicy, critic: Critic, data: Decisions, epochs: int) -> None:
@@ -85,10 +92,10 @@ def improve(policy: DuelPolicy, critic: Critic, data: Decisions, epochs: int) ->
         every = policy(data.batch(indices)).log_softmax(1)
         return every, every.gather(1, data.chosen[indices, None]).squeeze(1)
 
-    advantage = advantages(_values(critic, data), data.lengths, data.results, TRACE)
+    advantage = advantages(values(critic, data), data.lengths, data.results, TRACE)
     advantage = (advantage - advantage.mean()) / advantage.std().clamp(min=1e-3)
     with torch.no_grad():
-        before = torch.cat([log_shares(indices)[1] for indices in _in_order(data)])
+        before = torch.cat([log_shares(indices)[1] for indices in in_order(data)])
 
     def loss(indices: Tensor) -> Tensor:
         every, chosen = log_shares(indices)
@@ -96,4 +103,4 @@ def improve(policy: DuelPolicy, critic: Critic, data: Decisions, epochs: int) ->
         surrogate = torch.minimum(ratio * gain, ratio.clamp(1 - CLIP, 1 + CLIP) * gain).mean()
         return ANCHOR * _from_rules(data, indices, every) - surrogate
 
-    _descend(policy, data, epochs, 1.5e-3, 0.0, loss)
+    descend(policy, torch.arange(len(data)), epochs, 1.5e-3, 0.0, loss)

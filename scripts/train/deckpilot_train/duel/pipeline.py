@@ -1,4 +1,4 @@
-"""From an engine and two decks to a model folder: clone the rules, then improve against a pool."""
+"""From an engine and two decks to a model folder: clone the rules, explore against a pool, then refit."""
 
 import hashlib
 import json
@@ -18,11 +18,13 @@ from ..workspace import FIRST_TRAINING_SEED, write_whole
 from . import games, learning
 from .games import Bout, Decisions, Venue
 from .network import Critic, DuelPolicy, export
+from .refit import refit
 
 SEEDS_PER_ROUND = 100_000
 ROUNDS_PER_RUN = 10_000
 CRITIC_ROUNDS = 12
 """The critic learns from this many of the latest rounds."""
+REFIT_EPOCHS = 8
 LEARNER = "explore:model"
 
 
@@ -55,7 +57,7 @@ class Run:
         for number in range(last + 1):
             if not self._file(number, "weights").exists():
                 self._do_round(number)
-        for file, content in self._model(last).items():
+        for file, content in self._model(self._refitted(last)).items():
             write_whole(out / file, content)
 
     def _claim_work_folder(self) -> None:
@@ -74,9 +76,20 @@ class Run:
         networks.load_state_dict(safetensors.torch.load_file(self._file(number, "weights")))
         return networks
 
-    def _model(self, number: int) -> ModelFiles:
+    def _policy(self, number: int) -> DuelPolicy:
         policy = self._networks(number)["policy"]
         assert isinstance(policy, DuelPolicy)
+        return policy
+
+    def _refitted(self, last: int) -> DuelPolicy:
+        if last == 0:
+            return self._policy(0)
+        policies, critic = [self._policy(number) for number in range(last)], self._networks(0)["critic"]
+        assert isinstance(critic, Critic)
+        torch.manual_seed(self.seed)
+        return refit([self._lessons(number) for number in range(last + 1)], policies, critic, REFIT_EPOCHS)
+
+    def _model(self, policy: DuelPolicy) -> ModelFiles:
         graph = export(policy)
         entry = {"file": "policy.onnx", "sha256": hashlib.sha256(graph).hexdigest()}
         manifest = {**self._versions, "name": self.name, "objective": "duel"}
@@ -97,7 +110,8 @@ class Run:
     def _play(self, number: int) -> None:
         learner = LEARNER if number else "rules"
         bouts = [Bout(learner, opponent, self.recipe.bout_games) for opponent in self._opponents(number)]
-        models = {"model": self._model(number - 1), "earlier": self._model(number // 2)} if number else {}
+        players = {"model": number - 1, "earlier": number // 2} if number else {}
+        models = {name: self._model(self._policy(made)) for name, made in players.items()}
         first_seed = FIRST_TRAINING_SEED + (self.seed * ROUNDS_PER_RUN + number + 1) * SEEDS_PER_ROUND
         shards = games.play(self.workers, self.venue, bouts, first_seed, models)
         write_whole(self._file(number, "games"), safetensors.numpy.save(concatenate([part for _, part in shards])))

@@ -33,8 +33,10 @@ def run(workspace: Workspace, out: Path) -> None:
     keeps = stage.lab.arrays(f"lab keeps --repeats {recipe.check_games_per_hand}", hands, model, workspace.teacher())
     plain, steadied = (mean_and_margin(np.abs(keeps["predicted"] - keeps[label])) for label in ("result", "steadied"))
 
-    card = model_card(settings, json.loads(model["manifest.json"]), rating, ScorerCheck(plain, steadied), difference)
-    deck_list = "".join(f"{layout.deck[name]} {name}\n" for name in layout.cards if name in layout.deck)
+    manifest = json.loads(model["manifest.json"])
+    card = model_card(settings, layout, manifest, rating, ScorerCheck(plain, steadied), difference)
+    names = dict.fromkeys([*layout.cards, *layout.deck])
+    deck_list = "".join(f"{layout.deck[name]} {name}\n" for name in names if name in layout.deck)
     for name, content in {"deck.txt": deck_list.encode(), "README.md": card.encode(), **model}.items():
         write_whole(out / name, content)
     print(f"{out}: mean turn {rating.mean_turn:.3f} ± {rating.ci95:.3f} over {rating.games} games")

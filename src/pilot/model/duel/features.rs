@@ -9,7 +9,7 @@ use crate::deck::mana::Mana;
 use crate::deck::oracle::CardFacts;
 use crate::deck::reading::Reading;
 use crate::pilot::guard::{aims_at_own_side, safe_options};
-use crate::pilot::model::features::Rows;
+use crate::pilot::model::rows::Rows;
 use crate::pilot::rules::duel::{AVOID, Assessment, assess};
 use crate::protocol::{Action, Card, Choice, Kind, Phase, Player, Request, State, Via};
 

@@ -43,6 +43,10 @@ impl Advisor for DuelModel {
         objective == Objective::Duel
     }
 
+    fn is_quick(&self) -> bool {
+        self.network.is_plain
+    }
+
     fn advise(&self, request: &Request, _deck: &Deck) -> Result<Option<Decision>, ModelError> {
         let Some(position) = Position::of(request) else { return Ok(None) };
         if let [only] = position.contenders[..] {

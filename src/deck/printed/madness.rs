@@ -1,41 +1,8 @@
-//! What is printed on the cards of the shipped decks, for engines and requests that give only a name.
+//! The cards of mono-red Madness lists, and their tokens.
 
-use serde::Serialize;
-
-use crate::protocol::Card;
-
-#[derive(Debug, Serialize)]
-pub struct Printed {
-    pub name: &'static str,
-    pub mana_cost: &'static str,
-    pub type_line: &'static str,
-    pub power_toughness: Option<(i32, i32)>,
-    pub oracle_text: &'static str,
-}
-
-const fn card(name: &'static str, mana_cost: &'static str, type_line: &'static str, text: &'static str) -> Printed {
-    Printed { name, mana_cost, type_line, power_toughness: None, oracle_text: text }
-}
-
-impl Printed {
-    const fn sized(self, power: i32, toughness: i32) -> Self {
-        Self { power_toughness: Some((power, toughness)), ..self }
-    }
-
-    pub fn to_card(&self) -> Card {
-        Card {
-            type_line: Some(self.type_line.into()),
-            mana_cost: (!self.mana_cost.is_empty()).then(|| self.mana_cost.into()),
-            oracle_text: Some(self.oracle_text.into()),
-            power: self.power_toughness.map(|(power, _)| power),
-            toughness: self.power_toughness.map(|(_, toughness)| toughness),
-            ..Card::named(self.name)
-        }
-    }
-}
+use super::{Printed, card};
 
 pub const MOUNTAIN: Printed = card("Mountain", "", "Basic Land — Mountain", "({T}: Add {R}.)");
-pub const ISLAND: Printed = card("Island", "", "Basic Land — Island", "({T}: Add {U}.)");
 pub const EPICURE: Printed = card(
     "Voldaren Epicure",
     "{R}",
@@ -92,10 +59,31 @@ pub const LOOTING: Printed =
     card("Faithless Looting", "{R}", "Sorcery", "Draw two cards, then discard two cards.\nFlashback {2}{R}");
 pub const BLOOD: Printed =
     card("Blood", "", "Token Artifact — Blood", "{1}, {T}, Discard a card, Sacrifice this token: Draw a card.");
+pub const MEOWER: Printed = card(
+    "Masked Meower",
+    "{R}",
+    "Creature — Spider Cat Hero",
+    "Haste\nDiscard a card, Sacrifice this creature: Draw a card.",
+)
+.sized(1, 1);
+pub const MOXITE: Printed = card(
+    "Melded Moxite",
+    "{1}{R}",
+    "Artifact",
+    "When this artifact enters, you may discard a card. If you do, draw two cards.\n{3}, Sacrifice this artifact: \
+     Create a tapped 2/2 colorless Robot artifact creature token.",
+);
+pub const BREW: Printed = card(
+    "Sazacap's Brew",
+    "{1}{R}",
+    "Instant",
+    "Gift a tapped Fish\nAs an additional cost to cast this spell, discard a card.\nTarget player draws two cards. If \
+     the gift was promised, target creature you control gets +2/+0 until end of turn.",
+);
+pub const ROBOT: Printed = card("Robot", "", "Token Artifact Creature — Robot", "").sized(2, 2);
 
-pub static ALL: [Printed; 14] = [
+pub(super) static CARDS: &[Printed] = &[
     MOUNTAIN,
-    ISLAND,
     EPICURE,
     FLAMEBREATHER,
     GUTTERSNIPE,
@@ -108,9 +96,8 @@ pub static ALL: [Printed; 14] = [
     ROBBERY,
     LOOTING,
     BLOOD,
+    MEOWER,
+    MOXITE,
+    BREW,
+    ROBOT,
 ];
-
-pub fn find(name: &str) -> Option<&'static Printed> {
-    let name = name.strip_suffix(" Token").unwrap_or(name);
-    ALL.iter().find(|card| card.name.eq_ignore_ascii_case(name))
-}

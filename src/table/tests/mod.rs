@@ -1,9 +1,11 @@
+mod tron;
+
 use proptest::prelude::*;
 
-use super::cards::{CardId, Counts, Type};
+use super::cards::{CARD_COUNT, CardId, Counts};
 use super::moves::Casting;
 use super::*;
-use crate::deck::Deck;
+use crate::deck::{Deck, printed};
 use crate::protocol::Phase;
 
 /// Any part of a card's name will do.
@@ -26,13 +28,16 @@ pub fn position(lands: usize, battlefield: &[&str], hand: &[&str], graveyard: &[
     position
 }
 
-/// Makes each move, which must be legal. Spells aim at the opponent, and every draw is a Mountain.
+/// Makes each move, which must be legal. Burn aims at the opponent, and every draw is a Mountain.
 fn play(position: &mut Position, moves: &[Move]) {
     for chosen in moves {
         assert!(position.moves().contains(chosen), "{chosen:?} is not among {:?}", position.moves());
         position.make(*chosen);
         loop {
             match position.step {
+                Step::Target if position.announced.is_some_and(|(item, _)| item.card == id("Brew")) => {
+                    position.make(Move::Target(Target::Own))
+                }
                 Step::Target => position.make(Move::Target(Target::Opponent)),
                 Step::Draw(_) => position.draw(Some(CardId::MOUNTAIN)),
                 _ => break,
@@ -124,8 +129,46 @@ fn a_plotted_card_is_free_on_a_later_turn_and_plotting_is_no_spell() {
 #[test]
 fn blood_rummages_and_leaves_no_card_behind() {
     let mut position = position(1, &["Blood"], &["Bolt"], &[]);
-    play(&mut position, &[Move::Activate(CardId::BLOOD), choose("Bolt")]);
+    play(&mut position, &[Move::Activate(CardId::BLOOD, 0), choose("Bolt")]);
     assert_eq!((position.battlefield.len(), position.graveyard.total(), position.cards_drawn), (1, 1, 2));
+}
+
+#[test]
+fn meower_attacks_at_once_and_can_then_be_given_up_for_a_card() {
+    let mut position = position(2, &[], &["Meower", "Temper"], &[]);
+    play(&mut position, &[cast("Meower"), Move::Pass, Move::Attack(Attackers::All)]);
+    play(&mut position, &[Move::Activate(id("Meower"), 3), choose("Temper"), Move::Yes]);
+    assert_eq!((position.opponent_life, position.graveyard[id("Meower")], position.hand.total()), (16, 1, 1));
+}
+
+#[test]
+fn moxite_sets_off_flamebreather_alone_rummages_and_leaves_a_tapped_robot() {
+    let mut position = position(5, &["Flamebreather", "Guttersnipe"], &["Moxite", "Bolt"], &[]);
+    play(&mut position, &[cast("Moxite"), Move::Yes, choose("Bolt"), Move::Activate(id("Moxite"), 0)]);
+    assert_eq!((position.opponent_life, position.hand.total(), position.mana()), (19, 2, 0));
+    assert!(position.creatures().any(|robot| robot.card == CardId::ROBOT && robot.tapped && robot.power() == 2));
+}
+
+#[test]
+fn brews_gift_needs_a_creature_and_pumps_it_for_the_turn() {
+    let mut alone = position(2, &[], &["Brew", "Bolt"], &[]);
+    play(&mut alone, &[cast("Brew")]);
+    assert_eq!(alone.moves()[..], [Move::No]);
+    let mut position = position(2, &["Epicure"], &["Brew", "Bolt"], &[]);
+    play(&mut position, &[cast("Brew"), Move::Yes, Move::Target(Target::Creature { serial: 3 }), choose("Bolt")]);
+    let whole_turn = [Move::Pass, Move::Attack(Attackers::All), Move::Pass];
+    play(&mut position, &[whole_turn, whole_turn].concat());
+    assert_eq!((position.opponent_life, position.hand.total()), (20 - 3 - 1, 4));
+}
+
+#[test]
+fn the_table_has_every_printed_card_and_its_named_ids_are_right() {
+    for card in printed::all().filter(|card| card.name != printed::ISLAND.name) {
+        assert_eq!(CardId::find(card.name).expect(card.name).is(cards::Type::Idle), card.is_idle(), "{}", card.name);
+    }
+    let named = [CardId::MOUNTAIN, CardId::BLOOD, CardId::ROBOT, CardId::BLANK];
+    assert_eq!(named.map(CardId::name), ["Mountain", "Blood", "Robot", "Blank"]);
+    assert_eq!(CardId::TRON.map(CardId::name), crate::deck::tron::LANDS);
 }
 
 #[test]
@@ -177,9 +220,9 @@ fn an_unknown_card_is_named_with_the_nearest_spelling() {
 fn every_card(position: &Position) -> Counts {
     let Position { library, bottom, hand, graveyard, exile, plotted_this_turn, plotted_earlier, picked, .. } =
         *position;
-    let zones = [library, bottom, hand, graveyard, exile, plotted_this_turn, plotted_earlier, picked];
+    let zones = [library, bottom, hand, graveyard, exile, plotted_this_turn, plotted_earlier, picked, position.looking];
     let spells = position.under_way().filter(|item| item.role == Role::Spell).map(|item| item.card);
-    let permanents = position.battlefield.iter().map(|permanent| permanent.card).filter(|card| !card.is(Type::Token));
+    let permanents = position.battlefield.iter().map(|permanent| permanent.card).filter(|card| !card.is_token());
     let mut counts = Counts::default();
     zones.into_iter().flat_map(Counts::copies).chain(spells).chain(permanents).for_each(|card| counts[card] += 1);
     counts
@@ -187,8 +230,8 @@ fn every_card(position: &Position) -> Counts {
 
 proptest! {
     #[test]
-    fn any_play_of_any_list_ends_and_loses_no_card(seed: u64, counts in prop::array::uniform12(0_u32..20), picks: [usize; 31]) {
-        let cards = CardId::all().filter(|card| !card.is(Type::Token)).map(CardId::name);
+    fn any_play_of_any_list_ends_and_loses_no_card(seed: u64, counts in prop::collection::vec(prop_oneof![Just(0), 0_u32..6], CARD_COUNT), picks: [usize; 31]) {
+        let cards = CardId::all().filter(|card| !card.is_token()).map(CardId::name);
         let deck = Deck::from_counts(cards.zip(counts).chain([("Mountain", 10), ("Faithless Looting", 10)]));
         let setup = Setup::new(TableDeck::new(&deck).unwrap(), seed.is_multiple_of(2));
         let (mut game, mut picks) = (Game::new(&setup, seed), picks.iter().cycle());

@@ -1,0 +1,74 @@
+//! What the fuzzer and the property tests feed: each target takes any bytes, and must not panic.
+
+use std::time::{Duration, Instant};
+
+use crate::deck::Deck;
+use crate::deck::list::List;
+use crate::engines::{Adapter, Output, argentum, coworld, forge};
+use crate::pilot::Pilot;
+use crate::pilot::guard::Guarded;
+use crate::pilot::model::duel::Position;
+use crate::pilot::model::features::Featurizer;
+use crate::pilot::rules::Rules;
+use crate::protocol::Objective;
+use crate::protocol::wire::{self, Message};
+use crate::table::TableDeck;
+use crate::table::cards::CardId;
+
+/// A seat that is still busy after this many steps is in a loop.
+const MOST_STEPS: usize = 10_000;
+
+/// A bridge message, and whatever the rules and the featurizers make of it.
+pub fn request(bytes: &[u8]) {
+    static FEATURIZER: std::sync::LazyLock<Featurizer> = std::sync::LazyLock::new(|| {
+        Featurizer::new(&CardId::all().map(|card| card.name().to_owned()).collect::<Vec<_>>())
+    });
+    let reply = match wire::parse(bytes) {
+        Ok(Some(Message::Request(asked))) => {
+            let deck = asked.request.deck.as_ref().and_then(Deck::from_choice).unwrap_or_else(Deck::madness);
+            FEATURIZER.position(&asked.request, &deck);
+            Position::of(&asked.request);
+            asked.answer(Guarded::new(Rules).choose(&asked.request))
+        }
+        Ok(_) => return,
+        Err(refusal) => wire::to_line(&refusal),
+    };
+    assert!(serde_json::from_str::<serde::de::IgnoredAny>(&reply).is_ok(), "the reply is not JSON: {reply}");
+}
+
+/// An engine's frames, one per line. The first byte picks the adapter and the objective.
+pub fn frames(bytes: &[u8]) {
+    let Some((&selector, lines)) = bytes.split_first() else { return };
+    let (objective, mut now) = ([Objective::Duel, Objective::Goldfish][usize::from(selector / 3 % 2)], Instant::now());
+    let mut seat: Box<dyn Adapter> = match selector % 3 {
+        0 => Box::new(coworld::Seat::new(objective, now)),
+        1 => Box::new(argentum::Seat::new(objective, &Deck::madness(), None, now)),
+        _ => Box::new(forge::Seat::new(objective, &Deck::madness(), None)),
+    };
+    seat.handle_connected(now);
+    for (number, line) in lines.split(|&byte| byte == b'\n').enumerate() {
+        now += Duration::from_millis(100);
+        let _ = seat.handle_frame(line, now);
+        for step in 0.. {
+            assert!(step < MOST_STEPS, "the seat never comes to rest");
+            match seat.poll(now) {
+                Some(Output::Ask { ticket, request }) => {
+                    seat.handle_answer(ticket, (number + step) % request.options.len(), now)
+                }
+                Some(_) => {}
+                None => break,
+            }
+        }
+    }
+}
+
+/// A deck list in any format and encoding.
+pub fn deck(bytes: &[u8]) {
+    if let Ok(list) = List::read(bytes) {
+        assert!(!list.main.is_empty() && list.main.values().all(|&count| count > 0));
+        let _ = TableDeck::new(&list.into());
+    }
+}
+
+#[cfg(test)]
+mod tests;

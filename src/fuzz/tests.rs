@@ -1,0 +1,71 @@
+//! The fuzz targets on seeded damage to real input, so that CI meets the same cases every time.
+
+use proptest::prelude::*;
+use proptest::sample::Index;
+use proptest::test_runner::RngSeed;
+use serde_json::{Value, json};
+
+use crate::engines::bench::recordings;
+
+static GAMES: std::sync::LazyLock<Vec<Vec<Value>>> = std::sync::LazyLock::new(|| {
+    ["phase", "argentum-goldfish", "forge"].into_iter().map(|engine| recordings(engine).remove(0).1).collect()
+});
+
+fn odd_value() -> impl Strategy<Value = Value> {
+    let numbers = [json!(0), json!(-1), json!(i32::MAX), json!(i32::MIN), json!(u32::MAX), json!(u64::MAX), json!(0.5)];
+    let others = [json!(null), json!(true), json!(""), json!("{99999999999}{é"), json!([]), json!([[]]), json!({})];
+    prop::sample::select([numbers, others].concat())
+}
+
+/// Replaces the value that these picks lead down to.
+fn damage(value: &mut Value, path: &[Index], odd: &Value) {
+    let mut children: Vec<&mut Value> = match value {
+        Value::Array(items) => items.iter_mut().collect(),
+        Value::Object(fields) => fields.values_mut().collect(),
+        _ => Vec::new(),
+    };
+    match path.split_first().filter(|_| !children.is_empty()) {
+        Some((pick, rest)) => damage(children.swap_remove(pick.index(children.len())), rest, odd),
+        None => *value = odd.clone(),
+    }
+}
+
+fn damages() -> impl Strategy<Value = Vec<(Vec<Index>, Value)>> {
+    prop::collection::vec((prop::collection::vec(any::<Index>(), 3..9), odd_value()), 1..4)
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 400, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_damaged_request_gets_a_reply(game: Index, line: Index, is_duel: bool, damages in damages()) {
+        let requests: Vec<&Value> = game.get(&GAMES).iter().filter_map(|entry| entry.get("request")).collect();
+        let mut request = (*line.get(&requests)).clone();
+        request["objective"] = ["goldfish", "duel"][usize::from(is_duel)].into();
+        damages.iter().for_each(|(path, odd)| damage(&mut request["state"], path, odd));
+        super::request(request.to_string().as_bytes());
+    }
+
+    #[test]
+    fn damaged_frames_stop_no_adapter(selector in 0_u8..6, first: Index, damages in damages()) {
+        let heard = GAMES[usize::from(selector % 3)].iter().filter(|entry| entry["dir"] == "in");
+        let frames: Vec<&Value> = heard.map(|entry| &entry["frame"]).collect();
+        let mut some: Vec<Value> = frames[..2].iter().chain(frames[first.index(frames.len())..].iter().take(4)).copied().cloned().collect();
+        (2..some.len()).rev().zip(&damages).for_each(|(frame, (path, odd))| damage(&mut some[frame], path, odd));
+        let lines: Vec<String> = some.iter().map(Value::to_string).collect();
+        super::frames(&[&[selector], lines.join("\n").as_bytes()].concat());
+    }
+
+    #[test]
+    fn a_damaged_list_is_read_or_refused(format: Index, at: Index, cut in 0_usize..5, junk: [u8; 3], kept in 0_usize..4) {
+        let lists = [
+            "Deck\n4x Lightning Bolt (M10) 146 *F*\n56 Mountain\n\nSideboard\nSB: 2 Fire/Ice",
+            "Count,Name,Board\n4,\"Karn, the Great Creator\",main\n56,Forest,main",
+            r#"<?xml version="1.0"?><Deck><Cards Quantity="60" Sideboard="false" Name="Mountain"/></Deck>"#,
+        ];
+        let mut bytes = format.get(&lists).as_bytes().to_vec();
+        let at = at.index(bytes.len() - cut);
+        bytes.splice(at..at + cut, junk.into_iter().take(kept));
+        super::deck(&bytes);
+    }
+}
