@@ -6,7 +6,7 @@ use crate::protocol::{Action, Card, Choice, State};
 
 pub const LANDS: [&str; 3] = [TOWER.name, MINE.name, PLANT.name];
 /// What each of [`LANDS`] makes beyond its one mana, once all three are in play.
-const EXTRA_MANA: [usize; 3] = [2, 1, 1];
+pub const EXTRA_MANA: [usize; 3] = [2, 1, 1];
 
 pub fn is_piece(card: &Card) -> bool {
     LANDS.iter().any(|land| card.is(land))

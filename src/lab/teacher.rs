@@ -11,6 +11,8 @@ use super::teacher_inputs::{input_count, inputs};
 use super::tensors::{self, Tensors};
 use super::value_net::ValueNet;
 use super::{chance, fastest, variety};
+use crate::deck::{Goal, tron};
+use crate::table::cards::CardId;
 use crate::table::{Game, Move, Moves, Position, Setup, Step};
 
 const LEARNING_RATE: f32 = 0.002;
@@ -23,6 +25,11 @@ const PER_PLAY: f32 = 0.02;
 const IMMEDIATE_KILL: f32 = 0.4;
 /// In turns: what taking no card loses, so that a look takes a payoff when nothing helps.
 const EMPTY_HANDED: f32 = 0.05;
+
+/// In turns, for each of Tron's seven mana that is spent when it is assembled. Without it a search would be left to
+/// the last moment, which is as fast, and leaves no mana for a payoff.
+const PER_MANA_SHORT: f32 = 0.03;
+const TRON_MANA: usize = 7;
 
 pub struct Teacher {
     net: ValueNet,
@@ -49,7 +56,7 @@ impl Teacher {
     pub fn value(&self, position: &Position) -> f32 {
         let turn = f32::from(position.turn);
         match position.result() {
-            Some(result) => result.into(),
+            Some(result) => f32::from(result) + PER_MANA_SHORT * mana_short(position),
             None if life_to_burn(position) <= 0 => turn,
             None => turn + self.net.predict(&inputs(position).0).max(1e-3),
         }
@@ -155,7 +162,7 @@ impl Teacher {
             }
             moves = position.moves();
         }
-        let mut target = position.result().map_or(0.0, f32::from);
+        let mut target = self.value(&position);
         for (position, best_value, explored) in path.iter().rev() {
             if position.step != Step::Over && life_to_burn(position) > 0 {
                 let rate = LEARNING_RATE * (1.01 - progress);
@@ -164,4 +171,13 @@ impl Teacher {
             target = if *explored { *best_value } else { (1.0 - LAMBDA) * best_value + LAMBDA * target };
         }
     }
+}
+
+fn mana_short(position: &Position) -> f32 {
+    if position.goal != Goal::Tron || !position.has_reached_goal() {
+        return 0.0;
+    }
+    let extra = |card| CardId::TRON.iter().position(|&land| land == card).map_or(0, |piece| tron::EXTRA_MANA[piece]);
+    let untapped = position.lands().filter(|land| !land.tapped);
+    TRON_MANA.saturating_sub(untapped.map(|land| 1 + extra(land.card)).sum()) as f32
 }

@@ -12,8 +12,7 @@ use tokio_tungstenite::tungstenite::Message;
 use crate::support::*;
 
 const TOKEN: &str = "s3cret-t0ken";
-const UPGRADE: &str =
-    "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: a2V5\r\n";
+const UPGRADE: &str = "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: c2l4dGVlbiBieXRlIGtleQ==\r\n";
 
 /// The status, and the body unless a WebSocket was opened.
 fn get(url: &str, path: &str, headers: &str) -> (u16, String) {

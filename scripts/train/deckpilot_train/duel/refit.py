@@ -22,7 +22,7 @@ RESULT_PER_RULES_UNIT = 0.025
 CORRECTION_SCALE = 0.05
 CORRECTIONS = 3
 """The mean of several fits has less of each one's own noise."""
-MARGIN = 0.6
+MARGIN = 0.3
 """In the rules' units: what an option must gain to be taken over theirs. Less than this is mostly the games' noise."""
 SETTLED = 0.97
 """A decision in which one option had this share says nothing of the others."""
