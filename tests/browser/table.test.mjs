@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
-import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { gunzipSync } from "node:zlib";
 
 import { deckpilot, folder, pageTest, PHONE, photograph, press, redraw, serve, start } from "./support.mjs";
@@ -137,6 +138,24 @@ for (const viewport of [undefined, PHONE]) {
     },
   );
 }
+
+pageTest(
+  "a log of every engine opens, and a phone shows card text on request",
+  { viewport: PHONE },
+  async (page, url) => {
+    await page.goto(`${url}/#replays`);
+    const recordings = new URL("../recordings/", import.meta.url);
+    for (const name of readdirSync(recordings).filter((name) => name.endsWith(".gz"))) {
+      await page.getByLabel("Game log").setInputFiles(fileURLToPath(new URL(name, recordings)));
+      await page.getByText(`${name}, line`).waitFor();
+      while (await page.getByRole("button", { name: "Next turn" }).isEnabled()) await press(page, "]");
+    }
+    const rules = page.locator("[aria-label=Battlefield] .rules").first();
+    assert.equal(await rules.isVisible(), false);
+    await page.getByLabel("Card text").check();
+    assert.equal(await rules.isVisible(), true);
+  },
+);
 
 pageTest("a replay jumps to trouble, opens a cut-off log, and names a bad line", {}, async (page, url) => {
   const { entries } = recordedGame("madness", 10003);

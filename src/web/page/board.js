@@ -1,7 +1,7 @@
 // A state, as both the table and a replay show it.
 
 import { cardRow, colors, inFull, isLand, withSymbols } from "./cards.js";
-import { element } from "./dom.js";
+import { element, field } from "./dom.js";
 
 /** @import { Card, State, WireCard } from "./types.js" */
 
@@ -20,6 +20,14 @@ const MOST_SPREAD = 10;
 
 /** The piles that are open stay so from one position to the next. */
 const openPiles = new Set();
+let showsText = false;
+
+/** A narrow screen shows the cards' text only on request. */
+function textSwitch() {
+  const box = element("input", { type: "checkbox", checked: showsText });
+  box.onchange = () => box.closest(".board")?.classList.toggle("with-text", (showsText = box.checked));
+  return element("div", "text-switch", field("Card text", box));
+}
 
 /** @param {State} state */
 function floating({ mana_pool: pool }) {
@@ -113,7 +121,7 @@ export function board(state, { isOpening, library, looking = [] }) {
       : figure(PHASES[state.phase] ?? state.phase, turn),
     figure("Opponent", `${state.opponent.life} life`),
     figure("You", `${state.life} life`),
-    figure("Untapped", untappedLands(own) || "none"),
+    !isOpening && figure("Untapped", untappedLands(own) || "none"),
     floating(state) && figure("Floating", floating(state)),
     !isOpening && figure("Land drop", state.land_played ? "used" : "open"),
     library !== undefined && figure("Library", String(library)),
@@ -121,8 +129,8 @@ export function board(state, { isOpening, library, looking = [] }) {
   );
   return element(
     "div",
-    "board",
-    figures,
+    `board ${showsText ? "with-text" : ""}`,
+    element("div", "status", figures, textSwitch()),
     theirs.length > 0 && permanents("Their battlefield", theirs),
     looking.length > 0 && zone("Top of the library", cards(looking), cardRow(cards(looking))),
     stack.length > 0 && zone("Stack, top first", stack, cardRow(stack.toReversed(), { inOrder: true })),

@@ -43,7 +43,8 @@ function askForToken() {
 /** @param {KeyboardEvent} event */
 function isForAControl({ target, ctrlKey, metaKey, altKey, key }) {
   const isTyping =
-    target instanceof HTMLElement && target.matches("textarea, select, input:not([type=range], [type=file])");
+    target instanceof HTMLElement &&
+    target.matches("textarea, select, input:not([type=range], [type=file], [type=checkbox])");
   const isSliding = target instanceof HTMLInputElement && key.startsWith("Arrow");
   return ctrlKey || metaKey || altKey || isTyping || isSliding;
 }
@@ -70,6 +71,7 @@ function route(firstList) {
   };
   addEventListener("hashchange", show);
   addEventListener("keydown", (event) => {
+    if (event.key === "Escape" && event.target instanceof HTMLElement) event.target.blur();
     if (!isForAControl(event) && current().press(event.key.toLowerCase())) event.preventDefault();
   });
   show();

@@ -94,9 +94,9 @@ export class Replay {
       [...decisions.keys()].filter((place) => test(decisions[place], place));
     this.#turnStarts = where((decision, place) => place === 0 || turnOf(decision) !== turnOf(decisions[place - 1]));
     this.#landmarks = [
-      { label: "Next reject", key: "r", places: where(({ events }) => events.some(({ event }) => event === "reject")) },
-      { label: "Next fallback", key: "f", places: where(({ by }) => by === "fallback") },
-      { label: "Next close call", key: "c", places: where(isCloseCall) },
+      { label: "Rejects", key: "r", places: where(({ events }) => events.some(({ event }) => event === "reject")) },
+      { label: "Fallbacks", key: "f", places: where(({ by }) => by === "fallback") },
+      { label: "Close calls", key: "c", places: where(isCloseCall) },
     ];
     Object.assign(this.#slider, { max: String(decisions.length - 1), hidden: false });
     this.fileName = file.name;
