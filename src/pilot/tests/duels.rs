@@ -101,6 +101,19 @@ fn it_sees_lethal_for_both_sides_under_the_engines_block_limit() {
 }
 
 #[test]
+fn on_a_large_board_it_attacks_only_when_more_than_the_blockers_stop_is_lethal() {
+    let army = |side: &str, count, size| -> Vec<Value> {
+        (0..count).map(|number| creature(&format!("{side}{number}"), size, size, "")).collect()
+    };
+    let (ours, theirs) = (army("ours", 18, 2), army("theirs", 14, 3));
+    let options = json!(["attack", {"action": "attack", "attackers": ours}]);
+    for (life, index) in [(8, 1), (9, 0)] {
+        let state = json!({"phase": "combat", "battlefield": ours, "opponent": {"life": life, "battlefield": theirs}});
+        assert_takes(index, "attack", options.clone(), state);
+    }
+}
+
+#[test]
 fn burn_goes_at_a_creature_unless_the_rest_of_it_wins() {
     let knight = creature("Knight", 3, 3, "");
     let options = json!([{"action": "target", "player": "opponent"}, target(&knight)]);

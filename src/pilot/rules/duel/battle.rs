@@ -12,6 +12,8 @@ pub const MOST_FIGHTERS: usize = 20;
 pub const WIN: f32 = 90.0;
 /// The weight of the next turn against this one. New cards make every forecast less certain.
 const FORESIGHT: f32 = 0.6;
+/// With more pairs of creatures than this, searching every attacker for each block costs too much.
+const MOST_PAIRS_SEARCHED: usize = 150;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Stage {
@@ -38,12 +40,16 @@ fn life_worth(life: i32) -> f32 {
 impl Battle {
     /// Our prospects, if both sides attack and block well from here.
     pub fn outlook(&self) -> f32 {
-        let turns = match self.sides[OWN].len() * self.sides[ENEMY].len() {
+        let turns = match self.pairs() {
             0..=30 => 3,
             31..=100 => 2,
             _ => 1,
         };
         if let Some(result) = self.result() { 3.0 * result } else { self.value(turns, true) }
+    }
+
+    fn pairs(&self) -> usize {
+        self.sides[OWN].len() * self.sides[ENEMY].len()
     }
 
     /// A forecast is not certain, so a narrow loss is better than a rout.
@@ -121,16 +127,29 @@ impl Battle {
         self.sides[1 - self.active].iter().filter(|blocker| blocker.blocking == Some(attacker.tag)).collect()
     }
 
-    /// Adds the best block, by one creature or by two, for as long as one helps the defender.
+    /// Adds the best block, by one creature or by two, for as long as one helps the defender. On a large board each
+    /// attacker is looked at once, the strongest first.
     pub fn well_blocked(&self) -> Self {
-        let (mut battle, defender) = (Self { stage: Stage::Damage, ..self.clone() }, 1 - self.active);
-        while let Some((attacker, blockers)) = battle.best_further_block() {
-            blockers.into_iter().for_each(|index| battle.sides[defender][index].blocking = Some(attacker));
+        let mut battle = Self { stage: Stage::Damage, ..self.clone() };
+        if self.pairs() <= MOST_PAIRS_SEARCHED {
+            while battle.add_best_block(|_| true) {}
+            return battle;
+        }
+        let mut attackers: Vec<&Fighter> = self.sides[self.active].iter().filter(|fighter| fighter.attacking).collect();
+        attackers.sort_by_key(|attacker| -attacker.strength());
+        for attacker in attackers {
+            battle.add_best_block(|other| other.tag == attacker.tag);
         }
         battle
     }
 
-    fn best_further_block(&self) -> Option<(usize, SmallVec<[usize; 2]>)> {
+    fn add_best_block(&mut self, is_open: impl Fn(&Fighter) -> bool) -> bool {
+        let Some((attacker, blockers)) = self.best_further_block(is_open) else { return false };
+        blockers.into_iter().for_each(|index| self.sides[1 - self.active][index].blocking = Some(attacker));
+        true
+    }
+
+    fn best_further_block(&self, is_open: impl Fn(&Fighter) -> bool) -> Option<(usize, SmallVec<[usize; 2]>)> {
         let defenders = &self.sides[1 - self.active];
         let room =
             self.block_limit.saturating_sub(defenders.iter().filter(|blocker| blocker.blocking.is_some()).count());
@@ -148,7 +167,7 @@ impl Battle {
         let life = self.life[1 - self.active]
             - attackers().map(|attacker| account(attacker, &self.blockers_of(attacker)).1).sum::<i32>();
         let mut best = (0.0, None);
-        for attacker in attackers() {
+        for attacker in attackers().filter(|attacker| is_open(attacker)) {
             let present = self.blockers_of(attacker);
             let (trade, damage) = account(attacker, &present);
             let free = || {
