@@ -225,7 +225,8 @@ fn a_hang_up_loads_new_models_and_a_bad_file_leaves_the_old_one_serving() {
 
 #[test]
 fn a_model_that_cannot_be_used_is_one_line_at_start_up() {
-    let spoilers: [(&str, fn(&Path)); 4] = [
+    type Spoiler = fn(&Path);
+    let spoilers: [(&str, Spoiler); 4] = [
         ("cannot read policy.onnx", |file| std::fs::remove_file(file).unwrap()),
         ("SHA-256 of policy.onnx", |file| std::fs::write(file, &std::fs::read(file).unwrap()[..999]).unwrap()),
         ("manifest.json is not valid", |file| std::fs::write(file.with_file_name("manifest.json"), "{\"form").unwrap()),
