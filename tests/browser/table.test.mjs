@@ -150,10 +150,13 @@ pageTest(
       await page.getByText(`${name}, line`).waitFor();
       while (await page.getByRole("button", { name: "Next turn" }).isEnabled()) await press(page, "]");
     }
-    const rules = page.locator("[aria-label=Battlefield] .rules").first();
-    assert.equal(await rules.isVisible(), false);
+    await page.getByLabel("Game log").setInputFiles(fileURLToPath(new URL("coworld-duel.jsonl.gz", recordings)));
+    await page.getByText("coworld-duel.jsonl.gz, line").waitFor();
+    const texts = page.locator("[aria-label=Hand] .rules:visible");
+    assert.equal(await texts.count(), 0);
     await page.getByLabel("Card text").check();
-    assert.equal(await rules.isVisible(), true);
+    assert.equal(await texts.count(), 7);
+    await photograph(page, "card-text");
   },
 );
 
