@@ -36,10 +36,20 @@ function capital(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
+/**
+ * What a yes would do, where the card that asks says so.
+ * @param {Context} context
+ */
+function offerOf({ kind, source }) {
+  if (!source) return undefined;
+  if (kind === "madness") return `cast ${nameOf(source)} for its madness cost`;
+  const text = inFull(source).oracle_text ?? "";
+  return text.startsWith("Gift") ? "promise the gift" : /you may ([^.]*)/i.exec(text)?.[1];
+}
+
 /** @param {Context} context */
-export function question({ kind, source }) {
-  const text = source ? (inFull(source).oracle_text ?? "") : "";
-  const offer = text.startsWith("Gift") ? "promise the gift" : /you may ([^.]*)/i.exec(text)?.[1];
+export function question(context) {
+  const [{ kind, source }, offer] = [context, offerOf(context)];
   const words =
     kind === "confirm" && offer ? `${capital(offer)}?` : Object.hasOwn(QUESTIONS, kind) ? QUESTIONS[kind] : kind;
   return source && kind !== "main" ? `${nameOf(source)}: ${words}` : words;
@@ -49,11 +59,16 @@ export function question({ kind, source }) {
  * @param {Option} option
  * @param {Context} context
  */
-function verb(option, { kind, phase }) {
+function verb(option, context) {
+  const [{ kind, phase }, offer] = [context, offerOf(context)];
   const card = option.card ? nameOf(option.card) : "";
   switch (option.action) {
     case "pass":
       return { main1: "Pass, towards combat", main2: "Pass, towards the end of the turn" }[phase] ?? "Pass";
+    case "yes":
+      return offer ? `Yes, ${offer}` : "Yes";
+    case "no":
+      return offer ? `No, do not ${offer}` : "No";
     case "play_land":
       return `Play ${card}`;
     case "cast":
