@@ -152,6 +152,10 @@ fn make_log_folder(shared: &Shared) -> Result<()> {
         .map_err(|error| usage(format!("--log {}: cannot make this folder: {error}", folder.display())))
 }
 
+pub fn is_remote(name: &str) -> bool {
+    endpoint(name).is_ok()
+}
+
 fn endpoint(name: &str) -> Result<Endpoint> {
     if let Some(command) = name.strip_prefix("exec:") {
         let words = shlex::split(command).filter(|words| !words.is_empty());

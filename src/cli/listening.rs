@@ -9,11 +9,12 @@ use clap::Args;
 use tokio::net::TcpSocket;
 use url::{Origin, Url};
 
-use super::usage;
+use super::crew::is_remote;
+use super::{Shared, usage};
 use crate::protocol::MAX_MESSAGE_BYTES;
-use crate::transport::RUNTIME;
 use crate::transport::gate::Gate;
 use crate::transport::listener::Listener;
+use crate::transport::{RUNTIME, make_room_for};
 
 const BACKLOG: u32 = 4096;
 
@@ -47,7 +48,7 @@ fn origin(text: &str) -> Result<Origin, String> {
 
 impl Listening {
     /// `address` is a port on 127.0.0.1, or a host and a port.
-    pub fn bind(&self, address: &str) -> Result<Listener> {
+    pub fn bind(&self, address: &str, shared: &Shared) -> Result<Listener> {
         let gate = Gate::new(self.token()?.as_deref(), self.allow_origin.clone());
         let address = resolve(address)?;
         if !(address.ip().to_canonical().is_loopback() || gate.has_token() || self.no_auth) {
@@ -56,6 +57,10 @@ impl Listening {
             )));
         }
         raise_the_file_limit(self.max_connections);
+        // Each connection may wait for a pilot elsewhere, and for the look-up of its address. Our own pilots take
+        // turns in the lanes.
+        let connections = self.max_connections as usize;
+        make_room_for(if is_remote(&shared.pilot) { 2 * connections } else { shared.threads().min(connections) + 1 });
         let _context = RUNTIME.enter();
         let listen = || {
             let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
@@ -64,12 +69,7 @@ impl Listening {
             socket.listen(BACKLOG)
         };
         let socket = listen().with_context(|| format!("cannot listen on {address}"))?;
-        Ok(Listener {
-            socket,
-            gate,
-            max_connections: self.max_connections as usize,
-            max_message_bytes: self.max_message_bytes as usize,
-        })
+        Ok(Listener { socket, gate, max_connections: connections, max_message_bytes: self.max_message_bytes as usize })
     }
 
     fn token(&self) -> Result<Option<String>> {

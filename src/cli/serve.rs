@@ -74,7 +74,7 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
         ack_timeout: arguments.acks.then_some(arguments.ack_timeout),
         max_message_bytes: arguments.listening.max_message_bytes as usize,
     };
-    let listener = arguments.listen.as_deref().map(|address| arguments.listening.bind(address)).transpose()?;
+    let listener = arguments.listen.as_deref().map(|address| arguments.listening.bind(address, shared)).transpose()?;
     let crew = Crew::on_duty(shared)?;
     let server = Server { lanes: crew.lanes(shared), crew, terms };
     match (listener, address) {

@@ -43,7 +43,7 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
         Some(_) => shared.deck.to_lowercase(),
         None => shared.deck()?.entries().map(|(name, count)| format!("{count} {name}\n")).collect(),
     };
-    let listener = arguments.listening.bind(&arguments.listen)?;
+    let listener = arguments.listening.bind(&arguments.listen, shared)?;
     let crew = Crew::on_duty(shared)?.without_logs();
     tracing::info!("the table is at http://{}", listener.socket.local_addr()?);
     let (lanes, max_message_bytes) = (crew.lanes(shared), listener.max_message_bytes);

@@ -11,14 +11,10 @@ mod link;
 pub mod listener;
 pub mod metrics;
 pub mod remote;
+mod runtime;
 pub mod signals;
 pub mod stdio;
 pub mod websocket;
 
-use std::sync::LazyLock;
-
 pub use link::{End, Link, Received};
-
-/// Runs every socket and pipe. It is never shut down, so a blocked read of stdin cannot hold up the exit.
-pub static RUNTIME: LazyLock<tokio::runtime::Runtime> =
-    LazyLock::new(|| tokio::runtime::Runtime::new().expect("the operating system starts threads"));
+pub use runtime::{RUNTIME, make_room_for};

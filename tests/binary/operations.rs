@@ -140,6 +140,20 @@ fn limits_are_kept_and_a_peer_that_never_reads_holds_nobody_up() {
     assert_eq!(peer.receive()["choice"], 1);
 }
 
+#[test]
+#[cfg(target_os = "linux")]
+fn a_burst_of_requests_starts_no_more_threads_than_can_be_at_work() {
+    let (server, url) = Running::listening(&["--threads", "2"]);
+    let threads = || std::fs::read_dir(format!("/proc/{}/task", server.child.id())).unwrap().count();
+    let at_rest = threads();
+    let mut peers: Vec<_> = (0..200).map(|_| Peer::connect(&url)).collect();
+    for round in 0..10 {
+        peers.iter_mut().for_each(|peer| peer.send(&lethal_bolt(round)));
+        peers.iter_mut().for_each(|peer| assert_eq!(peer.receive()["id"], round));
+    }
+    assert!(threads() <= at_rest + 5, "{at_rest} threads became {}", threads());
+}
+
 /// A pilot that says when it is asked, and answers once the file is there.
 fn waiting_pilot(file: &Path) -> String {
     let wait =
