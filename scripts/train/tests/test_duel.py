@@ -47,14 +47,24 @@ def test_the_policy_moves_towards_what_wins():
     assert policy(data.batch(torch.arange(20))).softmax(1)[:, 1].min() > 0.55
 
 
-def test_the_refit_leaves_the_rules_for_what_wins():
+def second_options_share_after_refit(games):
     torch.manual_seed(0)
-    games = two_option_games()
     data = Decisions(games)
     clone = DuelPolicy(data.widths)
     learning.clone(clone, data, 10)
     policy = refit([games] * 3, [clone] * 2, Critic(data.widths), 10)
-    assert policy(data.batch(torch.arange(20))).softmax(1)[:, 1].min() > 0.6
+    return policy(data.batch(torch.arange(20))).softmax(1)[:, 1]
+
+
+def test_the_refit_leaves_the_rules_for_what_wins():
+    # With a few hundred decisions, the fit ends before it has cleared the margin.
+    assert second_options_share_after_refit(two_option_games(2400)).min() > 0.7
+
+
+def test_the_refit_keeps_the_rules_choice_when_the_other_wins_no_more():
+    games = two_option_games(2400)
+    games["results"] = np.tile(np.float32([1, 1, -1, -1]), 600)
+    assert second_options_share_after_refit(games).max() < 0.5
 
 
 def test_the_onnx_graph_gives_pytorchs_logits():
