@@ -78,10 +78,11 @@ export function press(page, key) {
   return redraw(page, () => page.keyboard.press(key));
 }
 
-export async function start(page, { deck, list, seed }) {
+export async function start(page, { deck, list, seed = 10003 }) {
   await page.getByLabel("Deck", { exact: true }).selectOption(deck ?? "pasted");
   if (list) await page.getByLabel("Deck list").fill(list);
-  if (seed) await page.getByLabel("Seed").fill(String(seed));
+  // The page proposes a random seed, which no test may depend on. Paper mode has none.
+  if (!page.url().endsWith("#paper")) await page.getByLabel("Seed").fill(String(seed));
   await page.getByRole("button", { name: "Start" }).click();
 }
 

@@ -100,13 +100,16 @@ pageTest("a bad list is named by its line, and its text stays text", {}, async (
   assert.ok(
     (await text(page, "#message:visible")).startsWith("Line 2 ") && (await text(page, "#message")).includes(MARKUP),
   );
-  await start(page, { list: "20 Mountain\n\n36 Lightning Bolt\n4 Lava Drat\n1 Fireblast" });
+  const [list, path] = ["20 Mountain\n\n36 Lightning Bolt\n4 Lava Drat\n1 Fireblast", join(folder, "misspelt.txt")];
+  writeFileSync(path, list);
+  const expected = deckpilot("goldfish", "--deck", path, "--blanks", "--seed", "10000", "--games", "1");
+  await start(page, { list, seed: 10000 });
   await page.getByText(/^Line 4: .*Lava Drat \(the nearest is Lava Dart\)/).waitFor();
   await page.getByLabel("Treat unknown cards as blanks").check();
   await page.getByRole("button", { name: "Start" }).click();
   await page.getByText("These are blanks: Lava Drat.").waitFor();
   await press(page, "f");
-  assert.match(await text(page, ".result"), /^Won on turn/);
+  assert.equal(await text(page, ".result"), `Won on turn ${expected.mean_turn}`);
 });
 
 for (const viewport of [undefined, PHONE]) {
