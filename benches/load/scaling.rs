@@ -79,7 +79,7 @@ fn childrens_cpu_seconds() -> f64 {
     [usage.ru_utime, usage.ru_stime].iter().map(|time| time.tv_sec as f64 + time.tv_usec as f64 / 1e6).sum()
 }
 
-/// `rules` on the built-in table, by the number of games and of threads.
+/// `rules` on the built-in table, by the number of games and of threads. Two processes show what the machine allows.
 pub fn games() -> Result<Value> {
     let run = |games: &str, threads: &str| -> Result<(f64, f64)> {
         let (started, before) = (Instant::now(), childrens_cpu_seconds());
@@ -91,14 +91,20 @@ pub fn games() -> Result<Value> {
         );
         Ok((started.elapsed().as_secs_f64(), childrens_cpu_seconds() - before))
     };
-    let (mut rate, mut two_threads, mut tenfold) = (Vec::new(), Vec::new(), Vec::new());
-    for _ in 0..5 {
+    let [mut rate, mut two_threads, mut two_processes, mut tenfold] = [(); 4].map(|()| Vec::new());
+    for _ in 0..21 {
         let [few, one, two] = [run("2000", "1")?, run("20000", "1")?, run("20000", "2")?];
+        let halves = std::thread::scope(|scope| {
+            let other = scope.spawn(|| run("10000", "1"));
+            anyhow::Ok(run("10000", "1")?.0.max(other.join().expect("it only waits for a process")?.0))
+        })?;
+        two_processes.push(one.0 / halves);
         rate.push(20_000.0 / one.1);
         two_threads.push(one.0 / two.0);
         tenfold.push(one.1 / few.1);
     }
-    Ok(
-        json!({"per_cpu_second": spread(rate), "two_threads_over_one": spread(two_threads), "cost_of_ten_times": spread(tenfold)}),
-    )
+    Ok(json!({
+        "per_cpu_second": spread(rate), "cost_of_ten_times": spread(tenfold),
+        "two_threads_over_one": spread(two_threads), "two_processes_over_one": spread(two_processes),
+    }))
 }

@@ -70,10 +70,12 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
 }
 
 fn on_the_table(&Arguments { games, seed, draw, .. }: &Arguments, deck: &Deck, shared: &Shared) -> Result<Report> {
-    let (setup, crew) = (Setup::new(TableDeck::new(deck)?, !draw), Crew::new(&shared.pilot, shared)?);
+    let (counts, crew) = (TableDeck::new(deck)?.counts, Crew::new(&shared.pilot, shared)?);
     warn_if_far(&crew, deck, &shared.deck);
-    let play = |pilot: &mut _, game| Ok(goldfish::play_on_table(&setup, pilot, seed + game));
-    Ok(Report::new("builtin", deck.goal(), seed, !draw, &play_games(games, shared.threads(), || crew.hire(), play)?, 0))
+    // A list for each thread: every request counts a reference to it, and threads would contend for one count.
+    let start = || Ok((Setup::new(TableDeck::from_counts(counts), !draw), crew.hire()?));
+    let play = |(setup, pilot): &mut (Setup, Recorded), game| Ok(goldfish::play_on_table(setup, pilot, seed + game));
+    Ok(Report::new("builtin", deck.goal(), seed, !draw, &play_games(games, shared.threads(), start, play)?, 0))
 }
 
 fn on_an_engine(engine: shim::Engine, arguments: &Arguments, deck: &Deck, shared: &Shared) -> Result<Report> {

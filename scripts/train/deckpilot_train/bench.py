@@ -132,7 +132,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("--model", type=Path, required=True, metavar="DIR", help="default: the shipped Madness model")
     parser.add_argument("--games", type=int, default=30, metavar="N", help="games to record (default: 30)")
-    parser.add_argument("--rounds", type=int, default=15, metavar="N", help="passes over their requests (default: 15)")
+    parser.add_argument("--rounds", type=int, default=45, metavar="N", help="passes over their requests (default: 45)")
     parser.add_argument("--json", action="store_true", help="print the report as JSON")
     arguments = parser.parse_args()
     if min(arguments.games, arguments.rounds) < 1 or not (arguments.model / "deck.txt").is_file():
