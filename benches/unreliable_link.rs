@@ -40,11 +40,15 @@ async fn main() -> Result<()> {
 async fn play_the_match(flags: &[String]) -> Result<()> {
     let (folder, this) = (tempfile::tempdir()?, std::env::current_exe()?);
     let seat = shlex::try_join([&*this.to_string_lossy(), SEAT, &folder.path().to_string_lossy()])?;
-    let played = Command::new(binary()).args(["match", &format!("bot:{seat}"), "cogas"]).args(flags).status().await?;
+    let (mut command, opponents_logs) = (Command::new(binary()), folder.path().join("opponent"));
+    command.args(["match", &format!("bot:{seat}"), "cogas", "--log"]).arg(&opponents_logs).args(flags);
+    let played = command.status().await?;
     let mut totals = BTreeMap::<String, u64>::new();
-    std::fs::read_to_string(folder.path().join("counts"))?
-        .lines()
-        .for_each(|what| *totals.entry(what.into()).or_default() += 1);
+    let mut count = |what: &str| *totals.entry(what.into()).or_default() += 1;
+    std::fs::read_to_string(folder.path().join("counts"))?.lines().for_each(&mut count);
+    for log in std::fs::read_dir(opponents_logs)? {
+        count(&format!("ended by {}", ending(&log?.path())?));
+    }
     let audit = Command::new(binary()).args(["audit", "--json"]).arg(folder.path().join("logs")).output().await?;
     let audit: Value = serde_json::from_slice(&audit.stdout)?;
     let thinking = audit["matches"].as_array().into_iter().flatten().filter_map(|log| log["thinking_ms"].as_f64());
@@ -56,6 +60,14 @@ async fn play_the_match(flags: &[String]) -> Result<()> {
         |what: &String| what == "stale actions" || what.starts_with("ended by") && what != "ended by phase_game_over";
     ensure!(played.success() && audit["faulty"] == 0 && !totals.keys().any(is_a_fault), "a game had a fault");
     Ok(())
+}
+
+/// The reason in the host's result. The proxy may be ended before it sees the last frames.
+fn ending(log: &Path) -> Result<String> {
+    let log = std::fs::read_to_string(log)?;
+    let mut entries = log.lines().rev().filter_map(|line| serde_json::from_str::<Value>(line).ok());
+    let result = entries.find(|entry| entry["event"] == "host_result").unwrap_or_default();
+    Ok(result["detail"]["games"][0]["reason"].as_str().unwrap_or("no result").into())
 }
 
 async fn take_a_seat(folder: PathBuf) -> Result<()> {
@@ -125,7 +137,6 @@ async fn relay(player: TcpStream, host: &str, counts: &Path) -> Result<()> {
             "state" => (newest, is_answered) = (prompt(&frame["state"]), false),
             "ack" => owes_an_ack = false,
             "reject" => (owes_an_ack, is_answered) = count("rejects").map(|()| (false, false))?,
-            "game_end" => count(&format!("ended by {}", frame["outcome"]["reason"].as_str().unwrap_or("?")))?,
             _ => {}
         }
         let in_order = match earlier {
