@@ -41,7 +41,10 @@ async fn play_the_match(flags: &[String]) -> Result<()> {
     let (folder, this) = (tempfile::tempdir()?, std::env::current_exe()?);
     let seat = shlex::try_join([&*this.to_string_lossy(), SEAT, &folder.path().to_string_lossy()])?;
     let (mut command, opponents_logs) = (Command::new(binary()), folder.path().join("opponent"));
-    command.args(["match", &format!("bot:{seat}"), "cogas", "--log"]).arg(&opponents_logs).args(flags);
+    command
+        .args(["match", &format!("bot:{seat}"), "cogas", "--log"])
+        .arg(&opponents_logs)
+        .args(flags);
     let played = command.status().await?;
     let mut totals = BTreeMap::<String, u64>::new();
     let mut count = |what: &str| *totals.entry(what.into()).or_default() += 1;
@@ -49,16 +52,29 @@ async fn play_the_match(flags: &[String]) -> Result<()> {
     for log in std::fs::read_dir(opponents_logs)? {
         count(&format!("ended by {}", ending(&log?.path())?));
     }
-    let audit = Command::new(binary()).args(["audit", "--json"]).arg(folder.path().join("logs")).output().await?;
+    let audit = Command::new(binary())
+        .args(["audit", "--json"])
+        .arg(folder.path().join("logs"))
+        .output()
+        .await?;
     let audit: Value = serde_json::from_slice(&audit.stdout)?;
-    let thinking = audit["matches"].as_array().into_iter().flatten().filter_map(|log| log["thinking_ms"].as_f64());
+    let thinking = audit["matches"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(|log| log["thinking_ms"].as_f64());
     println!(
         "{}",
         json!({"proxy": totals, "faulty_logs": audit["faulty"], "most_thinking_ms": thinking.fold(0.0, f64::max)})
     );
-    let is_a_fault =
-        |what: &String| what == "stale actions" || what.starts_with("ended by") && what != "ended by phase_game_over";
-    ensure!(played.success() && audit["faulty"] == 0 && !totals.keys().any(is_a_fault), "a game had a fault");
+    let is_a_fault = |what: &String| {
+        what == "stale actions"
+            || what.starts_with("ended by") && what != "ended by phase_game_over"
+    };
+    ensure!(
+        played.success() && audit["faulty"] == 0 && !totals.keys().any(is_a_fault),
+        "a game had a fault"
+    );
     Ok(())
 }
 
@@ -74,8 +90,10 @@ async fn take_a_seat(folder: PathBuf) -> Result<()> {
     let host = std::env::var("COWORLD_PLAYER_WS_URL")? + "&client=phase";
     let listener = TcpListener::bind("127.0.0.1:0").await?;
     let url = format!("ws://{}/player", listener.local_addr()?);
-    let mut player =
-        Command::new(binary()).args(["play", "coworld", "--url", &url, "--log"]).arg(folder.join("logs")).spawn()?;
+    let mut player = Command::new(binary())
+        .args(["play", "coworld", "--url", &url, "--log"])
+        .arg(folder.join("logs"))
+        .spawn()?;
     loop {
         tokio::select! {
             status = player.wait() => break status?.success().then_some(()).context("the player failed"),
@@ -111,20 +129,28 @@ async fn relay(player: TcpStream, host: &str, counts: &Path) -> Result<()> {
             message = player.next() => (message.context("the player has left")??, false),
             () = tokio::time::sleep(LONGEST_HOLD), if held.is_some() => (held.take().context("nothing is held")?, true),
         };
-        let Ok(frame) = serde_json::from_slice::<Value>(&message.clone().into_data()) else { continue };
+        let Ok(frame) = serde_json::from_slice::<Value>(&message.clone().into_data()) else {
+            continue;
+        };
         let kind = frame["type"].as_str().unwrap_or_default();
         // The host exits at the end of the match, so after that there is nothing to connect to.
         is_over |= kind == "game_end" || frame["state"]["waiting_for"]["type"] == "GameOver";
-        if !is_over && kind != "ack" && is_from_host == (kind == "state") && rand::rng().random_ratio(1, CUT_ONE_IN) {
+        if !is_over
+            && kind != "ack"
+            && is_from_host == (kind == "state")
+            && rand::rng().random_ratio(1, CUT_ONE_IN)
+        {
             return Ok(count("cuts")?);
         }
         if rand::rng().random_ratio(1, DELAY_ONE_IN) {
             count("delays")?;
-            tokio::time::sleep(Duration::from_millis(rand::random_range(1..=LONGEST_DELAY_MS))).await;
+            tokio::time::sleep(Duration::from_millis(rand::random_range(1..=LONGEST_DELAY_MS)))
+                .await;
         }
         if !is_from_host {
             count("actions")?;
-            let is_legal = newest[0].as_array().is_some_and(|actions| actions.contains(&frame["action"]));
+            let is_legal =
+                newest[0].as_array().is_some_and(|actions| actions.contains(&frame["action"]));
             if is_answered || owes_an_ack || sent != newest || !is_legal {
                 count("stale actions")?;
             }
@@ -140,7 +166,9 @@ async fn relay(player: TcpStream, host: &str, counts: &Path) -> Result<()> {
             _ => {}
         }
         let in_order = match earlier {
-            Some(state) if kind == "ack" => count("acks put first").map(|()| vec![message, state])?,
+            Some(state) if kind == "ack" => {
+                count("acks put first").map(|()| vec![message, state])?
+            }
             None if kind == "state" && owes_an_ack && rand::random() => {
                 held = Some(message);
                 continue;

@@ -5,19 +5,24 @@
 #![warn(missing_docs)]
 
 mod arena;
+mod card_text;
 mod cli;
 mod deck;
 mod engines;
 #[cfg(any(test, feature = "fuzz"))]
 #[doc(hidden)]
 pub mod fuzz;
+mod goldfish_sim;
 mod lab;
+mod model;
 mod pilot;
-pub mod protocol;
-mod table;
+mod scores;
+mod throttle;
 mod transport;
 mod web;
 
 #[doc(hidden)]
 pub use cli::run as run_command_line;
+#[doc(inline)]
+pub use deckpilot_protocol as protocol;
 pub use pilot::Pilot;

@@ -5,6 +5,8 @@ use std::process::{Child, Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use futures_util::{SinkExt, StreamExt};
+use nix::time::ClockId;
+use nix::unistd::Pid;
 use serde_json::Value;
 use tokio::net::TcpStream;
 use tokio_tungstenite::WebSocketStream;
@@ -12,7 +14,9 @@ use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 
 pub fn deckpilot(arguments: &[&str]) -> Command {
-    let mut command = Command::new(std::env::var("DECKPILOT_BINARY").unwrap_or(env!("CARGO_BIN_EXE_deckpilot").into()));
+    let mut command = Command::new(
+        std::env::var("DECKPILOT_BINARY").unwrap_or(env!("CARGO_BIN_EXE_deckpilot").into()),
+    );
     command.args(arguments);
     command
 }
@@ -25,7 +29,9 @@ pub struct Daemon {
 impl Daemon {
     pub fn start() -> Result<Self> {
         let mut process = deckpilot(&["serve", "--listen", "0"]).stderr(Stdio::piped()).spawn()?;
-        let mut log = BufReader::new(process.stderr.take().context("no stderr")?).lines().map_while(Result::ok);
+        let mut log = BufReader::new(process.stderr.take().context("no stderr")?)
+            .lines()
+            .map_while(Result::ok);
         let line = log.next().unwrap_or_default();
         std::thread::spawn(move || log.for_each(|line| eprintln!("{line}")));
         Ok(Self { process, address: line.split_once("ws://").context(line.clone())?.1.to_owned() })
@@ -35,18 +41,15 @@ impl Daemon {
     pub fn megabytes(&self, field: &str) -> Result<f64> {
         let status = std::fs::read_to_string(format!("/proc/{}/status", self.process.id()))?;
         let line = status.lines().find(|line| line.starts_with(field)).context("no such field")?;
-        Ok((line.split_whitespace().nth(1).unwrap_or_default().parse::<f64>()? * 1.024e-2).round() / 10.0)
+        Ok((line.split_whitespace().nth(1).unwrap_or_default().parse::<f64>()? * 1.024e-2).round()
+            / 10.0)
     }
 
     /// Of all its threads, those that have ended too.
     pub fn cpu_seconds(&self) -> f64 {
-        let (mut clock, mut time) = (0, libc::timespec { tv_sec: 0, tv_nsec: 0 });
-        // SAFETY: each call only writes to the value that it is given.
-        unsafe {
-            assert_eq!(libc::clock_getcpuclockid(self.process.id() as libc::pid_t, &raw mut clock), 0);
-            assert_eq!(libc::clock_gettime(clock, &raw mut time), 0);
-        }
-        time.tv_sec as f64 + time.tv_nsec as f64 / 1e9
+        let clock = ClockId::pid_cpu_clock_id(Pid::from_raw(self.process.id() as i32));
+        let time = clock.and_then(ClockId::now).expect("the daemon is running");
+        std::time::Duration::from(time).as_secs_f64()
     }
 }
 
@@ -61,14 +64,25 @@ pub struct Peer(pub WebSocketStream<TcpStream>);
 
 impl Peer {
     pub async fn connect(address: &str) -> Result<Self> {
-        let (stream, config) = (TcpStream::connect(address).await?, WebSocketConfig::default().read_buffer_size(4096));
+        let (stream, config) =
+            (TcpStream::connect(address).await?, WebSocketConfig::default().read_buffer_size(4096));
         stream.set_nodelay(true)?;
-        Ok(Self(tokio_tungstenite::client_async_with_config(format!("ws://{address}"), stream, Some(config)).await?.0))
+        Ok(Self(
+            tokio_tungstenite::client_async_with_config(
+                format!("ws://{address}"),
+                stream,
+                Some(config),
+            )
+            .await?
+            .0,
+        ))
     }
 
     pub async fn ask(&mut self, request: String) -> Result<Value> {
         self.0.send(Message::text(request)).await?;
-        Ok(serde_json::from_slice(&self.0.next().await.context("the answer is lost")??.into_data())?)
+        Ok(serde_json::from_slice(
+            &self.0.next().await.context("the answer is lost")??.into_data(),
+        )?)
     }
 }
 
@@ -81,16 +95,18 @@ pub struct Recorded {
 impl Recorded {
     pub fn of_games(games: u32) -> Result<Vec<Self>> {
         let folder = tempfile::tempdir()?;
-        let played = deckpilot(&["goldfish", "--games", &games.to_string(), "--log"]).arg(folder.path()).output()?;
+        let played = deckpilot(&["goldfish", "--games", &games.to_string(), "--log"])
+            .arg(folder.path())
+            .output()?;
         ensure!(played.status.success(), "{}", String::from_utf8_lossy(&played.stderr));
         let mut all = Vec::new();
         for file in std::fs::read_dir(&folder)? {
             for line in std::fs::read_to_string(file?.path())?.lines() {
                 let entry: Value = serde_json::from_str(line)?;
-                all.extend(
-                    (entry["by"] == "policy")
-                        .then(|| Self { request: entry["request"].to_string(), choice: entry["choice"].clone() }),
-                );
+                all.extend((entry["by"] == "policy").then(|| Self {
+                    request: entry["request"].to_string(),
+                    choice: entry["choice"].clone(),
+                }));
             }
         }
         Ok(all)

@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use futures_util::future::try_join_all;
 use futures_util::{SinkExt, StreamExt};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use serde_json::{Value, json};
 use tokio_tungstenite::tungstenite::Message;
 
@@ -22,7 +23,8 @@ const IDLE: Duration = Duration::from_secs(10);
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<()> {
-    let named: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let named: Vec<String> =
+        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let requests = Arc::new(Recorded::of_games(30)?);
     allow_more_files();
     for part in ["startup", "season", "neighbours", "sizes", "connections", "games"] {
@@ -41,18 +43,17 @@ async fn main() -> Result<()> {
 }
 
 fn allow_more_files() {
-    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-    // SAFETY: both calls only read or write `limit`.
-    unsafe {
-        libc::getrlimit(libc::RLIMIT_NOFILE, &raw mut limit);
-        libc::setrlimit(libc::RLIMIT_NOFILE, &libc::rlimit { rlim_cur: limit.rlim_max.min(8192), ..limit });
-    }
+    let limit = getrlimit(Resource::Nofile);
+    let current = Some(limit.maximum.map_or(8192, |most| most.min(8192)));
+    setrlimit(Resource::Nofile, Rlimit { current, ..limit }).expect("it is within the hard limit");
 }
 
 /// The least, the median, the 99th percentile and the most.
 fn spread(mut samples: Vec<f64>) -> Value {
     samples.sort_by(f64::total_cmp);
-    let at = |share: f64| (1000.0 * samples[((samples.len() - 1) as f64 * share).round() as usize]).round() / 1000.0;
+    let at = |share: f64| {
+        (1000.0 * samples[((samples.len() - 1) as f64 * share).round() as usize]).round() / 1000.0
+    };
     json!({"samples": samples.len(), "least": at(0.0), "median": at(0.5), "p99": at(0.99), "most": at(1.0)})
 }
 
@@ -72,7 +73,10 @@ fn startup(request: &Recorded) -> Result<Value> {
         writeln!(daemon.stdin.take().context("no stdin")?, "{}", request.numbered(1))?;
         BufReader::new(daemon.stdout.take().context("no stdout")?).read_line(&mut answer)?;
         let time = milliseconds(started);
-        ensure!(daemon.wait()?.success() && request.is_answered_by(&serde_json::from_str(&answer)?, 1), "{answer}");
+        ensure!(
+            daemon.wait()?.success() && request.is_answered_by(&serde_json::from_str(&answer)?, 1),
+            "{answer}"
+        );
         Ok(time)
     };
     let times = |runtime| (0..20).map(|_| once(runtime)).collect::<Result<_>>().map(spread);
@@ -80,12 +84,18 @@ fn startup(request: &Recorded) -> Result<Value> {
 }
 
 /// Every peer asks at once, `each` times. Gives the number of answers that were not the recorded one.
-async fn ask_all(peers: &mut [Peer], requests: &[Recorded], first_id: usize, each: usize) -> Result<usize> {
+async fn ask_all(
+    peers: &mut [Peer],
+    requests: &[Recorded],
+    first_id: usize,
+    each: usize,
+) -> Result<usize> {
     let asking = peers.iter_mut().enumerate().map(|(number, peer)| async move {
         let mut wrong = 0;
         for id in (first_id + number * each..).take(each) {
             let request = &requests[id % requests.len()];
-            wrong += usize::from(!request.is_answered_by(&peer.ask(request.numbered(id)).await?, id));
+            wrong +=
+                usize::from(!request.is_answered_by(&peer.ask(request.numbered(id)).await?, id));
         }
         anyhow::Ok(wrong)
     });
@@ -97,7 +107,9 @@ async fn season(requests: &[Recorded]) -> Result<Value> {
     let mut peers = try_join_all((0..CONNECTIONS).map(|_| Peer::connect(&daemon.address))).await?;
     let (started, mut wrong, mut megabytes) = (Instant::now(), 0, Vec::new());
     for tenth in 0..10 {
-        wrong += ask_all(&mut peers, requests, tenth * DECISIONS / 10, DECISIONS / 10 / CONNECTIONS).await?;
+        wrong +=
+            ask_all(&mut peers, requests, tenth * DECISIONS / 10, DECISIONS / 10 / CONNECTIONS)
+                .await?;
         megabytes.push(daemon.megabytes("VmRSS")?);
     }
     let seconds = started.elapsed().as_secs();
@@ -128,9 +140,11 @@ async fn neighbours(requests: &Arc<Vec<Recorded>>) -> Result<Value> {
     };
     let alone = latencies().await?;
     let (address, ordinary) = (daemon.address.clone(), requests[0].numbered(0));
-    let _mute: Vec<_> = (0..100).map(|_| std::net::TcpStream::connect(&address)).collect::<Result<_, _>>()?;
+    let _mute: Vec<_> =
+        (0..100).map(|_| std::net::TcpStream::connect(&address)).collect::<Result<_, _>>()?;
     let flood = async |request: String, reads: bool, address: &str| -> Result<()> {
-        let ((mut output, input), message) = (Peer::connect(address).await?.0.split(), Message::text(request));
+        let ((mut output, input), message) =
+            (Peer::connect(address).await?.0.split(), Message::text(request));
         let read = async {
             if reads {
                 input.for_each(|_| async {}).await
@@ -149,5 +163,7 @@ async fn neighbours(requests: &Arc<Vec<Recorded>>) -> Result<Value> {
         tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(all)
     });
     tokio::time::sleep(Duration::from_secs(1)).await;
-    Ok(json!({"alone_ms": alone, "beside_them_ms": latencies().await?, "peak_megabytes": daemon.megabytes("VmHWM")?}))
+    Ok(
+        json!({"alone_ms": alone, "beside_them_ms": latencies().await?, "peak_megabytes": daemon.megabytes("VmHWM")?}),
+    )
 }

@@ -4,6 +4,8 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use futures_util::future::try_join_all;
+use nix::sys::resource::{UsageWho, getrusage};
+use nix::sys::time::TimeValLike;
 use serde_json::{Map, Value, json};
 
 use crate::daemon::{Daemon, Peer, Recorded, deckpilot};
@@ -16,9 +18,12 @@ pub fn crowded(permanents: usize, objective: &str) -> Value {
         json!({"name": name, "id": id, "power": 1 + id % 4, "toughness": 1 + id % 5})
     };
     let side = |first: usize, count: usize| -> Vec<Value> {
-        (first..first + count).map(|id| if id % 5 < 2 { json!("Mountain") } else { creature(id) }).collect()
+        (first..first + count)
+            .map(|id| if id % 5 < 2 { json!("Mountain") } else { creature(id) })
+            .collect()
     };
-    let (kind, own) = if objective == "duel" { ("attack", permanents / 2) } else { ("main", permanents) };
+    let (kind, own) =
+        if objective == "duel" { ("attack", permanents / 2) } else { ("main", permanents) };
     let option = |id| match kind {
         "attack" => json!({"action": "attack", "attackers": [creature(id)]}),
         _ => json!({"action": "activate", "card": creature(id)}),
@@ -49,7 +54,10 @@ pub async fn sizes() -> Result<Value> {
                 ensure!(answer["choice"].is_u64() && answer["by"] != "fallback", "{answer}");
             }
             let each = 1000.0 * (daemon.cpu_seconds() - before) / REPEATS as f64;
-            figures.insert(format!("{objective}_{permanents}_ms"), json!((100.0 * each).round() / 100.0));
+            figures.insert(
+                format!("{objective}_{permanents}_ms"),
+                json!((100.0 * each).round() / 100.0),
+            );
         }
     }
     Ok(figures.into())
@@ -63,20 +71,17 @@ pub async fn connections(requests: &[Recorded]) -> Result<Value> {
         let before = daemon.cpu_seconds();
         let mut peers = try_join_all((0..count).map(|_| Peer::connect(&daemon.address))).await?;
         ensure!(ask_all(&mut peers, requests, 0, 50).await? == 0, "an answer was wrong");
-        figures
-            .insert(format!("{count}_cpu_seconds"), json!((100.0 * (daemon.cpu_seconds() - before)).round() / 100.0));
+        figures.insert(
+            format!("{count}_cpu_seconds"),
+            json!((100.0 * (daemon.cpu_seconds() - before)).round() / 100.0),
+        );
     }
     Ok(figures.into())
 }
 
 fn childrens_cpu_seconds() -> f64 {
-    // SAFETY: zeros are a valid `rusage`, and the call only writes to it.
-    let usage = unsafe {
-        let mut usage: libc::rusage = std::mem::zeroed();
-        libc::getrusage(libc::RUSAGE_CHILDREN, &raw mut usage);
-        usage
-    };
-    [usage.ru_utime, usage.ru_stime].iter().map(|time| time.tv_sec as f64 + time.tv_usec as f64 / 1e6).sum()
+    let usage = getrusage(UsageWho::RUSAGE_CHILDREN).expect("a process may read its own usage");
+    (usage.user_time() + usage.system_time()).num_microseconds() as f64 / 1e6
 }
 
 /// `rules` on the built-in table, by the number of games and of threads. Two processes show what the machine allows.
@@ -96,7 +101,9 @@ pub fn games() -> Result<Value> {
         let [few, one, two] = [run("2000", "1")?, run("20000", "1")?, run("20000", "2")?];
         let halves = std::thread::scope(|scope| {
             let other = scope.spawn(|| run("10000", "1"));
-            anyhow::Ok(run("10000", "1")?.0.max(other.join().expect("it only waits for a process")?.0))
+            anyhow::Ok(
+                run("10000", "1")?.0.max(other.join().expect("it only waits for a process")?.0),
+            )
         })?;
         two_processes.push(one.0 / halves);
         rate.push(20_000.0 / one.1);

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::log::LOG_VERSION;
-use crate::pilot::guard::aims_damage_at_itself;
+use crate::card_text::targeting::aims_damage_at_itself;
 use crate::protocol::{Choice, Request};
 
 #[derive(Default, Serialize)]
@@ -43,11 +43,14 @@ pub struct Audit {
 impl Audit {
     /// `host_result` is the host's `results.json`, where the log does not hold it.
     pub fn of(file: String, log: impl BufRead, host_result: Option<&Value>) -> Result<Self> {
-        let (mut audit, mut lines) = (Self { file, ..Self::default() }, (1..).zip(log.split(b'\n')).peekable());
+        let (mut audit, mut lines) =
+            (Self { file, ..Self::default() }, (1..).zip(log.split(b'\n')).peekable());
         let mut logged_result = None;
         while let Some((number, line)) = lines.next() {
             let line = line?;
-            let entry: Value = match serde_json::from_slice(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line)) {
+            let entry: Value = match serde_json::from_slice(
+                line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line),
+            ) {
                 Ok(entry) => entry,
                 Err(_) if line.trim_ascii().is_empty() => continue,
                 Err(_) if lines.peek().is_none() && number > 1 => {
@@ -59,7 +62,9 @@ impl Audit {
             if entry["version"] != LOG_VERSION || !entry["type"].is_string() {
                 bail!("line {number} is not of a game log of version {LOG_VERSION}");
             }
-            logged_result = (entry["event"] == "host_result").then(|| entry["detail"].clone()).or(logged_result);
+            logged_result = (entry["event"] == "host_result")
+                .then(|| entry["detail"].clone())
+                .or(logged_result);
             audit.read(&entry).with_context(|| format!("line {number}"))?;
         }
         if audit.engine.is_empty() {
@@ -70,18 +75,25 @@ impl Audit {
     }
 
     fn read(&mut self, entry: &Value) -> Result<()> {
-        let (word, detail) = (|field: &str| entry[field].as_str().unwrap_or_default(), &entry["detail"]);
+        let (word, detail) =
+            (|field: &str| entry[field].as_str().unwrap_or_default(), &entry["detail"]);
         match (word("type"), word("event")) {
-            ("start", _) => (self.pilot, self.engine) = (word("pilot").into(), word("engine").into()),
+            ("start", _) => {
+                (self.pilot, self.engine) = (word("pilot").into(), word("engine").into())
+            }
             ("decision", _) => {
-                let (request, option) =
-                    (Request::deserialize(&entry["request"])?, Choice::deserialize(&entry["option"])?);
+                let (request, option) = (
+                    Request::deserialize(&entry["request"])?,
+                    Choice::deserialize(&entry["option"])?,
+                );
                 let latency = entry["latency_ms"].as_f64().unwrap_or(0.0);
                 self.decisions += 1;
                 self.fallbacks += u64::from(entry["by"] == "fallback");
                 self.self_aimed_damage += u64::from(aims_damage_at_itself(&option, &request.state));
-                (self.slowest_ms, self.thinking_ms) = (self.slowest_ms.max(latency), self.thinking_ms + latency);
-                self.clock_left_ms = self.clock_left_ms.into_iter().chain(entry["clock_ms"].as_u64()).min();
+                (self.slowest_ms, self.thinking_ms) =
+                    (self.slowest_ms.max(latency), self.thinking_ms + latency);
+                self.clock_left_ms =
+                    self.clock_left_ms.into_iter().chain(entry["clock_ms"].as_u64()).min();
             }
             (_, "reject") => self.rejects += 1,
             (_, "late_answer" | "stale_answer") => self.stale_states += 1,
@@ -109,8 +121,12 @@ impl Audit {
         let numbers = |scores: &Value| Vec::<f64>::deserialize(scores).unwrap_or_default();
         let Some(result) = host_result else {
             let [first, second] = numbers(&self.scores)[..] else { return None };
-            let wins = |slot: u64| self.outcomes.iter().filter(|outcome| outcome["winner_slot"] == slot).count();
-            return Some(!self.outcomes.is_empty() && first.total_cmp(&second) == wins(0).cmp(&wins(1)));
+            let wins = |slot: u64| {
+                self.outcomes.iter().filter(|outcome| outcome["winner_slot"] == slot).count()
+            };
+            return Some(
+                !self.outcomes.is_empty() && first.total_cmp(&second) == wins(0).cmp(&wins(1)),
+            );
         };
         let games = result["games"].as_array().map_or(&[][..], Vec::as_slice);
         let same = |(ours, theirs): (&Value, &Value)| {
@@ -145,10 +161,11 @@ impl fmt::Display for Audit {
             self_aimed_damage,
             ..
         } = self;
-        let results = if self.results.is_empty() { "no result".into() } else { self.results.join(", ") };
-        let host = self
-            .agrees_with_host
-            .map_or("", |agrees| if agrees { ", as the host says" } else { ", and the host DISAGREES" });
+        let results =
+            if self.results.is_empty() { "no result".into() } else { self.results.join(", ") };
+        let host = self.agrees_with_host.map_or("", |agrees| {
+            if agrees { ", as the host says" } else { ", and the host DISAGREES" }
+        });
         writeln!(
             out,
             "{file}: {pilot} on {engine}: {results}{host}{}",
@@ -158,7 +175,12 @@ impl fmt::Display for Audit {
             out,
             "  {rejects} rejects, {stale_states} stale states, {timeouts} timeouts, {fallbacks} fallbacks, {dead_ends} dead ends, {self_aimed_damage} self-aimed damage"
         )?;
-        write!(out, "  {decisions} decisions in {:.0} ms, the slowest {:.1} ms", self.thinking_ms, self.slowest_ms)?;
-        self.clock_left_ms.map_or(Ok(()), |left| write!(out, ", {:.1} s of clock left", left as f64 / 1000.0))
+        write!(
+            out,
+            "  {decisions} decisions in {:.0} ms, the slowest {:.1} ms",
+            self.thinking_ms, self.slowest_ms
+        )?;
+        self.clock_left_ms
+            .map_or(Ok(()), |left| write!(out, ", {:.1} s of clock left", left as f64 / 1000.0))
     }
 }

@@ -33,8 +33,11 @@ impl Family {
         command.envs(program.get_envs().filter_map(|(name, value)| Some((name, value?))));
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let mut process =
-            command.stdin(Stdio::piped()).stdout(output.try_clone()?).stderr(output.try_clone()?).spawn()?;
+        let mut process = command
+            .stdin(Stdio::piped())
+            .stdout(output.try_clone()?)
+            .stderr(output.try_clone()?)
+            .spawn()?;
         Ok(Self { lifeline: process.stdin.take(), process })
     }
 }
@@ -54,7 +57,14 @@ pub fn last_output(mut output: &File) -> String {
     let _ = output.seek(SeekFrom::Start(start)).and_then(|_| output.read_to_end(&mut bytes));
     let text = String::from_utf8_lossy(&bytes);
     // A stack trace's frames would crowd out its cause.
-    let lines: Vec<&str> =
-        text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("at ")).collect();
-    if lines.is_empty() { "nothing".into() } else { lines[lines.len().saturating_sub(LINES_QUOTED)..].join(" ") }
+    let lines: Vec<&str> = text
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !line.starts_with("at "))
+        .collect();
+    if lines.is_empty() {
+        "nothing".into()
+    } else {
+        lines[lines.len().saturating_sub(LINES_QUOTED)..].join(" ")
+    }
 }

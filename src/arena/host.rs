@@ -14,7 +14,7 @@ use tempfile::TempDir;
 use super::child::{Family, die_with_this_thread, last_output};
 use super::corpus::{Corpus, DECK_IDS};
 use super::hosted::{self, Stay};
-use super::seated::{Seated, Tally};
+use super::seated::{SeatedPilot, Tally};
 use crate::engines::coworld::FULL_STATES;
 use crate::transport::websocket::Address;
 
@@ -29,7 +29,7 @@ pub struct Host {
 }
 
 pub enum Guest<'a> {
-    Pilot(Box<Seated<'a>>),
+    Pilot(Box<SeatedPilot<'a>>),
     /// A command that takes the seat named by `COWORLD_PLAYER_WS_URL`.
     Bot(&'a [String]),
 }
@@ -66,14 +66,21 @@ impl Host {
             .stdout(output.try_clone()?)
             .stderr(output.try_clone()?);
         die_with_this_thread(&mut command);
-        let urls = [0, 1].map(|slot| format!("ws://127.0.0.1:{port}/player?slot={slot}&token={}", tokens[slot]));
-        let process = command.spawn().with_context(|| format!("cannot start the host {}", program.display()))?;
+        let urls = [0, 1]
+            .map(|slot| format!("ws://127.0.0.1:{port}/player?slot={slot}&token={}", tokens[slot]));
+        let process = command
+            .spawn()
+            .with_context(|| format!("cannot start the host {}", program.display()))?;
         let mut host = Self { process, folder, output, urls };
 
         let started = Instant::now();
         while TcpStream::connect((Ipv4Addr::LOCALHOST, port)).is_err() {
             if host.process.try_wait()?.is_some() || started.elapsed() > START_TIME {
-                bail!("the host {} did not start. It printed: {}", program.display(), last_output(&host.output));
+                bail!(
+                    "the host {} did not start. It printed: {}",
+                    program.display(),
+                    last_output(&host.output)
+                );
             }
             std::thread::sleep(WATCH_INTERVAL);
         }
@@ -91,7 +98,9 @@ impl Host {
                     result.iter().for_each(|result| seated.pilot.note("host_result", result));
                     tallies[slot] = seated.tally();
                 }
-                Guest::Bot(_) => result.iter().for_each(|result| tallies[slot].count(slot, &result["games"][0])),
+                Guest::Bot(_) => {
+                    result.iter().for_each(|result| tallies[slot].count(slot, &result["games"][0]))
+                }
             }
         }
         // A bot's frames are not seen, but a game waits for somebody.
@@ -102,7 +111,11 @@ impl Host {
         }
         let is_finished = tallies[0].result().is_some();
         let failure = failure.unwrap_or_else(|| anyhow!("the host wrote no result"));
-        (tallies, (!is_finished).then(|| anyhow!("{failure:#}. The host printed: {}", last_output(&self.output))))
+        (
+            tallies,
+            (!is_finished)
+                .then(|| anyhow!("{failure:#}. The host printed: {}", last_output(&self.output))),
+        )
     }
 
     fn attend(&mut self, guests: &mut [Guest; 2]) -> Result<()> {
@@ -116,11 +129,12 @@ impl Host {
                     scope.spawn(move || {
                         let result = match guest {
                             Guest::Pilot(seated) => seat_pilot(seated, url, stay),
-                            Guest::Bot(command) => {
-                                run_bot(command, url, || results_file.exists() || given_up.load(Ordering::Relaxed))
-                            }
+                            Guest::Bot(command) => run_bot(command, url, || {
+                                results_file.exists() || given_up.load(Ordering::Relaxed)
+                            }),
                         };
-                        let first_to_fail = result.is_err() && !given_up.swap(true, Ordering::Relaxed);
+                        let first_to_fail =
+                            result.is_err() && !given_up.swap(true, Ordering::Relaxed);
                         (first_to_fail, result)
                     })
                 })
@@ -133,9 +147,9 @@ impl Host {
                 }
                 std::thread::sleep(WATCH_INTERVAL);
             }
-            let joined = players
-                .into_iter()
-                .map(|player| player.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            let joined = players.into_iter().map(|player| {
+                player.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            });
             joined.collect::<Vec<_>>()
         });
         results.sort_by_key(|&(first_to_fail, _)| !first_to_fail);
@@ -157,7 +171,7 @@ impl Host {
     }
 }
 
-fn seat_pilot(seated: &mut Seated, url: &str, stay: &Stay) -> Result<()> {
+fn seat_pilot(seated: &mut SeatedPilot, url: &str, stay: &Stay) -> Result<()> {
     let mut address = Address::parse(url)?;
     address.default_query(FULL_STATES);
     hosted::play_match(&address, seated, stay)
@@ -171,7 +185,11 @@ fn run_bot(words: &[String], url: &str, is_over: impl Fn() -> bool) -> Result<()
     while !is_over() {
         match bot.process.try_wait()? {
             Some(status) if status.success() => break,
-            Some(status) => bail!("the bot {} ended with {status}. It printed: {}", words[0], last_output(&output)),
+            Some(status) => bail!(
+                "the bot {} ended with {status}. It printed: {}",
+                words[0],
+                last_output(&output)
+            ),
             None => std::thread::sleep(WATCH_INTERVAL),
         }
     }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow, bail};
 use serde_json::json;
 
-use super::seated::{Next, Seated};
+use super::seated::{Next, SeatedPilot};
 use crate::transport::backoff::Backoff;
 use crate::transport::websocket::{self, Address};
 use crate::transport::{End, Link, RUNTIME, Received, signals};
@@ -22,7 +22,7 @@ pub struct Stay<'a> {
 }
 
 /// Succeeds only when the server says that the match is over: a closed socket is not a result.
-pub fn play_match(address: &Address, seated: &mut Seated, stay: &Stay) -> Result<()> {
+pub fn play_match(address: &Address, seated: &mut SeatedPilot, stay: &Stay) -> Result<()> {
     let mut backoff = Backoff::new(stay.patience);
     let mut is_first_try = true;
     loop {
@@ -37,7 +37,9 @@ pub fn play_match(address: &Address, seated: &mut Seated, stay: &Stay) -> Result
             Ok(mut link) => {
                 let Some(cause) = play_connection(&mut link, seated, stay)? else { return Ok(()) };
                 if stay.given_up.is_none() {
-                    tracing::warn!("the connection to {address} is lost, so another is made: {cause}");
+                    tracing::warn!(
+                        "the connection to {address} is lost, so another is made: {cause}"
+                    );
                 }
                 seated.pilot.note("disconnect", &json!({"cause": cause}));
                 anyhow!("the connection to {address} was lost: {cause}")
@@ -47,14 +49,16 @@ pub fn play_match(address: &Address, seated: &mut Seated, stay: &Stay) -> Result
             backoff.reset();
         }
         match backoff.after_failure(Instant::now()) {
-            Some(wait) if !stay.given_up.is_some_and(|flag| flag.load(Ordering::Relaxed)) => std::thread::sleep(wait),
+            Some(wait) if !stay.given_up.is_some_and(|flag| flag.load(Ordering::Relaxed)) => {
+                std::thread::sleep(wait)
+            }
             _ => return Err(failure.context("the match did not finish")),
         }
     }
 }
 
 /// A match that has begun is the work in hand. Until then, a signal ends the wait.
-fn leave_if_asked(seated: &Seated) -> Result<()> {
+fn leave_if_asked(seated: &SeatedPilot) -> Result<()> {
     if signals::is_stopping() && seated.seat.progress() == 0 {
         bail!("a signal came before the match began");
     }
@@ -62,14 +66,20 @@ fn leave_if_asked(seated: &Seated) -> Result<()> {
 }
 
 /// `None` when the match is over, and otherwise why the connection is no longer of use.
-fn play_connection(link: &mut Link, seated: &mut Seated, stay: &Stay) -> Result<Option<String>> {
+fn play_connection(
+    link: &mut Link,
+    seated: &mut SeatedPilot,
+    stay: &Stay,
+) -> Result<Option<String>> {
     seated.seat.handle_connected(Instant::now());
     let mut end = None;
     loop {
         let mut received = match seated.step() {
             Next::MatchOver => return Ok(None),
             Next::Unseated(cause) => return Err(cause.into()),
-            Next::Reconnect(silence) => return Ok(Some(format!("the host was silent for {silence:.0?}"))),
+            Next::Reconnect(silence) => {
+                return Ok(Some(format!("the host was silent for {silence:.0?}")));
+            }
             Next::Stuck(cause) if stay.given_up.is_some() => bail!(cause),
             Next::Stuck(cause) => {
                 tracing::error!("{cause}");
@@ -77,7 +87,9 @@ fn play_connection(link: &mut Link, seated: &mut Seated, stay: &Stay) -> Result<
             }
             Next::Send(command) => {
                 if !link.send_now(command.to_string()) {
-                    tracing::debug!("a command could not be sent, and the connection's end will follow");
+                    tracing::debug!(
+                        "a command could not be sent, and the connection's end will follow"
+                    );
                 }
                 None
             }

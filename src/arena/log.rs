@@ -55,11 +55,13 @@ pub struct Log(Option<File>);
 impl Log {
     /// Never overwrites: a name that is taken gets a number.
     pub fn create(folder: &Path, name: &str) -> Self {
-        let names =
-            std::iter::once(format!("{name}.jsonl")).chain((2_u64..).map(|copy| format!("{name}.{copy}.jsonl")));
-        let taken =
-            |file: &std::io::Result<File>| file.as_ref().is_err_and(|error| error.kind() == ErrorKind::AlreadyExists);
-        let created = names.map(|name| File::create_new(folder.join(name))).find(|file| !taken(file));
+        let names = std::iter::once(format!("{name}.jsonl"))
+            .chain((2_u64..).map(|copy| format!("{name}.{copy}.jsonl")));
+        let taken = |file: &std::io::Result<File>| {
+            file.as_ref().is_err_and(|error| error.kind() == ErrorKind::AlreadyExists)
+        };
+        let created =
+            names.map(|name| File::create_new(folder.join(name))).find(|file| !taken(file));
         Self(created.and_then(|file| file.inspect_err(warn_once).ok()))
     }
 

@@ -49,7 +49,9 @@ pub fn play_seeds<Worker, Outcome: Send>(
     let taken = AtomicU64::new(0);
     let mut outcomes = play_games(games, threads, start_worker, |worker, _| {
         for _ in 0..MOST_SKIPS_IN_A_ROW {
-            let seed = first.checked_add(taken.fetch_add(1, Ordering::Relaxed)).context("the seeds have run out")?;
+            let seed = first
+                .checked_add(taken.fetch_add(1, Ordering::Relaxed))
+                .context("the seeds have run out")?;
             if let Some(outcome) = play(worker, seed)? {
                 return Ok((seed, outcome));
             }
@@ -67,7 +69,12 @@ mod tests {
     #[test]
     fn the_same_seeds_are_played_and_skipped_at_any_thread_count() {
         for threads in [1, 2, 7] {
-            let played = play_seeds((10, 4), threads, || Ok(()), |(), seed| Ok((seed % 3 == 0).then_some(seed)));
+            let played = play_seeds(
+                (10, 4),
+                threads,
+                || Ok(()),
+                |(), seed| Ok((seed % 3 == 0).then_some(seed)),
+            );
             assert_eq!(played.unwrap(), (vec![12, 15, 18, 21], 8));
         }
     }

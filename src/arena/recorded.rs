@@ -9,7 +9,7 @@ use super::log::{Direction, Entry, Log};
 use crate::pilot::Pilot;
 use crate::protocol::{By, Decision, Request};
 
-pub struct Recorded {
+pub struct RecordedPilot {
     pilot: Box<dyn Pilot>,
     pilot_name: String,
     log_folder: Option<PathBuf>,
@@ -22,9 +22,17 @@ pub struct Recorded {
     pub decisions: Option<Vec<(Request, usize)>>,
 }
 
-impl Recorded {
+impl RecordedPilot {
     pub fn new(pilot: Box<dyn Pilot>, pilot_name: String, log_folder: Option<PathBuf>) -> Self {
-        Self { pilot, pilot_name, log_folder, log: None, fallbacks: 0, logs_frames: false, decisions: None }
+        Self {
+            pilot,
+            pilot_name,
+            log_folder,
+            log: None,
+            fallbacks: 0,
+            logs_frames: false,
+            decisions: None,
+        }
     }
 
     /// Starts a game, a match or a connection, with a log of its own.
@@ -35,7 +43,12 @@ impl Recorded {
         }
         self.log = self.log_folder.as_ref().map(|folder| Log::create(folder, log_name));
         if let Some(log) = &mut self.log {
-            log.write(&Entry::Start { deckpilot: env!("CARGO_PKG_VERSION"), pilot: &self.pilot_name, engine, seed });
+            log.write(&Entry::Start {
+                deckpilot: env!("CARGO_PKG_VERSION"),
+                pilot: &self.pilot_name,
+                engine,
+                seed,
+            });
         }
     }
 
@@ -56,7 +69,7 @@ impl Recorded {
     }
 }
 
-impl Pilot for Recorded {
+impl Pilot for RecordedPilot {
     fn choose(&mut self, request: &Request) -> Decision {
         let started = Instant::now();
         let decision = self.pilot.choose(request);

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::log::Direction;
-use super::recorded::Recorded;
-use crate::deck::tron;
+use super::recorded::RecordedPilot;
+use crate::card_text::tron;
 use crate::engines::{Adapter, Event, Output, Unseated};
 use crate::pilot::Pilot;
 
@@ -69,9 +69,9 @@ pub enum Next {
     MatchOver,
 }
 
-pub struct Seated<'a> {
+pub struct SeatedPilot<'a> {
     pub seat: Box<dyn Adapter>,
-    pub pilot: &'a mut Recorded,
+    pub pilot: &'a mut RecordedPilot,
     answer: Option<(u64, usize)>,
     tally: Tally,
     is_stuck: bool,
@@ -84,8 +84,8 @@ pub struct Seated<'a> {
     pub tron: Option<Value>,
 }
 
-impl<'a> Seated<'a> {
-    pub fn new(pilot: &'a mut Recorded, seat: Box<dyn Adapter>) -> Self {
+impl<'a> SeatedPilot<'a> {
+    pub fn new(pilot: &'a mut RecordedPilot, seat: Box<dyn Adapter>) -> Self {
         Self {
             seat,
             pilot,
@@ -129,8 +129,10 @@ impl<'a> Seated<'a> {
             Some(Output::Ask { ticket, request }) => {
                 // The answer waits a step, in case the prompt was replaced while the pilot thought.
                 let choice = self.pilot.choose(&request).choice;
-                let payoff = tron::assembles(&request.state, &request.options[choice]).filter(|_| self.stops_at_tron);
-                self.tron = payoff.map(|payoff| json!({"tron_turn": request.state.turn, "payoff": payoff}));
+                let payoff = tron::assembles(&request.state, &request.options[choice])
+                    .filter(|_| self.stops_at_tron);
+                self.tron =
+                    payoff.map(|payoff| json!({"tron_turn": request.state.turn, "payoff": payoff}));
                 self.answer = Some((ticket, choice));
                 Next::CatchUp
             }
@@ -164,7 +166,9 @@ impl<'a> Seated<'a> {
                 ));
             }
             Event::Silent(silence) => return Next::Reconnect(silence),
-            Event::AwaitingOpponent(code) => tracing::info!("waiting for an opponent to join the lobby {code}"),
+            Event::AwaitingOpponent(code) => {
+                tracing::info!("waiting for an opponent to join the lobby {code}")
+            }
             Event::Unseated(cause) => return Next::Unseated(cause),
             Event::GameEnd { slot, outcome } => self.end_game(slot, outcome),
             Event::MatchEnd { slot, scores } => {

@@ -6,7 +6,8 @@ const Z_95: f64 = 1.959_964;
 pub fn mean_and_margin(samples: &[f64]) -> (f64, Option<f64>) {
     let count = samples.len() as f64;
     let mean = samples.iter().sum::<f64>() / count;
-    let variance = samples.iter().map(|sample| (sample - mean).powi(2)).sum::<f64>() / (count - 1.0);
+    let variance =
+        samples.iter().map(|sample| (sample - mean).powi(2)).sum::<f64>() / (count - 1.0);
     (mean, (samples.len() > 1).then(|| Z_95 * (variance / count).sqrt()))
 }
 
@@ -14,7 +15,8 @@ pub fn mean_and_margin(samples: &[f64]) -> (f64, Option<f64>) {
 pub fn share_interval(successes: u64, trials: u64) -> (f64, f64) {
     let (successes, trials, z_squared) = (successes as f64, trials as f64, Z_95 * Z_95);
     let centre = (successes + z_squared / 2.0) / (trials + z_squared);
-    let margin = Z_95 / (trials + z_squared) * (successes * (trials - successes) / trials + z_squared / 4.0).sqrt();
+    let margin = Z_95 / (trials + z_squared)
+        * (successes * (trials - successes) / trials + z_squared / 4.0).sqrt();
     ((centre - margin).max(0.0), (centre + margin).min(1.0))
 }
 

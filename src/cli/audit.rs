@@ -41,15 +41,22 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     for path in &arguments.logs {
         files.extend(about(path, logs_in(path))?);
     }
-    let read = |path: &Path| -> Result<Value> { Ok(serde_json::from_slice(&std::fs::read(path)?)?) };
-    let host_result = arguments.results.as_deref().map(|path| about(path, read(path))).transpose()?;
+    let read =
+        |path: &Path| -> Result<Value> { Ok(serde_json::from_slice(&std::fs::read(path)?)?) };
+    let host_result =
+        arguments.results.as_deref().map(|path| about(path, read(path))).transpose()?;
     if host_result.is_some() && files.len() > 1 {
         return Err(usage("--results is of one match, so give one log with it"));
     }
     let audit = |path: &Path| {
-        Audit::of(path.display().to_string(), BufReader::new(std::fs::File::open(path)?), host_result.as_ref())
+        Audit::of(
+            path.display().to_string(),
+            BufReader::new(std::fs::File::open(path)?),
+            host_result.as_ref(),
+        )
     };
-    let matches: Vec<Audit> = files.iter().map(|path| about(path, audit(path))).collect::<Result<_>>()?;
+    let matches: Vec<Audit> =
+        files.iter().map(|path| about(path, audit(path))).collect::<Result<_>>()?;
     let faulty = matches.iter().filter(|audit| !audit.is_sound()).count();
     shared.report(&Report { matches, faulty })?;
     if faulty > 0 {
@@ -66,7 +73,8 @@ fn logs_in(path: &Path) -> Result<Vec<PathBuf>> {
     if !path.is_dir() {
         return Ok(vec![path.to_owned()]);
     }
-    let mut files: Vec<PathBuf> = std::fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?;
+    let mut files: Vec<PathBuf> =
+        std::fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?;
     files.retain(|file| file.extension().is_some_and(|extension| extension == "jsonl"));
     files.sort();
     if files.is_empty() {

@@ -9,12 +9,12 @@ use serde::Serialize;
 use super::crew::Crew;
 use super::lists::{Blanks, warn_if_far};
 use super::{Shared, seeds, usage};
-use crate::arena::goldfish::play_on_table;
+use crate::arena::goldfish::play_in_simulator;
 use crate::arena::parallel::play_games;
 use crate::arena::statistics::mean_and_margin;
 use crate::deck::Deck;
+use crate::goldfish_sim::{Setup, SimDeck};
 use crate::protocol::Objective;
-use crate::table::{Setup, TableDeck};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -61,32 +61,47 @@ impl fmt::Display for Report {
                 decks[usize::from(*difference > 0.0)],
                 difference.abs()
             )?,
-            None if *ci95 == 0.0 => writeln!(out, "No difference: every game ended on the same turn with both lists")?,
+            None if *ci95 == 0.0 => {
+                writeln!(out, "No difference: every game ended on the same turn with both lists")?
+            }
             None => writeln!(
                 out,
                 "Cannot tell yet: the difference is {difference:.3} ± {ci95:.3} turns (95% interval). Four times the --games halves the interval"
             )?,
         }
-        decks.iter().zip(mean_turns).try_for_each(|(deck, mean)| writeln!(out, "  {mean:.3}  {deck}"))?;
-        write!(out, "Games: {games} with each list, on paired shuffles from seed {seed}. Engine: builtin.")
+        decks
+            .iter()
+            .zip(mean_turns)
+            .try_for_each(|(deck, mean)| writeln!(out, "  {mean:.3}  {deck}"))?;
+        write!(
+            out,
+            "Games: {games} with each list, on paired shuffles from seed {seed}. Engine: builtin."
+        )
     }
 }
 
 pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     if shared.objective == Some(Objective::Duel) {
-        return Err(usage("compare goldfishes both lists, so it cannot take --objective duel: use match"));
+        return Err(usage(
+            "compare goldfishes both lists, so it cannot take --objective duel: use match",
+        ));
     }
     let (Arguments { first, second, games, draw, .. }, seed) =
         (arguments, seeds(arguments.seed, arguments.games)?.start);
     let crew = Crew::new(&shared.pilot, shared)?;
-    let open = |list: &String| -> Result<TableDeck> {
+    let open = |list: &String| -> Result<SimDeck> {
         let deck = arguments.blanks.apply(&Deck::open(list)?);
         warn_if_far(&crew, &deck, list);
-        Ok(TableDeck::new(&deck)?)
+        Ok(SimDeck::new(&deck)?)
     };
-    let setups = Setup::paired([open(first).context(first.clone())?, open(second).context(second.clone())?], !draw)?;
+    let setups = Setup::paired(
+        [open(first).context(first.clone())?, open(second).context(second.clone())?],
+        !draw,
+    )?;
     let play = |pilot: &mut _, game| {
-        Ok(setups.each_ref().map(|setup| f64::from(play_on_table(setup, pilot, seed + game).turn)))
+        Ok(setups
+            .each_ref()
+            .map(|setup| f64::from(play_in_simulator(setup, pilot, seed + game).turn)))
     };
     let turns = play_games(*games, shared.threads(), || crew.hire(), play)?;
     let measure = |of: fn(&[f64; 2]) -> f64| {
@@ -103,6 +118,10 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
         difference,
         ci95,
         unpaired_ci95: one.1.hypot(other.1),
-        faster: (difference.abs() > ci95).then_some(if difference < 0.0 { "first" } else { "second" }),
+        faster: (difference.abs() > ci95).then_some(if difference < 0.0 {
+            "first"
+        } else {
+            "second"
+        }),
     })
 }

@@ -7,13 +7,14 @@ use anyhow::{Context, Result};
 
 use super::engines::ENGINES_OWN_AI;
 use super::{Shared, usage};
-use crate::arena::recorded::Recorded;
-use crate::lab::duels::Explorer;
+use crate::arena::recorded::RecordedPilot;
+use crate::model::{GoldfishModel, ModelError, runtime};
 use crate::pilot::Pilot;
+use crate::pilot::advisor::{self, Advisor};
 use crate::pilot::cogas::Cogas;
+use crate::pilot::explorer::Explorer;
 use crate::pilot::guard::Guarded;
-use crate::pilot::model::{self, Advisor, Model, ModelError, runtime};
-use crate::pilot::policy::{Policy, Roster};
+use crate::pilot::policy::{LoadedModels, Policy};
 use crate::pilot::random::Random;
 use crate::pilot::rules::Rules;
 use crate::transport::lanes::Lanes;
@@ -28,10 +29,10 @@ pub const OUTSIDE_BOT: &str = "bot:";
 #[derive(Clone)]
 enum Blueprint {
     /// With the folders of the models that are not shipped.
-    Policy(Arc<Roster>, Vec<PathBuf>),
+    Policy(Arc<LoadedModels>, Vec<PathBuf>),
     /// For training.
     Explorer {
-        roster: Arc<Roster>,
+        roster: Arc<LoadedModels>,
         side: u64,
     },
     Rules,
@@ -81,7 +82,11 @@ impl Crew {
 
     /// A pilot in another process uses no core of ours, and may be slow, so it does not wait for a turn.
     pub fn lanes(&self, shared: &Shared) -> Lanes {
-        Lanes::new(if matches!(self.blueprint, Blueprint::Remote(_)) { usize::MAX } else { shared.threads() })
+        Lanes::new(if matches!(self.blueprint, Blueprint::Remote(_)) {
+            usize::MAX
+        } else {
+            shared.threads()
+        })
     }
 
     /// Everything that can be wrong with a model is found here, before a seat is taken.
@@ -100,12 +105,20 @@ impl Crew {
                 return Err(usage("bot:COMMAND plays only in match, on the Coworld host"));
             }
             _ => match name.split_once(':') {
-                Some(("model", folder)) => Blueprint::Policy(load_roster(&[folder.into()])?, vec![folder.into()]),
-                Some(("explore", folder)) => Blueprint::Explorer { roster: load_roster(&[folder.into()])?, side: 0 },
+                Some(("model", folder)) => {
+                    Blueprint::Policy(load_roster(&[folder.into()])?, vec![folder.into()])
+                }
+                Some(("explore", folder)) => {
+                    Blueprint::Explorer { roster: load_roster(&[folder.into()])?, side: 0 }
+                }
                 _ => Blueprint::Remote(endpoint(name)?),
             },
         };
-        let name = if let Blueprint::Remote(endpoint) = &blueprint { endpoint.to_string() } else { name.to_owned() };
+        let name = if let Blueprint::Remote(endpoint) = &blueprint {
+            endpoint.to_string()
+        } else {
+            name.to_owned()
+        };
         Ok(Self { blueprint, name, log_folder: shared.log.clone(), logs_frames: shared.log_frames })
     }
 
@@ -123,11 +136,11 @@ impl Crew {
     }
 
     /// `None` for a pilot that has no models.
-    pub fn roster(&self) -> Option<&Roster> {
+    pub fn roster(&self) -> Option<&LoadedModels> {
         if let Blueprint::Policy(roster, _) = &self.blueprint { Some(roster) } else { None }
     }
 
-    pub fn hire(&self) -> Result<Recorded> {
+    pub fn hire(&self) -> Result<RecordedPilot> {
         let pilot: Box<dyn Pilot> = match &self.blueprint {
             Blueprint::Policy(roster, _) => Box::new(Guarded::new(Policy::new(roster.clone()))),
             Blueprint::Explorer { roster, side } => {
@@ -140,7 +153,7 @@ impl Crew {
                 Box::new(Remote::connect(endpoint.clone()).context("the pilot cannot be reached")?)
             }
         };
-        let mut recorded = Recorded::new(pilot, self.name.clone(), self.log_folder.clone());
+        let mut recorded = RecordedPilot::new(pilot, self.name.clone(), self.log_folder.clone());
         recorded.logs_frames = self.logs_frames;
         Ok(recorded)
     }
@@ -148,8 +161,9 @@ impl Crew {
 
 fn make_log_folder(shared: &Shared) -> Result<()> {
     let Some(folder) = &shared.log else { return Ok(()) };
-    std::fs::create_dir_all(folder)
-        .map_err(|error| usage(format!("--log {}: cannot make this folder: {error}", folder.display())))
+    std::fs::create_dir_all(folder).map_err(|error| {
+        usage(format!("--log {}: cannot make this folder: {error}", folder.display()))
+    })
 }
 
 pub fn is_remote(name: &str) -> bool {
@@ -159,10 +173,14 @@ pub fn is_remote(name: &str) -> bool {
 fn endpoint(name: &str) -> Result<Endpoint> {
     if let Some(command) = name.strip_prefix("exec:") {
         let words = shlex::split(command).filter(|words| !words.is_empty());
-        return words.map(Endpoint::Command).ok_or_else(|| usage("exec: needs a command, with its quotes closed"));
+        return words
+            .map(Endpoint::Command)
+            .ok_or_else(|| usage("exec: needs a command, with its quotes closed"));
     }
     if name.contains("://") {
-        return Address::parse(name).map(Endpoint::Socket).map_err(|error| usage(format!("the pilot's URL: {error}")));
+        return Address::parse(name)
+            .map(Endpoint::Socket)
+            .map_err(|error| usage(format!("the pilot's URL: {error}")));
     }
     // What follows may be the rest of a URL, with a token.
     let name = name.split(['/', '?']).next().unwrap_or_default();
@@ -171,17 +189,17 @@ fn endpoint(name: &str) -> Result<Endpoint> {
     )))
 }
 
-fn load_roster(folders: &[PathBuf]) -> Result<Arc<Roster>> {
-    Ok(Arc::new(Roster::new(load_models(folders)?)))
+fn load_roster(folders: &[PathBuf]) -> Result<Arc<LoadedModels>> {
+    Ok(Arc::new(LoadedModels::new(load_models(folders)?)))
 }
 
 fn load_models(folders: &[PathBuf]) -> Result<Vec<Arc<dyn Advisor>>> {
     runtime::start()?;
     let mut models: Vec<Arc<dyn Advisor>> = Vec::new();
     for folder in folders {
-        models.push(model::open(folder).map_err(|error| bad_model(folder, &error))?);
+        models.push(advisor::open(folder).map_err(|error| bad_model(folder, &error))?);
     }
-    for shipped in [Model::madness, Model::tron] {
+    for shipped in [GoldfishModel::madness, GoldfishModel::tron] {
         models.push(Arc::new(shipped().context("a shipped model")?));
     }
     Ok(models)

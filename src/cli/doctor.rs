@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::Shared;
 use super::engines::EnginePaths;
 use crate::arena::shim::{Engine, NotStarted, Shim};
-use crate::pilot::model::{Model, runtime};
+use crate::model::{GoldfishModel, runtime};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -40,17 +40,26 @@ impl Finding {
     fn of(name: &'static str, found: Result<String>, advice: &str) -> Self {
         match found {
             Ok(detail) => Self { name, ok: true, detail, advice: None },
-            Err(error) => Self { name, ok: false, detail: format!("{error:#}"), advice: Some(advice.to_owned()) },
+            Err(error) => Self {
+                name,
+                ok: false,
+                detail: format!("{error:#}"),
+                advice: Some(advice.to_owned()),
+            },
         }
     }
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let lines = [&self.runtime].into_iter().chain(&self.engines).map(|Finding { name, ok, detail, advice }| {
-            let advice = advice.as_ref().map_or(String::new(), |advice| format!("\n{:19}→ {advice}", ""));
-            format!("{name:<10}{:<9}{detail}{advice}", if *ok { "ok" } else { "missing" })
-        });
+        let lines = [&self.runtime].into_iter().chain(&self.engines).map(
+            |Finding { name, ok, detail, advice }| {
+                let advice = advice
+                    .as_ref()
+                    .map_or(String::new(), |advice| format!("\n{:19}→ {advice}", ""));
+                format!("{name:<10}{:<9}{detail}{advice}", if *ok { "ok" } else { "missing" })
+            },
+        );
         write!(out, "{}", lines.collect::<Vec<_>>().join("\n"))
     }
 }
@@ -60,12 +69,17 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     let host = arguments.host.as_deref().context("no program is named").and_then(find_program);
     let mut engines = vec![
         Finding::of("builtin", Ok("the goldfish table".into()), ""),
-        Finding::of("coworld", host, "only `match` needs the host: name it with --host or DECKPILOT_COWORLD_HOST"),
+        Finding::of(
+            "coworld",
+            host,
+            "only `match` needs the host: name it with --host or DECKPILOT_COWORLD_HOST",
+        ),
     ];
     for engine in [Engine::Phase, Engine::Argentum, Engine::Forge] {
         let started = arguments.paths.launcher(engine).and_then(|launcher| Shim::start(&launcher));
-        let cause =
-            |error: anyhow::Error| error.downcast::<NotStarted>().map_or_else(|other| other, |failure| failure.cause);
+        let cause = |error: anyhow::Error| {
+            error.downcast::<NotStarted>().map_or_else(|other| other, |failure| failure.cause)
+        };
         engines.push(Finding::of(
             engine.key(),
             started.map(|shim| shim.version).map_err(cause),
@@ -81,21 +95,28 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
 }
 
 fn check_runtime() -> Finding {
-    let library = runtime::start().and_then(|runtime| Model::madness().map(|_| runtime.library.as_deref()));
+    let library = runtime::start()
+        .and_then(|runtime| GoldfishModel::madness().map(|_| runtime.library.as_deref()));
     let on_tract = matches!(library, Ok(None));
     let detail = library.map(|library| match library {
         Some(path) => format!("ONNX Runtime, from {}", path.display()),
         None => "tract, which is built in".into(),
     });
-    let finding =
-        Finding::of("runtime", detail.map_err(Into::into), "correct or unset ORT_DYLIB_PATH and DECKPILOT_RUNTIME");
+    let finding = Finding::of(
+        "runtime",
+        detail.map_err(Into::into),
+        "correct or unset ORT_DYLIB_PATH and DECKPILOT_RUNTIME",
+    );
     let faster = "ONNX Runtime is faster: run `pip install onnxruntime`, or set ORT_DYLIB_PATH";
     Finding { advice: finding.advice.clone().or(on_tract.then(|| faster.into())), ..finding }
 }
 
 fn find_program(program: &Path) -> Result<String> {
-    let folders = std::env::var_os("PATH").filter(|_| program.components().count() == 1).unwrap_or_default();
+    let folders =
+        std::env::var_os("PATH").filter(|_| program.components().count() == 1).unwrap_or_default();
     let mut places = std::env::split_paths(&folders).map(|folder| folder.join(program));
-    let found = places.find(|path| path.is_file()).with_context(|| format!("there is no {}", program.display()))?;
+    let found = places
+        .find(|path| path.is_file())
+        .with_context(|| format!("there is no {}", program.display()))?;
     Ok(found.display().to_string())
 }

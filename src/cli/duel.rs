@@ -15,7 +15,7 @@ use crate::arena::corpus::{Corpus, DECK_IDS};
 use crate::arena::duel::{Entrant, Fixture, Game, Journal, Report, clear_after};
 use crate::arena::host::Host;
 use crate::arena::parallel::play_games;
-use crate::arena::recorded::Recorded;
+use crate::arena::recorded::RecordedPilot;
 use crate::arena::seated::Tally;
 use crate::arena::shim::{self, Launcher, Shim};
 use crate::deck::Deck;
@@ -86,10 +86,18 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
             ));
         }
         Engine::Argentum | Engine::Forge => {
-            let engine = if arguments.engine == Engine::Forge { shim::Engine::Forge } else { shim::Engine::Argentum };
-            let deck_names = [shared.deck.clone(), arguments.opponent_deck.clone().unwrap_or(shared.deck.clone())];
+            let engine = if arguments.engine == Engine::Forge {
+                shim::Engine::Forge
+            } else {
+                shim::Engine::Argentum
+            };
+            let deck_names = [
+                shared.deck.clone(),
+                arguments.opponent_deck.clone().unwrap_or(shared.deck.clone()),
+            ];
             let deck = shared.deck()?;
-            let decks = [deck.clone(), arguments.opponent_deck.as_deref().map_or(Ok(deck), Deck::open)?];
+            let decks =
+                [deck.clone(), arguments.opponent_deck.as_deref().map_or(Ok(deck), Deck::open)?];
             on_shims(&Match { engine: engine.key(), decks, deck_names, arguments, shared }, || {
                 arguments.paths.launcher(engine)
             })?
@@ -104,10 +112,13 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
 
 fn corpus(arguments: &Arguments) -> Result<Corpus> {
     if arguments.opponent_deck.is_some() {
-        return Err(usage("on Coworld and Phase the decks are the corpus's, so --opponent-deck has no place"));
+        return Err(usage(
+            "on Coworld and Phase the decks are the corpus's, so --opponent-deck has no place",
+        ));
     }
     let folder = arguments.corpus.as_deref();
-    let folder = folder.ok_or_else(|| usage("name a corpus folder with --corpus or COGAME_CORPUS_DIR"))?;
+    let folder =
+        folder.ok_or_else(|| usage("name a corpus folder with --corpus or COGAME_CORPUS_DIR"))?;
     Corpus::open(folder).map_err(|error| usage(format!("--corpus: {error:#}")))
 }
 
@@ -126,7 +137,8 @@ fn on_hosts(arguments: &Arguments, shared: &Shared) -> Result<Report> {
     };
     let sides = [side(&arguments.a)?, side(&arguments.b)?];
     let (corpus, program) = (corpus(arguments)?, arguments.host.as_deref());
-    let program = program.ok_or_else(|| usage("name the host's program with --host or DECKPILOT_COWORLD_HOST"))?;
+    let program = program
+        .ok_or_else(|| usage("name the host's program with --host or DECKPILOT_COWORLD_HOST"))?;
     let enter = |side: usize| match &sides[side] {
         Side::Pilot(crew) => crew.hire().map(Box::new).map(Entrant::Pilot),
         Side::Bot(command) => Ok(Entrant::Bot(command.clone())),
@@ -139,21 +151,31 @@ fn on_hosts(arguments: &Arguments, shared: &Shared) -> Result<Report> {
         names,
         || Ok([enter(0)?, enter(1)?]),
         |entrants, fixture, _| {
-            Ok(fixture.play_on_host(Host::start(program, &corpus, fixture.rotation.decks, fixture.seed)?, entrants))
+            Ok(fixture.play_on_host(
+                Host::start(program, &corpus, fixture.rotation.decks, fixture.seed)?,
+                entrants,
+            ))
         },
     )
 }
 
 fn on_shims(contest: &Match, launcher: impl Fn() -> Result<Launcher>) -> Result<Report> {
-    let (Arguments { a, b, lessons: lessons_file, .. }, shared) = (contest.arguments, contest.shared);
+    let (Arguments { a, b, lessons: lessons_file, .. }, shared) =
+        (contest.arguments, contest.shared);
     let mut crews = vec![Crew::new(a, shared)?];
     if b != ENGINES_OWN_AI {
         crews.push(if a == b { crews[0].twin() } else { Crew::new(b, shared)? });
     }
     let (launcher, lessons) = (launcher()?, Lessons::default());
     let learners = if lessons_file.is_none() { 0 } else { 1 + usize::from(a == b) };
-    let names = [0, 1].map(|side| crews.get(side).map_or(ENGINES_OWN_AI, |crew| &crew.name).to_owned());
-    let start = || Ok((crews.iter().map(Crew::hire).collect::<Result<Vec<Recorded>>>()?, Shim::start(&launcher)?));
+    let names =
+        [0, 1].map(|side| crews.get(side).map_or(ENGINES_OWN_AI, |crew| &crew.name).to_owned());
+    let start = || {
+        Ok((
+            crews.iter().map(Crew::hire).collect::<Result<Vec<RecordedPilot>>>()?,
+            Shim::start(&launcher)?,
+        ))
+    };
     let report = contest.play(names, start, |(pilots, shim), fixture, game| {
         pilots.iter_mut().take(learners).for_each(|pilot| pilot.decisions = Some(Vec::new()));
         let tallies = fixture.play_on_shim(shim, pilots, &contest.decks)?;
@@ -175,8 +197,19 @@ struct Match<'a> {
 }
 
 impl<'a> Match<'a> {
-    fn with_corpus(engine: &'static str, corpus: &Corpus, arguments: &'a Arguments, shared: &'a Shared) -> Self {
-        Self { engine, decks: corpus.decks.clone(), deck_names: DECK_IDS.map(String::from), arguments, shared }
+    fn with_corpus(
+        engine: &'static str,
+        corpus: &Corpus,
+        arguments: &'a Arguments,
+        shared: &'a Shared,
+    ) -> Self {
+        Self {
+            engine,
+            decks: corpus.decks.clone(),
+            deck_names: DECK_IDS.map(String::from),
+            arguments,
+            shared,
+        }
     }
 
     fn play<Worker>(
@@ -192,7 +225,8 @@ impl<'a> Match<'a> {
             "decks": self.decks.each_ref().map(Deck::choice), "models": self.shared.model,
         });
         let opened = self.arguments.resume.as_ref().map(|path| {
-            Journal::open(path, &settings).map_err(|error| usage(format!("--resume {}: {error:#}", path.display())))
+            Journal::open(path, &settings)
+                .map_err(|error| usage(format!("--resume {}: {error:#}", path.display())))
         });
         let journal = Mutex::new(opened.transpose()?.unwrap_or_default());
         let journal = || journal.lock().unwrap_or_else(PoisonError::into_inner);
@@ -208,6 +242,12 @@ impl<'a> Match<'a> {
         })?;
         // Games that other threads finished after the verdict are left out, so that it is the same at any count.
         let counted = enough().map_or(games, |games| games as u64);
-        Ok(Report::new(self.engine, pilots, self.deck_names.clone(), seed, &journal().first_games(counted)))
+        Ok(Report::new(
+            self.engine,
+            pilots,
+            self.deck_names.clone(),
+            seed,
+            &journal().first_games(counted),
+        ))
     }
 }

@@ -7,9 +7,14 @@ const LONG_RUNNING: [&str; 3] = ["serve", "play", "table"];
 
 /// The variables are read only by those commands, so one that is set for a daemon changes no measurement.
 pub fn with_variables(command: Command, words: &[String]) -> Command {
-    let asked = command.clone().ignore_errors(true).disable_help_flag(true).try_get_matches_from(words);
+    let asked =
+        command.clone().ignore_errors(true).disable_help_flag(true).try_get_matches_from(words);
     let named = asked.as_ref().ok().and_then(|matches| matches.subcommand_name());
-    if named.is_some_and(|name| LONG_RUNNING.contains(&name)) { add_variables(command, words) } else { command }
+    if named.is_some_and(|name| LONG_RUNNING.contains(&name)) {
+        add_variables(command, words)
+    } else {
+        command
+    }
 }
 
 fn add_variables(command: Command, words: &[String]) -> Command {
@@ -22,23 +27,28 @@ fn add_variables(command: Command, words: &[String]) -> Command {
     };
     let beaten: Vec<_> = (built.get_groups().filter(|&group| !group.clone().is_multiple()))
         .filter(|group| {
-            built
-                .get_arguments()
-                .any(|argument| group.get_args().any(|id| id == argument.get_id()) && is_given(argument))
+            built.get_arguments().any(|argument| {
+                group.get_args().any(|id| id == argument.get_id()) && is_given(argument)
+            })
         })
         .flat_map(|group| group.get_args().cloned())
         .collect();
-    let add = |argument: Arg| if beaten.contains(argument.get_id()) { argument } else { add_variable(argument) };
+    let add = |argument: Arg| {
+        if beaten.contains(argument.get_id()) { argument } else { add_variable(argument) }
+    };
     command.mut_args(add).mut_subcommands(|subcommand| add_variables(subcommand, words))
 }
 
 fn add_variable(argument: Arg) -> Arg {
-    let Some(flag) = argument.get_long().filter(|_| argument.get_env().is_none()) else { return argument };
+    let Some(flag) = argument.get_long().filter(|_| argument.get_env().is_none()) else {
+        return argument;
+    };
     let name: &'static str = format!("DECKPILOT_{}", flag.to_uppercase().replace('-', "_")).leak();
     let is_switch = matches!(argument.get_action(), ArgAction::SetTrue);
     // clap would count such a variable as the flag being given.
     let is_off = |value: String| {
-        value.is_empty() || (is_switch && ["0", "false", "no", "off"].contains(&&*value.to_lowercase()))
+        value.is_empty()
+            || (is_switch && ["0", "false", "no", "off"].contains(&&*value.to_lowercase()))
     };
     if std::env::var(name).is_ok_and(is_off) {
         return argument;

@@ -9,11 +9,12 @@ use super::lists::{Blanks, warn_if_far};
 use super::{Shared, seeds, usage};
 use crate::arena::goldfish::{self, Report};
 use crate::arena::parallel::{play_games, play_seeds};
-use crate::arena::recorded::Recorded;
-use crate::arena::shim::{self, Deal, Shim, Sitter};
-use crate::deck::{Deck, Goal, printed};
+use crate::arena::recorded::RecordedPilot;
+use crate::arena::shim::{self, Controller, Deal, Shim};
+use crate::card_text::printed;
+use crate::deck::{Deck, Goal};
+use crate::goldfish_sim::{Setup, SimDeck};
 use crate::protocol::Objective;
-use crate::table::{Setup, TableDeck};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -49,7 +50,9 @@ enum Engine {
 
 pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     if shared.objective == Some(Objective::Duel) {
-        return Err(usage("goldfish has no opponent, so it cannot take --objective duel: use match"));
+        return Err(usage(
+            "goldfish has no opponent, so it cannot take --objective duel: use match",
+        ));
     }
     seeds(arguments.seed, arguments.games)?;
     if arguments.blanks.blanks && !matches!(arguments.engine, Engine::Builtin) {
@@ -57,7 +60,7 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     }
     let deck = arguments.blanks.apply(&shared.deck()?);
     let report = match arguments.engine {
-        Engine::Builtin => on_the_table(arguments, &deck, shared)?,
+        Engine::Builtin => in_the_simulator(arguments, &deck, shared)?,
         Engine::Phase => on_an_engine(shim::Engine::Phase, arguments, &deck, shared)?,
         Engine::Argentum => on_an_engine(shim::Engine::Argentum, arguments, &deck, shared)?,
         Engine::Forge => on_an_engine(shim::Engine::Forge, arguments, &deck, shared)?,
@@ -69,32 +72,63 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     Ok(())
 }
 
-fn on_the_table(&Arguments { games, seed, draw, .. }: &Arguments, deck: &Deck, shared: &Shared) -> Result<Report> {
-    let (counts, crew) = (TableDeck::new(deck)?.counts, Crew::new(&shared.pilot, shared)?);
+fn in_the_simulator(
+    &Arguments { games, seed, draw, .. }: &Arguments,
+    deck: &Deck,
+    shared: &Shared,
+) -> Result<Report> {
+    let (counts, crew) = (SimDeck::new(deck)?.counts, Crew::new(&shared.pilot, shared)?);
     warn_if_far(&crew, deck, &shared.deck);
     // A list for each thread: every request counts a reference to it, and threads would contend for one count.
-    let start = || Ok((Setup::new(TableDeck::from_counts(counts), !draw), crew.hire()?));
-    let play = |(setup, pilot): &mut (Setup, Recorded), game| Ok(goldfish::play_on_table(setup, pilot, seed + game));
-    Ok(Report::new("builtin", deck.goal(), seed, !draw, &play_games(games, shared.threads(), start, play)?, 0))
+    let start = || Ok((Setup::new(SimDeck::from_counts(counts), !draw), crew.hire()?));
+    let play = |(setup, pilot): &mut (Setup, RecordedPilot), game| {
+        Ok(goldfish::play_in_simulator(setup, pilot, seed + game))
+    };
+    Ok(Report::new(
+        "builtin",
+        deck.goal(),
+        seed,
+        !draw,
+        &play_games(games, shared.threads(), start, play)?,
+        0,
+    ))
 }
 
-fn on_an_engine(engine: shim::Engine, arguments: &Arguments, deck: &Deck, shared: &Shared) -> Result<Report> {
+fn on_an_engine(
+    engine: shim::Engine,
+    arguments: &Arguments,
+    deck: &Deck,
+    shared: &Shared,
+) -> Result<Report> {
     let on_the_play = !arguments.draw;
     let unprinted = deck.entries().find(|(name, _)| printed::find(name).is_none());
     if let Some((name, _)) = unprinted.filter(|_| engine == shim::Engine::Phase) {
-        return Err(usage(format!("--engine phase plays the cards of the shipped decks, and {name} is not one")));
+        return Err(usage(format!(
+            "--engine phase plays the cards of the shipped decks, and {name} is not one"
+        )));
     }
-    if deck.goal() == Goal::Tron && (engine != shim::Engine::Forge || shared.pilot == ENGINES_OWN_AI) {
-        return Err(usage("Tron is measured on the built-in table and on Forge, and not with an engine's own AI"));
+    if deck.goal() == Goal::Tron
+        && (engine != shim::Engine::Forge || shared.pilot == ENGINES_OWN_AI)
+    {
+        return Err(usage(
+            "Tron is measured on the built-in table and on Forge, and not with an engine's own AI",
+        ));
     }
-    let crew = (shared.pilot != ENGINES_OWN_AI).then(|| Crew::new(&shared.pilot, shared)).transpose()?;
+    let crew =
+        (shared.pilot != ENGINES_OWN_AI).then(|| Crew::new(&shared.pilot, shared)).transpose()?;
     crew.iter().for_each(|crew| warn_if_far(crew, deck, &shared.deck));
-    let players = [if crew.is_some() { Sitter::Pilot } else { Sitter::Engine }, Sitter::Goldfish];
+    let players =
+        [if crew.is_some() { Controller::Pilot } else { Controller::Engine }, Controller::Goldfish];
     let launcher = arguments.paths.launcher(engine)?;
     let start = || Ok((crew.as_ref().map(Crew::hire).transpose()?, Shim::start(&launcher)?));
-    let play = |(pilot, shim): &mut (Option<Recorded>, Shim), seed| {
-        goldfish::play_deal(shim, &Deal { players, ..Deal::goldfish(deck, on_the_play, seed) }, pilot.as_mut())
+    let play = |(pilot, shim): &mut (Option<RecordedPilot>, Shim), seed| {
+        goldfish::play_deal(
+            shim,
+            &Deal { players, ..Deal::goldfish(deck, on_the_play, seed) },
+            pilot.as_mut(),
+        )
     };
-    let (outcomes, skipped) = play_seeds((arguments.seed, arguments.games), shared.threads(), start, play)?;
+    let (outcomes, skipped) =
+        play_seeds((arguments.seed, arguments.games), shared.threads(), start, play)?;
     Ok(Report::new(engine.key(), deck.goal(), arguments.seed, on_the_play, &outcomes, skipped))
 }

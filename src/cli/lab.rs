@@ -12,16 +12,16 @@ use serde_json::json;
 use super::crew::bad_model;
 use super::{Shared, seeds, usage};
 use crate::arena::goldfish::{Outcome, Report};
-use crate::deck::printed;
+use crate::card_text::printed;
+use crate::goldfish_sim::cards::CardId;
+use crate::goldfish_sim::{Setup, SimDeck};
 use crate::lab::lessons::{self, Method};
 use crate::lab::teacher::Teacher;
 use crate::lab::{FIRST_TRAINING_SEED, keeps};
-use crate::pilot::model::Model;
-use crate::pilot::model::duel::DUEL_FEATURE_VERSION;
-use crate::pilot::model::features::{FEATURE_VERSION, Featurizer};
-use crate::pilot::model::manifest::{FORMAT_VERSION, MulliganTurns};
-use crate::table::cards::CardId;
-use crate::table::{Setup, TableDeck};
+use crate::model::GoldfishModel;
+use crate::model::manifest::{FORMAT_VERSION, MulliganTurns};
+use crate::model::released_features::duel::DUEL_FEATURE_VERSION;
+use crate::model::released_features::goldfish::{FEATURE_VERSION, Featurizer};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -78,7 +78,7 @@ enum Job {
 pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     rayon::ThreadPoolBuilder::new().num_threads(shared.threads()).build_global()?;
     let deck = shared.deck()?;
-    let setup = Setup::new(TableDeck::new(&deck)?, true);
+    let setup = Setup::new(SimDeck::new(&deck)?, true);
     let seeds = seeds(arguments.seed, arguments.games)?;
     let cards = taught_cards(&setup.deck);
     let featurizer = Featurizer::new(&cards);
@@ -86,7 +86,7 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     let given_model = shared
         .model
         .first()
-        .map(|folder| Model::open(folder).map_err(|error| bad_model(folder, &error)))
+        .map(|folder| GoldfishModel::open(folder).map_err(|error| bad_model(folder, &error)))
         .transpose()?;
     let given_teacher = arguments.teacher.as_deref().map(Teacher::open).transpose()?;
     let model = || given_model.as_ref().ok_or_else(|| usage("this job needs --model"));
@@ -97,7 +97,7 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
 
     match arguments.job {
         Job::Layout => {
-            let blank = featurizer.blank_position();
+            let blank = featurizer.blank_inputs();
             shared.report(&json!({
                 "format_version": FORMAT_VERSION,
                 "feature_version": FEATURE_VERSION,
@@ -112,11 +112,12 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
                 },
             }))
         }
-        Job::DuelLayout => {
-            shared.report(&json!({"format_version": FORMAT_VERSION, "feature_version": DUEL_FEATURE_VERSION}))
-        }
+        Job::DuelLayout => shared.report(
+            &json!({"format_version": FORMAT_VERSION, "feature_version": DUEL_FEATURE_VERSION}),
+        ),
         Job::Teach => {
-            let (out, mut teacher) = (out()?, given_teacher.unwrap_or_else(|| Teacher::new(seeds.start)));
+            let (out, mut teacher) =
+                (out()?, given_teacher.unwrap_or_else(|| Teacher::new(seeds.start)));
             for (game, seed) in (arguments.done..).zip(seeds) {
                 teacher.practise(&setup, seed, game as f32 / arguments.total as f32);
             }
@@ -125,20 +126,31 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
         Job::RateTeacher => shared.report(&rate_teacher(teacher()?, &setup, seeds)),
         Job::Clone => record(Method::Clone),
         Job::Sample => record(Method::Sample(model()?)),
-        Job::Rollouts => record(Method::Rollouts { model: model()?, reshuffles: arguments.repeats }),
-        Job::Distil => record(Method::Distil { student: given_model.as_ref(), teacher: teacher()? }),
-        Job::Keeps => keeps::record(&setup, model()?, given_teacher.as_ref(), seeds, arguments.repeats)?.save(out()?),
+        Job::Rollouts => {
+            record(Method::Rollouts { model: model()?, reshuffles: arguments.repeats })
+        }
+        Job::Distil => {
+            record(Method::Distil { student: given_model.as_ref(), teacher: teacher()? })
+        }
+        Job::Keeps => {
+            keeps::record(&setup, model()?, given_teacher.as_ref(), seeds, arguments.repeats)?
+                .save(out()?)
+        }
         Job::Featurize => lessons::featurize(featurizer, std::io::stdin().lock())?.save(out()?),
         Job::MulliganTurns => {
             let turns = |on_the_play| {
-                keeps::scorer_mulligan_turns(&Setup { on_the_play, ..setup.clone() }, model()?, seeds.clone())
+                keeps::scorer_mulligan_turns(
+                    &Setup { on_the_play, ..setup.clone() },
+                    model()?,
+                    seeds.clone(),
+                )
             };
             shared.report(&json!(MulliganTurns { play: turns(true)?, draw: turns(false)? }))
         }
     }
 }
 
-fn taught_cards(deck: &TableDeck) -> Vec<String> {
+fn taught_cards(deck: &SimDeck) -> Vec<String> {
     let held = deck.counts.distinct().map(CardId::stand_in);
     let makes_tokens = held.clone().any(|card| printed::is_of_madness(card.name()));
     let tokens = CardId::all().filter(|card| card.is_token() && makes_tokens);
@@ -148,8 +160,10 @@ fn taught_cards(deck: &TableDeck) -> Vec<String> {
 
 fn rate_teacher(teacher: &Teacher, setup: &Setup, seeds: Range<u64>) -> Report {
     const HANDS_PER_MULLIGAN: u64 = 2000;
-    let mulligan_turns = teacher.mulligan_turns(setup, FIRST_TRAINING_SEED..FIRST_TRAINING_SEED + HANDS_PER_MULLIGAN);
-    let play = |seed| Outcome { turn: teacher.play(setup, seed, mulligan_turns), ..Outcome::default() };
+    let mulligan_turns = teacher
+        .mulligan_turns(setup, FIRST_TRAINING_SEED..FIRST_TRAINING_SEED + HANDS_PER_MULLIGAN);
+    let play =
+        |seed| Outcome { turn: teacher.play(setup, seed, mulligan_turns), ..Outcome::default() };
     Report::new(
         "builtin",
         setup.deck.goal,

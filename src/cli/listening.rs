@@ -60,7 +60,11 @@ impl Listening {
         // Each connection may wait for a pilot elsewhere, and for the look-up of its address. Our own pilots take
         // turns in the lanes.
         let connections = self.max_connections as usize;
-        make_room_for(if is_remote(&shared.pilot) { 2 * connections } else { shared.threads().min(connections) + 1 });
+        make_room_for(if is_remote(&shared.pilot) {
+            2 * connections
+        } else {
+            shared.threads().min(connections) + 1
+        });
         let _context = RUNTIME.enter();
         let listen = || {
             let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
@@ -69,17 +73,26 @@ impl Listening {
             socket.listen(BACKLOG)
         };
         let socket = listen().with_context(|| format!("cannot listen on {address}"))?;
-        Ok(Listener { socket, gate, max_connections: connections, max_message_bytes: self.max_message_bytes as usize })
+        Ok(Listener {
+            socket,
+            gate,
+            max_connections: connections,
+            max_message_bytes: self.max_message_bytes as usize,
+        })
     }
 
     fn token(&self) -> Result<Option<String>> {
         // The path is not printed: it may be the token itself, given to the wrong flag.
         let read = |path| {
-            std::fs::read_to_string(path).map_err(|error| usage(format!("--token-file cannot be read: {error}")))
+            std::fs::read_to_string(path)
+                .map_err(|error| usage(format!("--token-file cannot be read: {error}")))
         };
-        let token = self.token.clone().map(Ok).or(self.token_file.as_ref().map(read)).transpose()?;
+        let token =
+            self.token.clone().map(Ok).or(self.token_file.as_ref().map(read)).transpose()?;
         let token = token.map(|token| token.trim_start_matches('\u{feff}').trim().to_owned());
-        if token.as_ref().is_some_and(|token| token.is_empty() || !token.bytes().all(|byte| byte.is_ascii_graphic())) {
+        if token.as_ref().is_some_and(|token| {
+            token.is_empty() || !token.bytes().all(|byte| byte.is_ascii_graphic())
+        }) {
             return Err(usage("the token must be one word of printable ASCII"));
         }
         Ok(token)
@@ -104,7 +117,8 @@ fn resolve(address: &str) -> Result<SocketAddr> {
 
 /// The usual soft limit of 1,024 is below what the connections, their logs and the waiting handshakes need.
 fn raise_the_file_limit(connections: u32) {
-    let (mut limit, wanted) = (libc::rlimit { rlim_cur: 0, rlim_max: 0 }, 3 * libc::rlim_t::from(connections) + 128);
+    let (mut limit, wanted) =
+        (libc::rlimit { rlim_cur: 0, rlim_max: 0 }, 3 * libc::rlim_t::from(connections) + 128);
     // SAFETY: both calls only read or write `limit`.
     unsafe {
         if libc::getrlimit(libc::RLIMIT_NOFILE, &raw mut limit) == 0 && limit.rlim_cur < wanted {

@@ -32,8 +32,8 @@ use tracing_subscriber::EnvFilter;
 
 use crate::deck::{Deck, DeckError};
 use crate::engines::Unseated;
+use crate::goldfish_sim::SimDeckError;
 use crate::protocol::Objective;
-use crate::table::TableError;
 
 #[derive(Parser)]
 #[command(name = "deckpilot", version, about)]
@@ -118,7 +118,9 @@ impl Shared {
     }
 
     fn threads(&self) -> usize {
-        self.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
+        self.threads
+            .or_else(|| std::thread::available_parallelism().ok())
+            .map_or(1, NonZeroUsize::get)
     }
 
     /// A reader who closes the pipe has read enough.
@@ -147,14 +149,19 @@ fn usage(message: impl Into<String>) -> anyhow::Error {
 
 /// Game i uses seed S + i.
 fn seeds(first: u64, games: u64) -> Result<std::ops::Range<u64>> {
-    Ok(first..first.checked_add(games).ok_or_else(|| usage("--seed plus --games is beyond the last 64-bit seed"))?)
+    Ok(first
+        ..first
+            .checked_add(games)
+            .ok_or_else(|| usage("--seed plus --games is beyond the last 64-bit seed"))?)
 }
 
 /// Runs the command that the process was started with.
 pub fn run() -> ExitCode {
-    let words: Vec<String> = std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
+    let words: Vec<String> =
+        std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
     let matches = environment::with_variables(CommandLine::command(), &words).get_matches();
-    let CommandLine { command, shared } = CommandLine::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let CommandLine { command, shared } =
+        CommandLine::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     start_logging(shared.log_format);
     let outcome = match command {
         Command::Goldfish(arguments) => goldfish::run(&arguments, &shared),
@@ -177,13 +184,14 @@ pub fn run() -> ExitCode {
     }
     let bad_input = error.is::<Usage>()
         || error.is::<DeckError>()
-        || error.is::<TableError>()
+        || error.is::<SimDeckError>()
         || matches!(error.downcast_ref(), Some(Unseated::BadInput(_)));
     ExitCode::from(if bad_input { 2 } else { 1 })
 }
 
 fn start_logging(format: LogFormat) {
-    let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| EnvFilter::new("deckpilot=info"));
+    let filter =
+        EnvFilter::try_from_default_env().unwrap_or_else(|_| EnvFilter::new("deckpilot=info"));
     let subscriber = tracing_subscriber::fmt()
         .with_env_filter(filter)
         .with_target(false)
@@ -193,6 +201,8 @@ fn start_logging(format: LogFormat) {
     // Records of the `log` crate are not bridged: the WebSocket library traces whole URLs there, tokens included.
     let _ = match format {
         LogFormat::Text => tracing::subscriber::set_global_default(subscriber.finish()),
-        LogFormat::Json => tracing::subscriber::set_global_default(subscriber.json().flatten_event(true).finish()),
+        LogFormat::Json => {
+            tracing::subscriber::set_global_default(subscriber.json().flatten_event(true).finish())
+        }
     };
 }

@@ -9,10 +9,11 @@ use serde::Serialize;
 use super::crew::Crew;
 use super::lists::{Blanks, training_command, warn_if_far};
 use super::{Shared, usage};
-use crate::deck::{Deck, Goal, printed};
-use crate::pilot::first_best;
+use crate::card_text::printed;
+use crate::deck::{Deck, Goal};
+use crate::goldfish_sim::SimDeck;
 use crate::protocol::Objective;
-use crate::table::TableDeck;
+use crate::scores::first_best;
 
 const OPENING_HAND: usize = 7;
 
@@ -61,17 +62,22 @@ impl fmt::Display for Report {
 
 pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     if shared.objective == Some(Objective::Duel) {
-        return Err(usage("mulligan gives the winning turn against a goldfish, so it cannot take --objective duel"));
+        return Err(usage(
+            "mulligan gives the winning turn against a goldfish, so it cannot take --objective duel",
+        ));
     }
     let deck = shared.deck()?;
     let hand = hand(&arguments.cards, &deck)?;
     let (deck, crew) = (arguments.blanks.apply(&deck), Crew::new("policy", shared)?);
     let model = crew.roster().and_then(|roster| roster.model_for(Objective::Goldfish, &deck));
     let model = model.as_ref().and_then(|model| model.as_goldfish());
-    let Some((model, scorer)) = model.and_then(|model| Some((model, model.scorer.as_ref()?))) else {
-        TableDeck::new(&deck)?;
+    let Some((model, scorer)) = model.and_then(|model| Some((model, model.scorer.as_ref()?)))
+    else {
+        SimDeck::new(&deck)?;
         let command = training_command(&deck, &shared.deck);
-        return Err(usage(format!("no mulligan scorer knows every card of this deck. To train one: {command}")));
+        return Err(usage(format!(
+            "no mulligan scorer knows every card of this deck. To train one: {command}"
+        )));
     };
     warn_if_far(&crew, &deck, &shared.deck);
     let known = &model.featurizer.known;
@@ -83,7 +89,11 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     let mut least_worth_first = hand.clone();
     least_worth_first.sort_by_key(|name| printed::worth(name));
     let bottom = best.bottom.iter().enumerate().flat_map(|(index, &count)| {
-        least_worth_first.iter().filter(move |name| place(name) == Some(index)).take(count as usize).cloned()
+        least_worth_first
+            .iter()
+            .filter(move |name| place(name) == Some(index))
+            .take(count as usize)
+            .cloned()
     });
     let mull_turn = scorer.mulligan_turn(arguments.mulligans, !arguments.draw);
     shared.report(&Report {
@@ -118,14 +128,21 @@ fn find<'a>(written: &str, deck: &'a Deck) -> Result<&'a str> {
     let wanted = written.trim().trim_end_matches(',').to_lowercase().replace('’', "'");
     let names = || deck.entries().map(|(name, _)| name);
     let tests: [&dyn Fn(&str) -> bool; 3] =
-        [&|name| name == wanted, &|name| name.starts_with(&wanted), &|name| name.contains(&format!(" {wanted}"))];
-    let found = tests.map(|test| names().filter(|name| test(&name.to_lowercase())).collect::<Vec<_>>());
+        [&|name| name == wanted, &|name| name.starts_with(&wanted), &|name| {
+            name.contains(&format!(" {wanted}"))
+        }];
+    let found =
+        tests.map(|test| names().filter(|name| test(&name.to_lowercase())).collect::<Vec<_>>());
     match found.iter().find(|names| !names.is_empty()).map(Vec::as_slice) {
         Some([name]) => Ok(name),
         Some(several) => Err(usage(format!("`{written}` could be {}", several.join(" or ")))),
         None => {
-            let nearest = names().min_by_key(|name| strsim::levenshtein(&name.to_lowercase(), &wanted));
-            Err(usage(format!("the deck has no `{written}`; the nearest is {}", nearest.unwrap_or_default())))
+            let nearest =
+                names().min_by_key(|name| strsim::levenshtein(&name.to_lowercase(), &wanted));
+            Err(usage(format!(
+                "the deck has no `{written}`; the nearest is {}",
+                nearest.unwrap_or_default()
+            )))
         }
     }
 }

@@ -12,8 +12,8 @@ use super::engines::ForgePath;
 use super::{Shared, seconds, usage};
 use crate::arena::hosted::{self, Stay};
 use crate::arena::log::unix_ms;
-use crate::arena::seated::{Seated, Tally};
-use crate::arena::shim::{Deal, Ending, Shim, Sitter};
+use crate::arena::seated::{SeatedPilot, Tally};
+use crate::arena::shim::{Controller, Deal, Ending, Shim};
 use crate::deck::Deck;
 use crate::engines::argentum::{Booking, Company};
 use crate::engines::{Adapter, argentum, coworld};
@@ -102,7 +102,10 @@ impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let Tally { wins, losses, draws, rejected, timeouts, fallbacks, .. } = self.tally;
         if let Some((own, other)) = self.scores {
-            writeln!(out, "The match is over, {own} to {other}: {wins} won, {losses} lost, {draws} drawn")?;
+            writeln!(
+                out,
+                "The match is over, {own} to {other}: {wins} won, {losses} lost, {draws} drawn"
+            )?;
         } else {
             let result = if wins > 0 {
                 "won"
@@ -111,7 +114,9 @@ impl fmt::Display for Report {
             } else {
                 "drawn"
             };
-            let turns = self.turns.map_or(String::new(), |turns| format!(", after {turns} turns of both players"));
+            let turns = self
+                .turns
+                .map_or(String::new(), |turns| format!(", after {turns} turns of both players"));
             let seed = self.seed.map_or(String::new(), |seed| format!(" Seed: {seed}."));
             writeln!(out, "The game is {result}{turns}.{seed}")?;
         }
@@ -123,17 +128,28 @@ pub fn run(engine: &Engine, shared: &Shared) -> Result<()> {
     let objective = shared.objective.unwrap_or(Objective::Duel);
     let report = match engine {
         Engine::Coworld { url, patience } => {
-            let url = url.as_deref().ok_or_else(|| usage("give the seat's URL with --url or COWORLD_PLAYER_WS_URL"))?;
-            play_hosted("coworld", url, Box::new(coworld::Seat::new(objective, Instant::now())), patience, shared)?
+            let url = url
+                .as_deref()
+                .ok_or_else(|| usage("give the seat's URL with --url or COWORLD_PLAYER_WS_URL"))?;
+            play_hosted(
+                "coworld",
+                url,
+                Box::new(coworld::Seat::new(objective, Instant::now())),
+                patience,
+                shared,
+            )?
         }
         Engine::Argentum(arguments) => {
             let company = match &arguments.join {
                 Some(code) => Company::Host(code.trim().to_owned()),
                 None if arguments.invite => Company::Guest,
-                None => Company::Ai(arguments.opponent_deck.as_deref().map(Deck::open).transpose()?),
+                None => {
+                    Company::Ai(arguments.opponent_deck.as_deref().map(Deck::open).transpose()?)
+                }
             };
             let booking = Booking { name: arguments.name.clone(), company };
-            let seat = argentum::Seat::new(objective, &shared.deck()?, Some(booking), Instant::now());
+            let seat =
+                argentum::Seat::new(objective, &shared.deck()?, Some(booking), Instant::now());
             play_hosted("argentum", &arguments.url, Box::new(seat), &arguments.patience, shared)?
         }
         Engine::Forge(arguments) => play_forge(arguments, shared)?,
@@ -148,7 +164,8 @@ fn play_hosted(
     patience: &Patience,
     shared: &Shared,
 ) -> Result<Report> {
-    let mut address = Address::parse(url).map_err(|error| usage(format!("the seat's URL: {error}")))?;
+    let mut address =
+        Address::parse(url).map_err(|error| usage(format!("the seat's URL: {error}")))?;
     if engine == "argentum" {
         address.default_path("/game");
     } else {
@@ -157,29 +174,39 @@ fn play_hosted(
     let mut pilot = Crew::on_duty(shared)?.hire()?;
     pilot.begin(&format!("{engine}-{}", unix_ms()), engine, None);
     tracing::info!("taking a seat at {address}");
-    let mut seated = Seated::new(&mut pilot, seat);
-    hosted::play_match(&address, &mut seated, &Stay { patience: patience.connect_timeout, given_up: None })?;
+    let mut seated = SeatedPilot::new(&mut pilot, seat);
+    hosted::play_match(
+        &address,
+        &mut seated,
+        &Stay { patience: patience.connect_timeout, given_up: None },
+    )?;
     let turns = seated.outcome.as_ref().and_then(|outcome| outcome["turns"].as_u64());
     Ok(Report { tally: seated.tally(), scores: seated.scores, turns, seed: None })
 }
 
 fn play_forge(arguments: &ForgeArguments, shared: &Shared) -> Result<Report> {
-    let (deck, named) = (shared.deck()?, arguments.opponent_deck.as_deref().map(Deck::open).transpose()?);
-    let (sitter, usual_deck, usual_objective) = match arguments.opponent {
-        Opponent::Ai => (Sitter::Engine, &deck, Objective::Duel),
-        Opponent::Goldfish => (Sitter::Goldfish, Deck::islands(), Objective::Goldfish),
+    let (deck, named) =
+        (shared.deck()?, arguments.opponent_deck.as_deref().map(Deck::open).transpose()?);
+    let (controller, usual_deck, usual_objective) = match arguments.opponent {
+        Opponent::Ai => (Controller::Engine, &deck, Objective::Duel),
+        Opponent::Goldfish => (Controller::Goldfish, Deck::islands(), Objective::Goldfish),
     };
     let seed = arguments.seed.unwrap_or_else(|| rand::random::<u32>().into());
     let mut pilot = Crew::on_duty(shared)?.hire()?;
     let mut shim = Shim::start(&arguments.forge.launcher()?)?;
     pilot.begin(&format!("forge-{seed}"), "forge", Some(seed));
-    let deal = Deal::duel([&deck, named.as_ref().unwrap_or(usual_deck)], sitter, seed);
+    let deal = Deal::duel([&deck, named.as_ref().unwrap_or(usual_deck)], controller, seed);
     let played = shim.play(&deal, shared.objective.unwrap_or(usual_objective), vec![&mut pilot])?;
     match played.ending {
-        Ending::Finished(outcome) => {
-            Ok(Report { tally: played.tallies[0], scores: None, turns: outcome["turns"].as_u64(), seed: Some(seed) })
+        Ending::Finished(outcome) => Ok(Report {
+            tally: played.tallies[0],
+            scores: None,
+            turns: outcome["turns"].as_u64(),
+            seed: Some(seed),
+        }),
+        Ending::Stuck(cause) => {
+            Err(cause.context(format!("the game with seed {seed} did not finish")))
         }
-        Ending::Stuck(cause) => Err(cause.context(format!("the game with seed {seed} did not finish"))),
         Ending::Skipped => bail!("Forge skipped the game with seed {seed}"),
     }
 }

@@ -12,7 +12,7 @@ use super::listening::Listening;
 use super::{Shared, seconds, usage};
 use crate::arena::child::die_with_this_thread;
 use crate::arena::log::unix_ms;
-use crate::arena::recorded::Recorded;
+use crate::arena::recorded::RecordedPilot;
 use crate::protocol::Objective;
 use crate::transport::backoff::Backoff;
 use crate::transport::bridge::{self, Served, Terms};
@@ -64,7 +64,11 @@ struct Server {
 pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     let address = arguments.connect.as_deref().map(Address::parse).transpose();
     let address = address.map_err(|error| usage(format!("--connect: {error}")))?;
-    if shared.deck == "-" && address.is_none() && arguments.listen.is_none() && arguments.command.is_empty() {
+    if shared.deck == "-"
+        && address.is_none()
+        && arguments.listen.is_none()
+        && arguments.command.is_empty()
+    {
         return Err(usage("standard input carries the requests, so it cannot also be the --deck"));
     }
     let terms = Terms {
@@ -74,7 +78,11 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
         ack_timeout: arguments.acks.then_some(arguments.ack_timeout),
         max_message_bytes: arguments.listening.max_message_bytes as usize,
     };
-    let listener = arguments.listen.as_deref().map(|address| arguments.listening.bind(address, shared)).transpose()?;
+    let listener = arguments
+        .listen
+        .as_deref()
+        .map(|address| arguments.listening.bind(address, shared))
+        .transpose()?;
     let crew = Crew::on_duty(shared)?;
     let server = Server { lanes: crew.lanes(shared), crew, terms };
     match (listener, address) {
@@ -84,8 +92,12 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
             signals::leave()
         }
         (_, Some(address)) => RUNTIME.block_on(server.connect(&address, arguments.connect_timeout)),
-        _ if !arguments.command.is_empty() => RUNTIME.block_on(server.serve_child(&arguments.command)),
-        _ if arguments.acks => ignoring_a_closed_pipe(RUNTIME.block_on(server.serve_link(lines::stdio()))?),
+        _ if !arguments.command.is_empty() => {
+            RUNTIME.block_on(server.serve_child(&arguments.command))
+        }
+        _ if arguments.acks => {
+            ignoring_a_closed_pipe(RUNTIME.block_on(server.serve_link(lines::stdio()))?)
+        }
         _ => ignoring_a_closed_pipe(stdio::serve(&mut server.hire()?, &server.terms)),
     }
 }
@@ -109,7 +121,7 @@ fn ignoring_a_closed_pipe(served: Served) -> Result<()> {
 }
 
 impl Server {
-    fn hire(&self) -> Result<Recorded> {
+    fn hire(&self) -> Result<RecordedPilot> {
         let mut pilot = self.crew.hire()?;
         pilot.begin(&format!("serve-{}", unix_ms()), "bridge", None);
         Ok(pilot)
@@ -123,7 +135,8 @@ impl Server {
     async fn serve_child(&self, command: &[OsString]) -> Result<()> {
         let mut engine = std::process::Command::new(&command[0]);
         die_with_this_thread(engine.args(&command[1..]));
-        let (mut child, link) = lines::spawn(engine).map_err(|error| usage(format!("{error:#}")))?;
+        let (mut child, link) =
+            lines::spawn(engine).map_err(|error| usage(format!("{error:#}")))?;
         ignoring_a_closed_pipe(self.serve_link(link).await?)?;
         let status = tokio::select! {
             status = child.wait() => status?,
@@ -154,7 +167,9 @@ impl Server {
                     if answers > 0 || connected.elapsed() > patience {
                         backoff.reset();
                     }
-                    tracing::warn!("the connection to {address} is lost, so another is made: {end}");
+                    tracing::warn!(
+                        "the connection to {address} is lost, so another is made: {end}"
+                    );
                     anyhow!("the connection to {address} was lost: {end}")
                 }
             };

@@ -7,7 +7,7 @@ use super::crew::Crew;
 use super::listening::Listening;
 use super::lists::caution;
 use super::{Shared, usage};
-use crate::arena::recorded::Recorded;
+use crate::arena::recorded::RecordedPilot;
 use crate::deck::Deck;
 use crate::protocol::Objective;
 use crate::transport::{RUNTIME, signals};
@@ -23,7 +23,7 @@ pub struct Arguments {
 }
 
 impl Staff for Crew {
-    fn hire(&self) -> Result<Recorded> {
+    fn hire(&self) -> Result<RecordedPilot> {
         self.hire()
     }
 
@@ -34,7 +34,9 @@ impl Staff for Crew {
 
 pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     if shared.objective == Some(Objective::Duel) {
-        return Err(usage("the table has no opponent, so it cannot take --objective duel; it does replay duels' logs"));
+        return Err(usage(
+            "the table has no opponent, so it cannot take --objective duel; it does replay duels' logs",
+        ));
     }
     if shared.log.is_some() {
         tracing::warn!("the table writes no game logs");

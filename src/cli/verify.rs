@@ -13,7 +13,7 @@ use crate::arena::conformance::{Agreement, play_and_follow, replay_on_phase};
 use crate::arena::parallel::play_seeds;
 use crate::arena::shim::{Deal, Engine, Shim};
 use crate::deck::Deck;
-use crate::table::{Setup, TableDeck};
+use crate::goldfish_sim::{Setup, SimDeck};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -49,7 +49,10 @@ impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         self.differences.iter().try_for_each(|difference| writeln!(out, "{difference}"))?;
         let Self { engine, games, agreed, decisions, engine_faults, .. } = self;
-        write!(out, "{agreed} of {games} games went the same way on {engine}, over {decisions} decisions")?;
+        write!(
+            out,
+            "{agreed} of {games} games went the same way on {engine}, over {decisions} decisions"
+        )?;
         if *engine_faults > 0 {
             write!(out, "\n{engine_faults} more did until a known fault of the engine")?;
         }
@@ -59,7 +62,7 @@ impl fmt::Display for Report {
 
 pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     let (deck, first_seed) = (shared.deck()?, seeds(arguments.seed, arguments.games)?.start);
-    let setup = Setup::new(TableDeck::new(&deck)?, !arguments.draw);
+    let setup = Setup::new(SimDeck::new(&deck)?, !arguments.draw);
     if arguments.engine == Engine::Phase
         && deck.entries().any(|(name, _)| Deck::madness().entries().all(|(known, _)| known != name))
     {
@@ -70,20 +73,32 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     let crew = Crew::new(&shared.pilot, shared)?;
     let (engine, launcher) = (arguments.engine, arguments.paths.launcher(arguments.engine)?);
     let start = || Ok((crew.hire()?, Shim::start(&launcher)?));
-    let (replays, _) = play_seeds((first_seed, arguments.games), shared.threads(), start, |(pilot, shim), seed| {
-        let agreement = if engine == Engine::Phase {
-            pilot.begin(&format!("verify-{seed}"), "builtin", Some(seed));
-            Some(replay_on_phase(shim, &deck, &setup, pilot, seed))
-        } else {
-            play_and_follow(shim, &Deal::goldfish(&deck, setup.on_the_play, seed), &setup, pilot)?
-        };
-        Ok(agreement.map(|agreement| agreement.map_err(|error| format!("seed {seed}: {error:#}"))))
-    })?;
+    let (replays, _) = play_seeds(
+        (first_seed, arguments.games),
+        shared.threads(),
+        start,
+        |(pilot, shim), seed| {
+            let agreement = if engine == Engine::Phase {
+                pilot.begin(&format!("verify-{seed}"), "builtin", Some(seed));
+                Some(replay_on_phase(shim, &deck, &setup, pilot, seed))
+            } else {
+                play_and_follow(
+                    shim,
+                    &Deal::goldfish(&deck, setup.on_the_play, seed),
+                    &setup,
+                    pilot,
+                )?
+            };
+            Ok(agreement
+                .map(|agreement| agreement.map_err(|error| format!("seed {seed}: {error:#}"))))
+        },
+    )?;
     let mut report = Report { engine: engine.key(), games: arguments.games, ..Report::default() };
     for replay in replays {
         match replay {
             Ok(Agreement::Same(decisions)) => {
-                (report.agreed, report.decisions) = (report.agreed + 1, report.decisions + decisions)
+                (report.agreed, report.decisions) =
+                    (report.agreed + 1, report.decisions + decisions)
             }
             Ok(Agreement::EngineFault) => report.engine_faults += 1,
             Err(difference) => report.differences.push(difference),

@@ -1,48 +1,27 @@
-//! Deck lists, and what cards say.
+//! Deck lists.
 
-pub mod effects;
-pub mod keywords;
+mod error;
 pub mod list;
-pub mod mana;
-pub mod oracle;
-pub mod printed;
-pub mod reading;
-pub mod restriction;
-pub mod tron;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
-use self::list::{List, MAX_CARDS};
+pub use self::error::DeckError;
+use self::list::List;
+use crate::card_text::{printed, tron};
 use crate::protocol::{DeckChoice, DeckCounts};
-
-#[derive(Debug, thiserror::Error)]
-pub enum DeckError {
-    #[error("`{0}` is neither a shipped deck (madness, tron) nor a readable file: {1}")]
-    Unreadable(String, std::io::Error),
-    #[error("the deck list is over the limit of 1 MiB")]
-    TooLarge,
-    #[error("the deck list has over the limit of {MAX_CARDS} cards")]
-    TooManyCards,
-    #[error("line {0} of the deck list should be a count and a name, such as `4 Lightning Bolt`, but is `{1:.80}`")]
-    BadLine(usize, String),
-    #[error("the deck list is not text, or is UTF-16 without a byte-order mark: save it as text or CSV")]
-    NotText,
-    #[error("the deck list is not XML that can be read: {0}")]
-    Xml(String),
-    #[error("the deck list has no cards in its main deck")]
-    Empty,
-}
 
 /// A main deck. Known cards go by their printed names.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Deck(DeckCounts);
 
-static MADNESS: LazyLock<Deck> =
-    LazyLock::new(|| Deck::parse(include_str!("../../models/madness/deck.txt")).expect("the shipped list is valid"));
+static MADNESS: LazyLock<Deck> = LazyLock::new(|| {
+    Deck::parse(include_str!("../../models/madness/deck.txt")).expect("the shipped list is valid")
+});
 
-static TRON: LazyLock<Deck> =
-    LazyLock::new(|| Deck::parse(include_str!("../../models/tron/deck.txt")).expect("the shipped list is valid"));
+static TRON: LazyLock<Deck> = LazyLock::new(|| {
+    Deck::parse(include_str!("../../models/tron/deck.txt")).expect("the shipped list is valid")
+});
 
 /// What ends a goldfish game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -74,13 +53,17 @@ impl Deck {
 
     /// What a goldfish holds.
     pub fn islands() -> &'static Self {
-        static ISLANDS: LazyLock<Deck> = LazyLock::new(|| Deck::from_counts([(printed::ISLAND.name, 60)]));
+        static ISLANDS: LazyLock<Deck> =
+            LazyLock::new(|| Deck::from_counts([(printed::ISLAND.name, 60)]));
         &ISLANDS
     }
 
     pub fn shipped(name: &str) -> Option<Self> {
         let shipped = [("madness", &MADNESS), ("tron", &TRON)];
-        shipped.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, deck)| Self::clone(deck))
+        shipped
+            .into_iter()
+            .find(|(known, _)| known.eq_ignore_ascii_case(name))
+            .map(|(_, deck)| Self::clone(deck))
     }
 
     /// Reads `--deck`: a shipped name, a file, or `-` for standard input.
@@ -95,8 +78,9 @@ impl Deck {
     pub fn from_counts<'a>(entries: impl IntoIterator<Item = (&'a str, u32)>) -> Self {
         let mut counts = BTreeMap::new();
         for (name, count) in entries.into_iter().filter(|&(_, count)| count > 0) {
-            let total: &mut u32 =
-                counts.entry(printed::find(name).map_or(name, |card| card.name).to_owned()).or_default();
+            let total: &mut u32 = counts
+                .entry(printed::find(name).map_or(name, |card| card.name).to_owned())
+                .or_default();
             *total = total.saturating_add(count);
         }
         Self(Arc::new(counts))
@@ -136,7 +120,10 @@ impl Deck {
 
     /// How many cards have to be swapped, added or cut to make this list from another.
     pub fn changes_from(&self, other: &Self) -> u32 {
-        let shared: u32 = self.entries().map(|(name, count)| count.min(other.0.get(name).copied().unwrap_or(0))).sum();
+        let shared: u32 = self
+            .entries()
+            .map(|(name, count)| count.min(other.0.get(name).copied().unwrap_or(0)))
+            .sum();
         self.size().max(other.size()) - shared
     }
 

@@ -35,7 +35,9 @@ impl<Seat: Adapter> Bench<Seat> {
                 Output::Send(frame) => sent.push(frame),
                 Output::Event(event) => self.events.push(event),
                 Output::Ask { ticket, request } => {
-                    let Some(&choice) = choices.next() else { panic!("an unexpected question: {request:?}") };
+                    let Some(&choice) = choices.next() else {
+                        panic!("an unexpected question: {request:?}")
+                    };
                     self.seat.handle_answer(ticket, choice, self.now);
                     self.decisions.push((*request, choice));
                 }
@@ -82,10 +84,13 @@ impl<Seat: Adapter> Bench<Seat> {
 
 /// The name and the lines of each log whose name begins like this.
 pub fn recordings(prefix: &str) -> Vec<(String, Vec<Value>)> {
-    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/recordings")).unwrap().flatten();
+    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/recordings"))
+        .unwrap()
+        .flatten();
     let read = |file: std::fs::DirEntry| {
         let name = file.file_name().into_string().ok().filter(|name| name.starts_with(prefix))?;
-        let lines = BufReader::new(GzDecoder::new(std::fs::File::open(file.path()).unwrap())).lines();
+        let lines =
+            BufReader::new(GzDecoder::new(std::fs::File::open(file.path()).unwrap())).lines();
         Some((name, lines.map(|line| serde_json::from_str(&line.unwrap()).unwrap()).collect()))
     };
     let found: Vec<_> = files.filter_map(read).collect();

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::deck::oracle::{CardFacts, amount_after, plain_text};
-use crate::deck::printed;
-use crate::protocol::{Card, Opponent, Player, Plotted, State};
+use crate::card_text::oracle::{CardFacts, amount_after, plain_text};
+use crate::card_text::printed;
+use crate::protocol::{Card, Player, Plotted, State};
 
 pub const HIDDEN_CARD: &str = "Hidden card";
 
@@ -43,16 +43,25 @@ impl Board {
     /// A card's `blocking` comes with the engine's id.
     pub fn new(facts: State, [own_id, opponent_id]: [String; 2], mut objects: Vec<Object>) -> Self {
         objects.iter_mut().filter(|object| object.zone != Zone::Battlefield).for_each(|object| {
-            object.card = Card { plotted: object.card.plotted, ability: object.card.ability, ..bare(&object.card) }
+            object.card = bare(&object.card)
+                .with_plotted(object.card.plotted)
+                .with_ability(object.card.ability)
         });
         let in_play = objects.iter_mut().filter(|object| object.zone == Zone::Battlefield);
-        let (mut creatures, others): (Vec<_>, Vec<_>) = in_play.partition(|object| object.card.is_creature());
+        let (mut creatures, others): (Vec<_>, Vec<_>) =
+            in_play.partition(|object| object.card.is_creature());
         creatures.sort_by_key(|object| !object.own);
-        creatures.into_iter().zip(1..).for_each(|(object, number)| object.card.id = Some(u32::into(number)));
+        creatures
+            .into_iter()
+            .zip(1..)
+            .for_each(|(object, number)| object.card.id = Some(u32::into(number)));
         others.into_iter().for_each(|object| object.card.summoning_sick = false);
         for index in 0..objects.len() {
-            let attacker =
-                objects[index].card.blocking.take().and_then(|id| objects.iter().find(|other| id == other.id));
+            let attacker = objects[index]
+                .card
+                .blocking
+                .take()
+                .and_then(|id| objects.iter().find(|other| id == other.id));
             objects[index].card.blocking = attacker.and_then(|attacker| attacker.card.id.clone());
         }
         Self { facts, own_id, opponent_id, objects, source: None }
@@ -89,13 +98,20 @@ impl Board {
     }
 
     pub fn player(&self, id: &str) -> Option<Player> {
-        (id == self.own_id).then_some(Player::Own).or((id == self.opponent_id).then_some(Player::Opponent))
+        (id == self.own_id)
+            .then_some(Player::Own)
+            .or((id == self.opponent_id).then_some(Player::Opponent))
     }
 
     /// Adds a card that a prompt shows, unless it is on the board already.
     pub fn show(&mut self, id: &str, card: &Card) {
         if self.object(id).is_none() {
-            self.objects.push(Object { id: id.to_owned(), zone: Zone::Elsewhere, own: true, card: bare(card) });
+            self.objects.push(Object {
+                id: id.to_owned(),
+                zone: Zone::Elsewhere,
+                own: true,
+                card: bare(card),
+            });
         }
     }
 
@@ -105,7 +121,7 @@ impl Board {
             let moved = self.objects.remove(index);
             self.objects.push(Object {
                 zone,
-                card: Card { ability: moved.card.ability, ..bare(&moved.card) },
+                card: bare(&moved.card).with_ability(moved.card.ability),
                 ..moved
             });
         }
@@ -122,41 +138,53 @@ impl Board {
 
     pub fn state(&self) -> State {
         let cards = |zone, own: bool| {
-            self.objects_in(zone).filter(|object| object.own == own).map(|object| object.card.clone()).collect()
+            self.objects_in(zone)
+                .filter(|object| object.own == own)
+                .map(|object| object.card.clone())
+                .collect()
         };
-        let on_stack = |object: &Object| Card { controller: Some(controller(object)), ..object.card.clone() };
-        State {
-            hand: cards(Zone::Hand, true),
-            battlefield: cards(Zone::Battlefield, true),
-            graveyard: cards(Zone::Graveyard, true),
-            exile: cards(Zone::Exile, true),
-            stack: self.objects_in(Zone::Stack).map(on_stack).collect(),
-            picked: self.objects_in(Zone::Picked).map(|object| object.card.clone()).collect(),
-            opponent: Opponent {
-                battlefield: cards(Zone::Battlefield, false),
-                graveyard: cards(Zone::Graveyard, false),
-                ..self.facts.opponent.clone()
-            },
-            source: self.source.as_ref().map(|source| bare(&source.card)),
-            pending_draws: self.pending_draws(),
-            ..self.facts.clone()
-        }
+        let on_stack =
+            |object: &Object| object.card.clone().with_controller(Some(controller(object)));
+        self.facts
+            .clone()
+            .with_hand(cards(Zone::Hand, true))
+            .with_battlefield(cards(Zone::Battlefield, true))
+            .with_graveyard(cards(Zone::Graveyard, true))
+            .with_exile(cards(Zone::Exile, true))
+            .with_stack(self.objects_in(Zone::Stack).map(on_stack).collect())
+            .with_picked(self.objects_in(Zone::Picked).map(|object| object.card.clone()).collect())
+            .with_opponent(
+                self.facts
+                    .opponent
+                    .clone()
+                    .with_battlefield(cards(Zone::Battlefield, false))
+                    .with_graveyard(cards(Zone::Graveyard, false)),
+            )
+            .with_source(self.source.as_ref().map(|source| bare(&source.card)))
+            .with_pending_draws(self.pending_draws())
     }
 
     /// What the player's own plays will still draw, by their text.
     fn pending_draws(&self) -> u32 {
-        let draws = |text: &str| amount_after(text, "draw ").or(amount_after(text, "player draws ")).unwrap_or(0);
+        let draws = |text: &str| {
+            amount_after(text, "draw ").or(amount_after(text, "player draws ")).unwrap_or(0)
+        };
         // An ability has an id of its own.
         let top = self.objects_in(Zone::Stack).next_back().filter(|top| top.card.ability);
         let asks = |object: &Object| {
-            let is_resolving =
-                |source: &Object| top.is_some_and(|top| top.id == object.id && top.card.is(&source.card.name));
-            self.source.as_ref().is_some_and(|source| source.id == object.id || is_resolving(source))
+            let is_resolving = |source: &Object| {
+                top.is_some_and(|top| top.id == object.id && top.card.is(&source.card.name))
+            };
+            self.source
+                .as_ref()
+                .is_some_and(|source| source.id == object.id || is_resolving(source))
         };
         let waiting = self.objects_in(Zone::Stack).filter(|object| object.own && !asks(object));
         // A card that asks about a discard has yet to do what its text says after that.
         let asking = self.source_text().split_once("discard").map_or(0, |(_, rest)| draws(rest));
-        waiting.map(|object| draws(&plain_text(object.card.text()))).fold(asking, u32::saturating_add)
+        waiting
+            .map(|object| draws(&plain_text(object.card.text())))
+            .fold(asking, u32::saturating_add)
     }
 }
 
@@ -166,8 +194,13 @@ pub fn controller(object: &Object) -> Player {
 
 /// A card without the marks of the zone that it was found in.
 pub fn bare(card: &Card) -> Card {
-    let unmarked = Card { tapped: false, summoning_sick: false, attacking: false, blocking: None, ..card.clone() };
-    Card { id: None, ability: false, plotted: None, ..unmarked }
+    let unmarked = card
+        .clone()
+        .with_tapped(false)
+        .with_summoning_sick(false)
+        .with_attacking(false)
+        .with_blocking(None);
+    unmarked.with_id(None).with_ability(false).with_plotted(None)
 }
 
 /// Engines word a card's text in their own ways, so a shipped card gets the printed one. Keywords that the text
@@ -178,18 +211,19 @@ pub fn described<'a>(
     keywords: impl IntoIterator<Item = &'a str>,
 ) -> Card {
     let given = |text: &str| (!text.is_empty()).then(|| text.to_owned().into());
-    let mut card = printed::find(name).map(printed::Printed::to_card).unwrap_or_else(|| Card {
-        type_line: given(type_line),
-        mana_cost: given(mana_cost).filter(|_| mana_cost.starts_with('{')),
-        oracle_text: given(text),
-        ..Card::named(name.to_owned())
+    let mut card = printed::find(name).map(printed::Printed::to_card).unwrap_or_else(|| {
+        Card::named(name.to_owned())
+            .with_type_line(given(type_line))
+            .with_mana_cost(given(mana_cost).filter(|_| mana_cost.starts_with('{')))
+            .with_oracle_text(given(text))
     });
     for keyword in keywords.into_iter().map(|keyword| keyword.to_lowercase().replace('_', " ")) {
         if keyword.chars().all(|letter| letter.is_alphabetic() || letter == ' ')
             && !plain_text(card.text()).lines().any(|line| line.starts_with(&keyword))
             && !card.has_keyword(&keyword)
         {
-            card.oracle_text = Some(format!("{}\n{keyword}", card.text()).trim_start().to_owned().into());
+            card.oracle_text =
+                Some(format!("{}\n{keyword}", card.text()).trim_start().to_owned().into());
         }
     }
     card
@@ -197,7 +231,7 @@ pub fn described<'a>(
 
 /// All that shows of a face-down card is whether it is a creature.
 pub fn face_down(is_creature: bool) -> Card {
-    Card { type_line: is_creature.then(|| "Creature".into()), ..Card::named(HIDDEN_CARD) }
+    Card::named(HIDDEN_CARD).with_type_line(is_creature.then(|| "Creature".into()))
 }
 
 /// Engines count both players' turns.
@@ -215,6 +249,8 @@ impl PlotTurns {
     }
 
     pub fn of(&self, id: &str, turn: u32) -> Option<Plotted> {
-        self.0.get(id).map(|&since| if since == turn { Plotted::ThisTurn } else { Plotted::Earlier })
+        self.0
+            .get(id)
+            .map(|&since| if since == turn { Plotted::ThisTurn } else { Plotted::Earlier })
     }
 }

@@ -5,20 +5,32 @@
 
 use super::board::Board;
 use super::dialogue::{Asked, Dialogue};
-use crate::protocol::{Action, Block, Choice, Kind, Objective, State};
+use crate::protocol::{Action, Block, Choice, Kind, Objective};
 
-pub fn attackers(dialogue: &mut Dialogue, board: &Board, able: &[String], required: &[String]) -> Asked<Vec<String>> {
+pub fn attackers(
+    dialogue: &mut Dialogue,
+    board: &Board,
+    able: &[String],
+    required: &[String],
+) -> Asked<Vec<String>> {
     let offer = |mut ids: Vec<String>| {
         ids.sort_by_cached_key(|id| board.card(id).id.and_then(|number| number.as_u64()));
-        (Choice { attackers: ids.iter().map(|id| board.card(id)).collect(), ..Choice::new(Action::Attack) }, ids)
+        (
+            Choice::new(Action::Attack)
+                .with_attackers(ids.iter().map(|id| board.card(id)).collect()),
+            ids,
+        )
     };
     let mut declared = required.to_vec();
     for round in 0.. {
         let others = able.iter().filter(|id| !declared.contains(id));
         let with_one_more = others.map(|id| declared.iter().chain([id]).cloned().collect());
-        let declarations =
-            [declared.clone()].into_iter().chain(with_one_more).chain((round == 0).then(|| able.to_vec()));
-        let chosen = dialogue.ask(Kind::Attack, board.state(), declarations.map(offer).collect())?;
+        let declarations = [declared.clone()]
+            .into_iter()
+            .chain(with_one_more)
+            .chain((round == 0).then(|| able.to_vec()));
+        let chosen =
+            dialogue.ask(Kind::Attack, board.state(), declarations.map(offer).collect())?;
         let kept = chosen.len() == std::mem::replace(&mut declared, chosen.clone()).len();
         if kept || dialogue.objective == Objective::Goldfish {
             break;
@@ -38,21 +50,32 @@ pub struct Attacker {
 /// A blocker and its attacker.
 pub type Pair = (String, String);
 
-pub fn blocks(dialogue: &mut Dialogue, board: &Board, attackers: &[Attacker], required: &[Pair]) -> Asked<Vec<Pair>> {
-    let block = |(blocker, attacker): &Pair| Block { blocker: board.card(blocker), attacker: board.card(attacker) };
-    let offer =
-        |pairs: Vec<Pair>| (Choice { blocks: pairs.iter().map(block).collect(), ..Choice::new(Action::Block) }, pairs);
+pub fn blocks(
+    dialogue: &mut Dialogue,
+    board: &Board,
+    attackers: &[Attacker],
+    required: &[Pair],
+) -> Asked<Vec<Pair>> {
+    let block = |(blocker, attacker): &Pair| Block {
+        blocker: board.card(blocker),
+        attacker: board.card(attacker),
+    };
+    let offer = |pairs: Vec<Pair>| {
+        (Choice::new(Action::Block).with_blocks(pairs.iter().map(block).collect()), pairs)
+    };
     let mut declared = required.to_vec();
     for round in 0.. {
         let mut declarations = vec![declared.clone()];
-        declarations.extend(attackers.iter().flat_map(|attacker| one_more_block(&declared, attacker)));
+        declarations
+            .extend(attackers.iter().flat_map(|attacker| one_more_block(&declared, attacker)));
         if round == 0 && dialogue.was_refused() {
             // An engine does not list every requirement to block, and the fullest declarations are likeliest to meet it.
-            declarations.extend((0..attackers.len()).map(|first| everyone_blocks(attackers, first)));
+            declarations
+                .extend((0..attackers.len()).map(|first| everyone_blocks(attackers, first)));
         }
         let chosen = dialogue.ask(
             Kind::Block,
-            State { blocks_declared: false, ..board.state() },
+            board.state().with_blocks_declared(false),
             declarations.into_iter().map(offer).collect(),
         )?;
         if chosen == std::mem::replace(&mut declared, chosen.clone()) {
@@ -63,7 +86,8 @@ pub fn blocks(dialogue: &mut Dialogue, board: &Board, attackers: &[Attacker], re
 }
 
 fn free_blockers(declared: &[Pair], attacker: &Attacker) -> Vec<Pair> {
-    let free = attacker.blockers.iter().filter(|id| !declared.iter().any(|(blocker, _)| blocker == *id));
+    let free =
+        attacker.blockers.iter().filter(|id| !declared.iter().any(|(blocker, _)| blocker == *id));
     free.map(|blocker| (blocker.clone(), attacker.id.clone())).collect()
 }
 
@@ -71,7 +95,11 @@ fn free_blockers(declared: &[Pair], attacker: &Attacker) -> Vec<Pair> {
 fn one_more_block(declared: &[Pair], attacker: &Attacker) -> Vec<Vec<Pair>> {
     let blocking = declared.iter().filter(|(_, id)| *id == attacker.id).count();
     let needed = attacker.fewest_blockers.saturating_sub(blocking).max(1);
-    let free = if blocking + needed > attacker.most_blockers { Vec::new() } else { free_blockers(declared, attacker) };
+    let free = if blocking + needed > attacker.most_blockers {
+        Vec::new()
+    } else {
+        free_blockers(declared, attacker)
+    };
     free.windows(needed).map(|more| [declared, more].concat()).collect()
 }
 

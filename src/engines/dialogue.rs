@@ -60,7 +60,9 @@ impl Dialogue {
 
     /// `None` in a duel.
     pub fn deck_goal(&self) -> Option<Goal> {
-        Deck::from_choice(&self.deck).filter(|_| self.objective == Objective::Goldfish).map(|deck| deck.goal())
+        Deck::from_choice(&self.deck)
+            .filter(|_| self.objective == Objective::Goldfish)
+            .map(|deck| deck.goal())
     }
 
     /// A new prompt.
@@ -71,7 +73,8 @@ impl Dialogue {
     }
 
     pub fn answer(&mut self, ticket: u64, index: usize) {
-        let waiting = self.waiting.take_if(|(asked, offers)| *asked == ticket && index < offers.len());
+        let waiting =
+            self.waiting.take_if(|(asked, offers)| *asked == ticket && index < offers.len());
         self.stale_answers += u64::from(waiting.is_none());
         self.path.extend(waiting.map(|(_, offers)| offers[index]));
     }
@@ -124,13 +127,19 @@ impl Dialogue {
     /// One step. Of identical options the first stands for all, and a lone option is a chore.
     pub fn ask<T>(&mut self, kind: Kind, state: State, mut offers: Vec<(Choice, T)>) -> Asked<T> {
         if self.depth == self.path.len() {
-            let is_first = |&index: &usize| !offers[..index].iter().any(|(other, _)| *other == offers[index].0);
+            let is_first = |&index: &usize| {
+                !offers[..index].iter().any(|(other, _)| *other == offers[index].0)
+            };
             let open: Vec<usize> = self.open(offers.len()).filter(is_first).collect();
             if open.len() > 1 {
                 let options = open.iter().map(|&index| offers[index].0.clone()).collect();
                 let (deck, objective) = (Some(self.deck.clone()), Some(self.objective));
                 return Err(Stop::Ask(
-                    Box::new(Request { deck, objective, ..Request::new(kind, options, state) }),
+                    Box::new(
+                        Request::new(kind, options, state)
+                            .with_deck(deck)
+                            .with_objective(objective),
+                    ),
                     open,
                 ));
             }
@@ -149,7 +158,9 @@ impl Dialogue {
     }
 
     fn open(&self, count: usize) -> impl Iterator<Item = usize> {
-        (0..count).filter(|index| !self.withheld.iter().any(|path| path.split_last() == Some((index, &self.path))))
+        (0..count).filter(|index| {
+            !self.withheld.iter().any(|path| path.split_last() == Some((index, &self.path)))
+        })
     }
 
     fn take(&mut self, count: usize) -> Asked<usize> {
@@ -164,20 +175,25 @@ mod tests {
     use crate::protocol::Action;
 
     fn two_digits(dialogue: &mut Dialogue) -> Asked<i64> {
-        let digits =
-            |last| (0..=last).map(|value| (Choice { value: Some(value), ..Choice::new(Action::Number) }, value));
+        let digits = |last| {
+            (0..=last).map(|value| (Choice::new(Action::Number).with_value(Some(value)), value))
+        };
         let tens = dialogue.ask(Kind::Number, State::default(), digits(1).collect())?;
         Ok(10 * tens + dialogue.ask(Kind::Number, State::default(), digits(4 * tens).collect())?)
     }
 
     /// The replies of a pilot who takes the last option, to an engine that refuses everything.
     fn all_replies() -> Vec<i64> {
-        let (mut dialogue, mut replies) = (Dialogue::new(Objective::Duel, Deck::madness().choice()), Vec::new());
+        let (mut dialogue, mut replies) =
+            (Dialogue::new(Objective::Duel, Deck::madness().choice()), Vec::new());
         loop {
             match dialogue.advance(two_digits) {
                 Turn::Ask(Output::Ask { ticket, request }) => {
                     dialogue.answer(ticket + 1, 0);
-                    assert!(matches!(dialogue.advance(two_digits), Turn::Waiting), "a stale ticket was taken");
+                    assert!(
+                        matches!(dialogue.advance(two_digits), Turn::Waiting),
+                        "a stale ticket was taken"
+                    );
                     dialogue.answer(ticket, request.options.len() - 1);
                 }
                 Turn::Reply(reply) => {

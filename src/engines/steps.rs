@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use super::board::{Board, Zone, controller};
 use super::dialogue::{Asked, Dialogue, Stop};
-use crate::deck::mana::Mana;
-use crate::deck::oracle::{CardFacts, symbols_after};
+use crate::card_text::mana::Mana;
+use crate::card_text::oracle::{CardFacts, symbols_after};
 use crate::protocol::{Action, Card, Choice, Kind, Objective, State};
 
 /// A range wider than this is offered in part.
@@ -15,18 +15,24 @@ pub const MAY_DISCARD: &str = "you may discard a card. if you do";
 
 pub fn keep_hand(dialogue: &mut Dialogue, board: &Board) -> Asked<bool> {
     let mut offers = vec![(Choice::new(Action::Keep), true)];
-    let any_left = (board.facts.mulligans as usize) < board.objects_in(Zone::Hand).filter(|card| card.own).count();
+    let any_left = (board.facts.mulligans as usize)
+        < board.objects_in(Zone::Hand).filter(|card| card.own).count();
     offers.extend(any_left.then(|| (Choice::new(Action::Mulligan), false)));
     dialogue.ask(Kind::Mulligan, board.state(), offers)
 }
 
 pub fn yes_or_no(dialogue: &mut Dialogue, board: &Board, kind: Kind) -> Asked<bool> {
-    dialogue.ask(kind, board.state(), vec![(Choice::new(Action::Yes), true), (Choice::new(Action::No), false)])
+    dialogue.ask(
+        kind,
+        board.state(),
+        vec![(Choice::new(Action::Yes), true), (Choice::new(Action::No), false)],
+    )
 }
 
 /// Engines ask even when the gift would leave the spell without a target.
 pub fn promise_gift(dialogue: &mut Dialogue, board: &Board) -> Asked<bool> {
-    let needs_a_creature = board.source_text().contains("if the gift was promised, target creature you control");
+    let needs_a_creature =
+        board.source_text().contains("if the gift was promised, target creature you control");
     let is_possible = !needs_a_creature || board.state().battlefield.iter().any(Card::is_creature);
     Ok(is_possible && yes_or_no(dialogue, board, Kind::Confirm)?)
 }
@@ -63,10 +69,13 @@ pub fn cards(
             picked.append(&mut left);
             break;
         }
-        let choose = |(index, id): (usize, &String)| (Choice::with_card(Action::Choose, board.label(id)), Some(index));
+        let choose = |(index, id): (usize, &String)| {
+            (Choice::with_card(Action::Choose, board.label(id)), Some(index))
+        };
         let mut offers: Vec<_> = left.iter().enumerate().map(choose).collect();
         offers.extend((picked.len() >= *count.start()).then(|| (Choice::new(Action::Done), None)));
-        let state = State { picks_left: (count.end() - picked.len()).min(left.len()) as u32, ..board.state() };
+        let state =
+            board.state().with_picks_left((count.end() - picked.len()).min(left.len()) as u32);
         let Some(index) = dialogue.ask(kind.clone(), state, offers)? else { break };
         board.move_to(&left[index], Zone::Picked);
         picked.push(left.remove(index));
@@ -83,25 +92,32 @@ pub fn targets(
     count: RangeInclusive<usize>,
     may_cancel: bool,
 ) -> Asked<Vec<String>> {
-    let is_own = |id: &String| *id == board.own_id || board.object(id).is_some_and(|object| object.own);
-    let may_cancel =
-        may_cancel && dialogue.objective == Objective::Duel && *count.start() > 0 && candidates.iter().all(is_own);
+    let is_own =
+        |id: &String| *id == board.own_id || board.object(id).is_some_and(|object| object.own);
+    let may_cancel = may_cancel
+        && dialogue.objective == Objective::Duel
+        && *count.start() > 0
+        && candidates.iter().all(is_own);
     let option = |id: &String| match board.player(id) {
-        Some(player) => Choice { player: Some(player), ..Choice::new(Action::Target) },
-        None => {
-            Choice::with_card(Action::Target, Card { controller: board.object(id).map(controller), ..board.card(id) })
-        }
+        Some(player) => Choice::new(Action::Target).with_player(Some(player)),
+        None => Choice::with_card(
+            Action::Target,
+            board.card(id).with_controller(board.object(id).map(controller)),
+        ),
     };
     if candidates.len() < *count.start() {
         return Err(Stop::DeadEnd);
     }
     let (mut left, mut picked) = (candidates.to_vec(), Vec::new());
     while picked.len() < *count.end() && !left.is_empty() {
-        let mut offers: Vec<_> = left.iter().enumerate().map(|(index, id)| (option(id), Some(index))).collect();
+        let mut offers: Vec<_> =
+            left.iter().enumerate().map(|(index, id)| (option(id), Some(index))).collect();
         let is_enough = picked.len() >= *count.start();
-        let way_out = if is_enough { Some(Action::Done) } else { may_cancel.then_some(Action::Cancel) };
+        let way_out =
+            if is_enough { Some(Action::Done) } else { may_cancel.then_some(Action::Cancel) };
         offers.extend(way_out.map(|action| (Choice::new(action), None)));
-        let state = State { picks_left: (count.end() - picked.len()).min(left.len()) as u32, ..board.state() };
+        let state =
+            board.state().with_picks_left((count.end() - picked.len()).min(left.len()) as u32);
         let Some(index) = dialogue.ask(Kind::Target, state, offers)? else {
             return if is_enough { Ok(picked) } else { Err(Stop::Cancelled) };
         };
@@ -112,7 +128,7 @@ pub fn targets(
 
 pub fn number(dialogue: &mut Dialogue, board: &Board, range: RangeInclusive<i64>) -> Asked<i64> {
     let values = range.take(MOST_NUMBERS as usize);
-    let offers = values.map(|value| (Choice { value: Some(value), ..Choice::new(Action::Number) }, value));
+    let offers = values.map(|value| (Choice::new(Action::Number).with_value(Some(value)), value));
     dialogue.ask(Kind::Number, board.state(), offers.collect())
 }
 
@@ -130,7 +146,7 @@ impl Mode {
 }
 
 pub fn mode_option(text: &str) -> Choice {
-    Choice { text: Some(text.to_owned().into()), ..Choice::new(Action::Mode) }
+    Choice::new(Action::Mode).with_text(Some(text.to_owned().into()))
 }
 
 /// The indices of modes, picked one at a time, whose weights add up to `total`.
@@ -143,19 +159,29 @@ pub fn modes(
     let (mut picked, mut sum) = (Vec::new(), 0);
     loop {
         let fits = |(index, mode): &(usize, &Mode)| {
-            sum + mode.weight <= *total.end() && (!picked.contains(index) || (mode.repeatable && mode.weight > 0))
+            sum + mode.weight <= *total.end()
+                && (!picked.contains(index) || (mode.repeatable && mode.weight > 0))
         };
         let open = modes.iter().enumerate().filter(fits);
-        let mut offers: Vec<_> = open.map(|(index, mode)| (mode_option(&mode.text), Some(index))).collect();
-        offers.extend((sum >= *total.start() || offers.is_empty()).then(|| (Choice::new(Action::Done), None)));
-        let Some(index) = dialogue.ask(Kind::Mode, board.state(), offers)? else { return Ok(picked) };
+        let mut offers: Vec<_> =
+            open.map(|(index, mode)| (mode_option(&mode.text), Some(index))).collect();
+        offers.extend(
+            (sum >= *total.start() || offers.is_empty()).then(|| (Choice::new(Action::Done), None)),
+        );
+        let Some(index) = dialogue.ask(Kind::Mode, board.state(), offers)? else {
+            return Ok(picked);
+        };
         picked.push(index);
         sum += modes[index].weight;
     }
 }
 
 pub fn one_mode(dialogue: &mut Dialogue, board: &Board, texts: &[impl AsRef<str>]) -> Asked<usize> {
-    dialogue.ask(Kind::Mode, board.state(), texts.iter().map(|text| mode_option(text.as_ref())).zip(0..).collect())
+    dialogue.ask(
+        Kind::Mode,
+        board.state(),
+        texts.iter().map(|text| mode_option(text.as_ref())).zip(0..).collect(),
+    )
 }
 
 /// An offer such as Highway Robbery's "you may discard a card or sacrifice a land", which engines make into modes.
@@ -165,9 +191,13 @@ impl OptionalCosts {
     /// `None` unless each mode begins with one of the costs that the source offers.
     pub fn among<'a>(modes: impl IntoIterator<Item = &'a str>, board: &Board) -> Option<Self> {
         let text = board.source_text();
-        let offered: Vec<&str> = text.strip_prefix("you may ")?.split('.').next()?.split(" or ").collect();
+        let offered: Vec<&str> =
+            text.strip_prefix("you may ")?.split('.').next()?.split(" or ").collect();
         let cost = |mode: &str| offered.iter().find(|cost| mode.to_lowercase().starts_with(**cost));
-        let costs = modes.into_iter().zip(0..).map(|(mode, index)| Some(((*cost(mode)?).to_owned(), index)));
+        let costs = modes
+            .into_iter()
+            .zip(0..)
+            .map(|(mode, index)| Some(((*cost(mode)?).to_owned(), index)));
         costs.collect::<Option<Vec<_>>>().filter(|costs| !costs.is_empty()).map(Self)
     }
 

@@ -5,15 +5,15 @@ use std::time::{Duration, Instant};
 use crate::deck::Deck;
 use crate::deck::list::List;
 use crate::engines::{Adapter, Output, argentum, coworld, forge};
+use crate::goldfish_sim::SimDeck;
+use crate::goldfish_sim::cards::CardId;
+use crate::model::released_features::goldfish::Featurizer;
 use crate::pilot::Pilot;
+use crate::pilot::advisor::duel_inputs;
 use crate::pilot::guard::Guarded;
-use crate::pilot::model::duel::Position;
-use crate::pilot::model::features::Featurizer;
 use crate::pilot::rules::Rules;
 use crate::protocol::Objective;
 use crate::protocol::wire::{self, Message};
-use crate::table::TableDeck;
-use crate::table::cards::CardId;
 
 /// A seat that is still busy after this many steps is in a loop.
 const MOST_STEPS: usize = 10_000;
@@ -25,21 +25,30 @@ pub fn request(bytes: &[u8]) {
     });
     let reply = match wire::parse(bytes) {
         Ok(Some(Message::Request(asked))) => {
-            let deck = asked.request.deck.as_ref().and_then(Deck::from_choice).unwrap_or_else(Deck::madness);
-            FEATURIZER.position(&asked.request, &deck);
-            Position::of(&asked.request);
+            let deck = asked
+                .request
+                .deck
+                .as_ref()
+                .and_then(Deck::from_choice)
+                .unwrap_or_else(Deck::madness);
+            FEATURIZER.inputs(&asked.request, &deck);
+            duel_inputs(&asked.request);
             asked.answer(Guarded::new(Rules).choose(&asked.request))
         }
         Ok(_) => return,
         Err(refusal) => wire::to_line(&refusal),
     };
-    assert!(serde_json::from_str::<serde::de::IgnoredAny>(&reply).is_ok(), "the reply is not JSON: {reply}");
+    assert!(
+        serde_json::from_str::<serde::de::IgnoredAny>(&reply).is_ok(),
+        "the reply is not JSON: {reply}"
+    );
 }
 
 /// An engine's frames, one per line. The first byte picks the adapter and the objective.
 pub fn frames(bytes: &[u8]) {
     let Some((&selector, lines)) = bytes.split_first() else { return };
-    let (objective, mut now) = ([Objective::Duel, Objective::Goldfish][usize::from(selector / 3 % 2)], Instant::now());
+    let (objective, mut now) =
+        ([Objective::Duel, Objective::Goldfish][usize::from(selector / 3 % 2)], Instant::now());
     let mut seat: Box<dyn Adapter> = match selector % 3 {
         0 => Box::new(coworld::Seat::new(objective, now)),
         1 => Box::new(argentum::Seat::new(objective, &Deck::madness(), None, now)),
@@ -66,7 +75,7 @@ pub fn frames(bytes: &[u8]) {
 pub fn deck(bytes: &[u8]) {
     if let Ok(list) = List::read(bytes) {
         assert!(!list.main.is_empty() && list.main.values().all(|&count| count > 0));
-        let _ = TableDeck::new(&list.into());
+        let _ = SimDeck::new(&list.into());
     }
 }
 

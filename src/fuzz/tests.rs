@@ -8,12 +8,31 @@ use serde_json::{Value, json};
 use crate::engines::bench::recordings;
 
 static GAMES: std::sync::LazyLock<Vec<Vec<Value>>> = std::sync::LazyLock::new(|| {
-    ["phase", "argentum-goldfish", "forge"].into_iter().map(|engine| recordings(engine).remove(0).1).collect()
+    ["phase", "argentum-goldfish", "forge"]
+        .into_iter()
+        .map(|engine| recordings(engine).remove(0).1)
+        .collect()
 });
 
 fn odd_value() -> impl Strategy<Value = Value> {
-    let numbers = [json!(0), json!(-1), json!(i32::MAX), json!(i32::MIN), json!(u32::MAX), json!(u64::MAX), json!(0.5)];
-    let others = [json!(null), json!(true), json!(""), json!("{99999999999}{é"), json!([]), json!([[]]), json!({})];
+    let numbers = [
+        json!(0),
+        json!(-1),
+        json!(i32::MAX),
+        json!(i32::MIN),
+        json!(u32::MAX),
+        json!(u64::MAX),
+        json!(0.5),
+    ];
+    let others = [
+        json!(null),
+        json!(true),
+        json!(""),
+        json!("{99999999999}{é"),
+        json!([]),
+        json!([[]]),
+        json!({}),
+    ];
     prop::sample::select([numbers, others].concat())
 }
 

@@ -10,13 +10,14 @@ use super::teacher::Teacher;
 use super::tensors::Tensors;
 use super::{chance, fastest, variety};
 use crate::deck::Deck;
-use crate::pilot::model::features::{Featurizer, Position};
-use crate::pilot::model::{Advisor, Model, Scores, softmax};
+use crate::goldfish_sim::cards::CardId;
+use crate::goldfish_sim::{self, Game, Move, Setup};
+use crate::model::released_features::goldfish::{Featurizer, GoldfishInputs};
+use crate::model::{GoldfishModel, Scores};
+use crate::pilot::Pilot;
 use crate::pilot::rules::Rules;
-use crate::pilot::{Pilot, first_best};
 use crate::protocol::{Kind, Request};
-use crate::table::cards::CardId;
-use crate::table::{self, Game, Move, Setup};
+use crate::scores::{first_best, softmax};
 
 /// Expert iteration tries every option at no more than this many decisions of a game.
 const MAX_SEARCHED_DECISIONS: usize = 8;
@@ -29,18 +30,28 @@ pub enum Method<'a> {
     /// `rules` plays. Its choice is labelled 0, and the others 1.
     Clone,
     /// The model plays by sampling. The labels are its logits.
-    Sample(&'a Model),
+    Sample(&'a GoldfishModel),
     /// The model plays. A label is the mean result of that option, over reshuffles of the unseen library.
-    Rollouts { model: &'a Model, reshuffles: u32 },
+    Rollouts { model: &'a GoldfishModel, reshuffles: u32 },
     /// The model plays, or the teacher if there is none. A label is the teacher's expected turn.
-    Distil { student: Option<&'a Model>, teacher: &'a Teacher },
+    Distil { student: Option<&'a GoldfishModel>, teacher: &'a Teacher },
 }
 
-pub fn record(base: &Setup, featurizer: &Featurizer, method: Method, seeds: Range<u64>) -> Result<Tensors> {
+pub fn record(
+    base: &Setup,
+    featurizer: &Featurizer,
+    method: Method,
+    seeds: Range<u64>,
+) -> Result<Tensors> {
     Tensors::of_seeds(seeds, |seed| record_game(base, featurizer, method, seed))
 }
 
-fn record_game(base: &Setup, featurizer: &Featurizer, method: Method, seed: u64) -> Result<Tensors> {
+fn record_game(
+    base: &Setup,
+    featurizer: &Featurizer,
+    method: Method,
+    seed: u64,
+) -> Result<Tensors> {
     let mut rng = chance(seed);
     let setup = variety::setup(base, &mut rng);
     let mut game = Game::new(&setup, seed);
@@ -55,16 +66,17 @@ fn record_game(base: &Setup, featurizer: &Featurizer, method: Method, seed: u64)
         if !matches!(request.kind, Kind::Mulligan | Kind::Bottom | Kind::Target) {
             variety::roughen(&mut request, &mut moves, &mut rng);
         }
-        let position = featurizer.position(&request, &deck_of(&request)?);
-        let Some(position) = position.filter(|position| position.options.len() > 1) else {
+        let inputs = featurizer.inputs(&request, &deck_of(&request)?);
+        let Some(inputs) = inputs.filter(|inputs| inputs.options.len() > 1) else {
             game.make(moves[Rules.choose(&request).choice]);
             continue;
         };
-        let distinct: Vec<Move> = (0..position.options.len()).map(|row| moves[position.option_of_row[row]]).collect();
-        let lesson = Lesson::new(method, &game, &request, &position, &distinct, recorded, &mut rng)?;
+        let distinct: Vec<Move> =
+            (0..inputs.options.len()).map(|row| moves[inputs.option_of_row[row]]).collect();
+        let lesson = Lesson::new(method, &game, &request, &inputs, &distinct, recorded, &mut rng)?;
         if let Some(labels) = lesson.labels {
             recorded += 1;
-            push_position(&mut tensors, &position, &labels);
+            push_inputs(&mut tensors, &inputs, &labels);
             tensors.push_floats("chosen", &[lesson.chosen as f32]);
             tensors.push_floats("turn", &[game.position.turn.into()]);
             tensors.push_floats("turns_left", &[lesson.turns_left]);
@@ -81,19 +93,21 @@ pub fn featurize(featurizer: &Featurizer, requests: impl std::io::BufRead) -> Re
     let mut tensors = Tensors::default();
     for line in requests.lines() {
         let request: Request = serde_json::from_str(&line?)?;
-        let position = featurizer.position(&request, &deck_of(&request)?).context("a request is not for the model")?;
-        push_position(&mut tensors, &position, &vec![0.0; position.options.len()]);
+        let inputs = featurizer
+            .inputs(&request, &deck_of(&request)?)
+            .context("a request is not for the model")?;
+        push_inputs(&mut tensors, &inputs, &vec![0.0; inputs.options.len()]);
     }
     Ok(tensors)
 }
 
-fn push_position(tensors: &mut Tensors, position: &Position, labels: &[f32]) {
-    tensors.push_rows("global", &position.global);
-    tensors.push_rows("cards", &position.cards);
-    tensors.push_rows("options", &position.options);
+fn push_inputs(tensors: &mut Tensors, inputs: &GoldfishInputs, labels: &[f32]) {
+    tensors.push_rows("global", &inputs.global);
+    tensors.push_rows("cards", &inputs.cards);
+    tensors.push_rows("options", &inputs.options);
     tensors.push_floats("labels", labels);
-    tensors.push_floats("card_count", &[position.cards.len() as f32]);
-    tensors.push_floats("option_count", &[position.options.len() as f32]);
+    tensors.push_floats("card_count", &[inputs.cards.len() as f32]);
+    tensors.push_floats("option_count", &[inputs.options.len() as f32]);
 }
 
 struct Lesson {
@@ -108,37 +122,48 @@ impl Lesson {
         method: Method,
         game: &Game,
         request: &Request,
-        position: &Position,
+        inputs: &GoldfishInputs,
         moves: &[Move],
         recorded: usize,
         rng: &mut impl Rng,
     ) -> Result<Self> {
         Ok(match method {
             Method::Clone => {
-                let chosen = position.row_of_option[Rules.choose(request).choice].unwrap_or(0);
+                let chosen = inputs.row_of_option[Rules.choose(request).choice].unwrap_or(0);
                 let labels = (0..moves.len()).map(|row| f32::from(row != chosen)).collect();
                 Self { chosen: explore(chosen, moves, rng), labels: Some(labels), turns_left: 0.0 }
             }
             Method::Sample(model) => {
-                let Scores { logits, turns_left } = model.score(position)?;
-                Self { chosen: rng.sample(WeightedIndex::new(softmax(&logits))?), labels: Some(logits), turns_left }
+                let Scores { logits, turns_left } = model.score(inputs)?;
+                Self {
+                    chosen: rng.sample(WeightedIndex::new(softmax(&logits))?),
+                    labels: Some(logits),
+                    turns_left,
+                }
             }
             Method::Rollouts { model, reshuffles } => {
-                let Scores { logits, turns_left } = model.score(position)?;
+                let Scores { logits, turns_left } = model.score(inputs)?;
                 let chosen = first_best(&logits);
-                let searched = recorded < MAX_SEARCHED_DECISIONS && softmax(&logits)[chosen] < OBVIOUS;
-                let labels = searched.then(|| mean_results(model, game, moves, reshuffles, rng)).transpose()?;
+                let searched =
+                    recorded < MAX_SEARCHED_DECISIONS && softmax(&logits)[chosen] < OBVIOUS;
+                let labels = searched
+                    .then(|| mean_results(model, game, moves, reshuffles, rng))
+                    .transpose()?;
                 Self { chosen, labels, turns_left }
             }
             Method::Distil { student, teacher } => {
                 let labels = teacher.rate_moves(&game.position, moves);
                 let chosen = match student {
-                    Some(model) => first_best(&model.score(position)?.logits),
+                    Some(model) => first_best(&model.score(inputs)?.logits),
                     None => fastest(&labels),
                 };
                 // Attacking with everything is learnt at once, so most attacks are left out.
                 let worth_learning = request.kind != Kind::Attack || rng.random_ratio(1, 8);
-                Self { chosen: explore(chosen, moves, rng), labels: worth_learning.then_some(labels), turns_left: 0.0 }
+                Self {
+                    chosen: explore(chosen, moves, rng),
+                    labels: worth_learning.then_some(labels),
+                    turns_left: 0.0,
+                }
             }
         })
     }
@@ -150,7 +175,13 @@ fn explore(chosen: usize, moves: &[Move], rng: &mut impl Rng) -> usize {
 }
 
 /// Every move meets the same reshuffles, so that luck cancels between them.
-fn mean_results(model: &Model, game: &Game, moves: &[Move], reshuffles: u32, rng: &mut impl Rng) -> Result<Vec<f32>> {
+fn mean_results(
+    model: &GoldfishModel,
+    game: &Game,
+    moves: &[Move],
+    reshuffles: u32,
+    rng: &mut impl Rng,
+) -> Result<Vec<f32>> {
     let mut means = vec![0.0; moves.len()];
     for _ in 0..reshuffles {
         let mut reshuffled = game.clone();
@@ -165,15 +196,24 @@ fn mean_results(model: &Model, game: &Game, moves: &[Move], reshuffles: u32, rng
 }
 
 /// The model plays the rest of the game.
-pub(super) fn finish(model: &Model, game: &mut Game, mut on_draw: impl FnMut(&table::Position, CardId)) -> Result<u8> {
+pub(super) fn finish(
+    model: &GoldfishModel,
+    game: &mut Game,
+    mut on_draw: impl FnMut(&goldfish_sim::Position, CardId),
+) -> Result<u8> {
     while let Some(moves) = game.next_choice_watching(&mut on_draw) {
         let request = game.request(&moves);
-        let decision = model.advise(&request, &deck_of(&request)?)?.unwrap_or_else(|| Rules.choose(&request));
+        let decision =
+            model.advise(&request, &deck_of(&request)?)?.unwrap_or_else(|| Rules.choose(&request));
         game.make(moves[decision.choice]);
     }
     Ok(game.result())
 }
 
 fn deck_of(request: &Request) -> Result<Deck> {
-    request.deck.as_ref().and_then(Deck::from_choice).context("the table names its deck in every request")
+    request
+        .deck
+        .as_ref()
+        .and_then(Deck::from_choice)
+        .context("the table names its deck in every request")
 }

@@ -27,7 +27,7 @@ fn chance(seed: u64) -> ChaCha8Rng {
 
 /// The index of the lowest turn. Ties go to the first.
 fn fastest(turns: &[f32]) -> usize {
-    crate::pilot::first_best(turns.iter().map(|turn| -turn))
+    crate::scores::first_best(turns.iter().map(|turn| -turn))
 }
 
 #[cfg(test)]

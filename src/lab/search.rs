@@ -1,10 +1,10 @@
 //! Looking ahead on the table without drawing a card, and so without any knowledge of the library's order.
 
 use crate::deck::Goal;
+use crate::goldfish_sim::cards::{CardId, Effect, Type};
+use crate::goldfish_sim::mana::GREEN;
+use crate::goldfish_sim::{Attackers, Move, Position, Role, Step, Target};
 use crate::protocol::Phase;
-use crate::table::cards::{CardId, Effect, Type};
-use crate::table::mana::GREEN;
-use crate::table::{Attackers, Move, Position, Role, Step, Target};
 
 /// Beyond this many positions, a kill is left to the value network.
 const KILL_SEARCH_BUDGET: usize = 400;
@@ -18,14 +18,21 @@ pub fn afterstates(position: &Position, chosen: Move, visit: &mut impl FnMut(&Po
     follow(after, ending, None, visit);
 }
 
-fn follow(mut position: Position, ending: bool, lowest_pick: Option<CardId>, visit: &mut impl FnMut(&Position)) {
+fn follow(
+    mut position: Position,
+    ending: bool,
+    lowest_pick: Option<CardId>,
+    visit: &mut impl FnMut(&Position),
+) {
     loop {
         match position.step {
             Step::Main if ending && position.phase == Phase::Main2 => position.make(Move::Pass),
             Step::Attack => position.make(Move::Attack(Attackers::All)),
             Step::Target => position.make(Move::Target(best_player(&position))),
             Step::Color if position.goal == Goal::Tron => position.make(Move::Color(GREEN)),
-            Step::Main | Step::Draw(_) | Step::Over | Step::Mulligan | Step::Discard(4..) => return visit(&position),
+            Step::Main | Step::Draw(_) | Step::Over | Step::Mulligan | Step::Discard(4..) => {
+                return visit(&position);
+            }
             _ => break,
         }
     }
@@ -43,7 +50,11 @@ fn follow(mut position: Position, ending: bool, lowest_pick: Option<CardId>, vis
 
 fn best_player(position: &Position) -> Target {
     let mut effects = position.announced.iter().flat_map(|(item, _)| item.effects_left());
-    if effects.any(|effect| matches!(effect, Effect::TargetPlayerDraws(_))) { Target::Own } else { Target::Opponent }
+    if effects.any(|effect| matches!(effect, Effect::TargetPlayerDraws(_))) {
+        Target::Own
+    } else {
+        Target::Opponent
+    }
 }
 
 /// The most that an effect can cost the opponent.
@@ -59,16 +70,23 @@ fn most_damage_of(effect: &Effect) -> i16 {
 
 /// The opponent's life once the attack and everything on the stack have dealt their damage.
 pub fn life_to_burn(position: &Position) -> i16 {
-    let attackers = || position.ready_attackers().filter(|_| matches!(position.phase, Phase::Main1 | Phase::Combat));
+    let attackers = || {
+        position
+            .ready_attackers()
+            .filter(|_| matches!(position.phase, Phase::Main1 | Phase::Combat))
+    };
     let attack: i16 = attackers().map(|creature| creature.power()).sum();
     let pending = position.stack.iter().chain(&position.triggered).map(|item| {
         let applies = |effect: &&Effect| match effect {
             Effect::DamageOpponentIfNonlandDiscarded(_) => item.discarded_nonland,
-            Effect::PumpIfGiftPromised(_) => attackers().any(|creature| creature.serial == item.subject),
+            Effect::PumpIfGiftPromised(_) => {
+                attackers().any(|creature| creature.serial == item.subject)
+            }
             _ => true,
         };
         let ping = if item.role == Role::PingTrigger { item.card.rules().ping } else { 0 };
-        i16::from(ping) + item.effects_left().iter().filter(applies).map(most_damage_of).sum::<i16>()
+        i16::from(ping)
+            + item.effects_left().iter().filter(applies).map(most_damage_of).sum::<i16>()
     });
     position.opponent_life - attack - pending.sum::<i16>()
 }
@@ -82,14 +100,20 @@ pub fn plays_to_kill(position: &Position, turn: u8) -> Option<u8> {
         if frontier.iter().any(|position| life_to_burn(position) <= 0) {
             return Some(plays);
         }
-        frontier.retain(|position| position.step == Step::Main && most_damage(position) >= life_to_burn(position));
+        frontier.retain(|position| {
+            position.step == Step::Main && most_damage(position) >= life_to_burn(position)
+        });
         seen += frontier.len();
         if frontier.is_empty() || seen > KILL_SEARCH_BUDGET {
             break;
         }
         let mut next: Vec<Position> = Vec::new();
         for position in &frontier {
-            for play in position.moves().into_iter().filter(|play| !matches!(play, Move::Pass | Move::Plot(_))) {
+            for play in position
+                .moves()
+                .into_iter()
+                .filter(|play| !matches!(play, Move::Pass | Move::Plot(_)))
+            {
                 afterstates(position, play, &mut |after| {
                     if !next.iter().any(|other| transposes(other, after)) {
                         next.push(after.clone());
@@ -104,21 +128,45 @@ pub fn plays_to_kill(position: &Position, turn: u8) -> Option<u8> {
 
 fn transposes(one: &Position, other: &Position) -> bool {
     let key = |position: &Position| {
-        (position.opponent_life, position.step, position.hand, position.graveyard, position.battlefield.len())
+        (
+            position.opponent_life,
+            position.step,
+            position.hand,
+            position.graveyard,
+            position.battlefield.len(),
+        )
     };
-    key(one) == key(other) && one.available() == other.available() && one.plotted_earlier == other.plotted_earlier
+    key(one) == key(other)
+        && one.available() == other.available()
+        && one.plotted_earlier == other.plotted_earlier
 }
 
 /// A bound on the damage that the visible cards can deal this turn, to cut hopeless searches short.
 fn most_damage(position: &Position) -> i16 {
     let ping_of = |card: CardId| i16::from(card.rules().ping);
-    let ping: i16 = position.battlefield.iter().map(|own| own.card).chain(position.hand.copies()).map(ping_of).sum();
+    let ping: i16 = position
+        .battlefield
+        .iter()
+        .map(|own| own.card)
+        .chain(position.hand.copies())
+        .map(ping_of)
+        .sum();
     let once = |card: CardId| {
-        let pings = if card.is(Type::InstantOrSorcery) || card.is(Type::Artifact) { ping } else { 0 };
+        let pings =
+            if card.is(Type::InstantOrSorcery) || card.is(Type::Artifact) { ping } else { 0 };
         let haste = if card.rules().haste { card.power() } else { 0 };
         card.rules().effects.iter().map(most_damage_of).sum::<i16>() + pings + haste
     };
-    let flashbacks =
-        position.hand.copies().chain(position.graveyard.copies()).filter(|card| card.rules().flashback.is_some());
-    position.hand.copies().chain(position.plotted_earlier.copies()).chain(flashbacks).map(once).sum()
+    let flashbacks = position
+        .hand
+        .copies()
+        .chain(position.graveyard.copies())
+        .filter(|card| card.rules().flashback.is_some());
+    position
+        .hand
+        .copies()
+        .chain(position.plotted_earlier.copies())
+        .chain(flashbacks)
+        .map(once)
+        .sum()
 }

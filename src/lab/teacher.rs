@@ -11,9 +11,10 @@ use super::teacher_inputs::{input_count, inputs};
 use super::tensors::{self, Tensors};
 use super::value_net::ValueNet;
 use super::{chance, fastest, variety};
-use crate::deck::{Goal, tron};
-use crate::table::cards::CardId;
-use crate::table::{Game, Move, Moves, Position, Setup, Step};
+use crate::card_text::tron;
+use crate::deck::Goal;
+use crate::goldfish_sim::cards::CardId;
+use crate::goldfish_sim::{Game, Move, Moves, Position, Setup, Step};
 
 const LEARNING_RATE: f32 = 0.002;
 const LAMBDA: f32 = 0.5;
@@ -43,7 +44,10 @@ impl Teacher {
     pub fn open(path: &Path) -> Result<Self> {
         let weights = tensors::read_floats(path, "weights")?;
         let net = ValueNet::from_weights(input_count(), &weights);
-        Ok(Self { net: net.with_context(|| format!("{} is a teacher for another table", path.display()))? })
+        Ok(Self {
+            net: net
+                .with_context(|| format!("{} is a teacher for another table", path.display()))?,
+        })
     }
 
     pub fn save(&self, path: &Path) -> Result<()> {
@@ -91,9 +95,12 @@ impl Teacher {
             afterstates(position, candidate, &mut |after| {
                 let is_play = candidate != Move::Pass;
                 best = best.min(match plays_to_kill(after, position.turn) {
-                    _ if is_play && after.step == Step::Over && after.has_reached_goal() => turn - IMMEDIATE_KILL,
+                    _ if is_play && after.step == Step::Over && after.has_reached_goal() => {
+                        turn - IMMEDIATE_KILL
+                    }
                     Some(plays) => {
-                        turn - (CERTAIN_KILL - PER_PLAY * f32::from(plays + u8::from(is_play))).max(PER_PLAY)
+                        turn - (CERTAIN_KILL - PER_PLAY * f32::from(plays + u8::from(is_play)))
+                            .max(PER_PLAY)
                     }
                     None => self.second_look(after, position.turn),
                 });
@@ -130,7 +137,9 @@ impl Teacher {
             game.make(match position.step {
                 Step::Mulligan => {
                     let keep = self.best_afterstate(position, &[Move::Keep]).1;
-                    let better = mulligan_turns.get(usize::from(position.mulligans)).is_some_and(|&turn| turn < keep);
+                    let better = mulligan_turns
+                        .get(usize::from(position.mulligans))
+                        .is_some_and(|&turn| turn < keep);
                     if better { Move::Mulligan } else { Move::Keep }
                 }
                 _ => moves[fastest(&self.rate_moves(position, &moves))],
@@ -152,12 +161,15 @@ impl Teacher {
             let (best, value) = self.best_afterstate(&position, &moves);
             let explored = moves.len() > 1 && rng.random_ratio(1, EXPLORE_ONE_IN);
             position = match explored {
-                true => self.best_afterstate(&position, &[moves[rng.random_range(0..moves.len())]]).0,
+                true => {
+                    self.best_afterstate(&position, &[moves[rng.random_range(0..moves.len())]]).0
+                }
                 false => best,
             };
             path.push((position.clone(), value, explored));
             while let Step::Draw(_) = position.step {
-                let cards = if position.library.total() > 0 { position.library } else { position.bottom };
+                let cards =
+                    if position.library.total() > 0 { position.library } else { position.bottom };
                 position.draw(cards.copies().nth(rng.random_range(0..cards.total().max(1))));
             }
             moves = position.moves();
@@ -168,7 +180,8 @@ impl Teacher {
                 let rate = LEARNING_RATE * (1.01 - progress);
                 self.net.learn(&inputs(position).0, target - f32::from(position.turn), rate);
             }
-            target = if *explored { *best_value } else { (1.0 - LAMBDA) * best_value + LAMBDA * target };
+            target =
+                if *explored { *best_value } else { (1.0 - LAMBDA) * best_value + LAMBDA * target };
         }
     }
 }
@@ -177,7 +190,12 @@ fn mana_short(position: &Position) -> f32 {
     if position.goal != Goal::Tron || !position.has_reached_goal() {
         return 0.0;
     }
-    let extra = |card| CardId::TRON.iter().position(|&land| land == card).map_or(0, |piece| tron::EXTRA_MANA[piece]);
+    let extra = |card| {
+        CardId::TRON
+            .iter()
+            .position(|&land| land == card)
+            .map_or(0, |piece| tron::EXTRA_MANA[piece])
+    };
     let untapped = position.lands().filter(|land| !land.tapped);
     TRON_MANA.saturating_sub(untapped.map(|land| 1 + extra(land.card)).sum()) as f32
 }

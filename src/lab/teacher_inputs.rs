@@ -5,16 +5,19 @@ use std::sync::LazyLock;
 use super::search::life_to_burn;
 use super::value_net::Inputs;
 use crate::deck::{Deck, Goal};
+use crate::goldfish_sim::cards::{CARD_COUNT, CardId, Counts, Effect};
+use crate::goldfish_sim::mana::GREEN;
+use crate::goldfish_sim::{Position, Role, SimDeck, Step};
 use crate::protocol::Phase;
-use crate::table::cards::{CARD_COUNT, CardId, Counts, Effect};
-use crate::table::mana::GREEN;
-use crate::table::{Position, Role, Step, TableDeck};
 
 /// For each goal: the cards whose odds are inputs, with their share of the shipped list.
 static USUAL_SHARES: LazyLock<[Vec<(CardId, f32)>; 2]> = LazyLock::new(|| {
     ["madness", "tron"].map(|name| {
-        let deck = Deck::shipped(name).and_then(|deck| TableDeck::new(&deck).ok()).expect("the table plays it");
-        let share = |card| (card, f32::from(stand_ins(deck.counts)[card]) / deck.counts.total() as f32);
+        let deck = Deck::shipped(name)
+            .and_then(|deck| SimDeck::new(&deck).ok())
+            .expect("the table plays it");
+        let share =
+            |card| (card, f32::from(stand_ins(deck.counts)[card]) / deck.counts.total() as f32);
         CardId::taught_for(deck.goal).map(share).collect()
     })
 });
@@ -62,13 +65,15 @@ pub fn input_count() -> usize {
 
 /// The inputs that are on, and how many inputs there are.
 pub fn inputs(position: &Position) -> (Inputs, usize) {
-    let mut in_play: Counts = position.battlefield.iter().map(|permanent| permanent.card.stand_in()).collect();
+    let mut in_play: Counts =
+        position.battlefield.iter().map(|permanent| permanent.card.stand_in()).collect();
     let (mut graveyard, mut draws, mut discards, mut madness) = (position.graveyard, 0, 0, 0_u8);
     for item in position.stack.iter().chain(&position.triggered) {
         match item.role {
             Role::MadnessTrigger => madness += 1,
             Role::ReturnTrigger => {
-                (graveyard[item.card], in_play[item.card]) = (graveyard[item.card] - 1, in_play[item.card] + 1)
+                (graveyard[item.card], in_play[item.card]) =
+                    (graveyard[item.card] - 1, in_play[item.card] + 1)
             }
             Role::Spell if !item.flashback => graveyard[item.card] += 1,
             _ => {}
@@ -82,8 +87,9 @@ pub fn inputs(position: &Position) -> (Inputs, usize) {
         Step::Discard(count) => discards += count,
         _ => {}
     }
-    for card in
-        graveyard.distinct().filter(|card| card.rules().flashback.is_none() && !card.rules().returns_on_third_draw)
+    for card in graveyard
+        .distinct()
+        .filter(|card| card.rules().flashback.is_none() && !card.rules().returns_on_third_draw)
     {
         graveyard[card] = 0;
     }

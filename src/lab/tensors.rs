@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 
-use crate::pilot::model::rows::Rows;
+use crate::model::rows::Rows;
 
 #[derive(Default, PartialEq, Debug)]
 pub struct Tensors(BTreeMap<&'static str, Column>);
@@ -23,7 +23,10 @@ struct Column {
 
 impl Tensors {
     /// Records the seeds in parallel, and joins them in order.
-    pub fn of_seeds(seeds: Range<u64>, record: impl Fn(u64) -> Result<Self> + Send + Sync) -> Result<Self> {
+    pub fn of_seeds(
+        seeds: Range<u64>,
+        record: impl Fn(u64) -> Result<Self> + Send + Sync,
+    ) -> Result<Self> {
         let parts: Vec<Self> = seeds.into_par_iter().map(record).collect::<Result<_>>()?;
         let mut all = Self::default();
         parts.into_iter().for_each(|part| all.append(part));
@@ -40,7 +43,9 @@ impl Tensors {
 
     /// Packs each row's bits, the first in the highest place, as `numpy.unpackbits` reads them.
     pub fn push_rows(&mut self, name: &'static str, rows: &Rows) {
-        let pack = |bits: &[u8]| bits.iter().enumerate().map(|(place, bit)| bit << (7 - place)).sum::<u8>();
+        let pack = |bits: &[u8]| {
+            bits.iter().enumerate().map(|(place, bit)| bit << (7 - place)).sum::<u8>()
+        };
         let packed = rows.bits().chunks(rows.width()).flat_map(|row| row.chunks(8).map(pack));
         self.column(name, Some(rows.width().div_ceil(8))).extend(packed);
     }

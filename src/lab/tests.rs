@@ -3,15 +3,16 @@ use super::lessons::{Method, record};
 use super::search::plays_to_kill;
 use super::teacher::Teacher;
 use super::*;
-use crate::pilot::model::Model;
-use crate::table::tests::{madness, position};
-use crate::table::{Game, Move};
+use crate::goldfish_sim::tests::{madness, position};
+use crate::goldfish_sim::{Game, Move};
+use crate::model::GoldfishModel;
 
 const SEED: u64 = FIRST_TRAINING_SEED;
 
 fn practised(games: u64) -> Teacher {
     let mut teacher = Teacher::new(SEED);
-    (0..games).for_each(|game| teacher.practise(&madness(), SEED + game, game as f32 / games as f32));
+    (0..games)
+        .for_each(|game| teacher.practise(&madness(), SEED + game, game as f32 / games as f32));
     teacher
 }
 
@@ -19,7 +20,9 @@ fn practised(games: u64) -> Teacher {
 fn the_teacher_learns_and_stays_short_of_what_only_a_cheat_could_reach() {
     let (teacher, setup) = (practised(20_000), madness());
     let mulligan_turns = teacher.mulligan_turns(&setup, SEED..SEED + 200);
-    let mean = (0..1000).map(|seed| f64::from(teacher.play(&setup, seed, mulligan_turns))).sum::<f64>() / 1000.0;
+    let mean =
+        (0..1000).map(|seed| f64::from(teacher.play(&setup, seed, mulligan_turns))).sum::<f64>()
+            / 1000.0;
     assert!((4.5..5.2).contains(&mean), "{mean}");
 }
 
@@ -37,8 +40,12 @@ fn the_kill_search_finds_the_shortest_line_and_no_false_one() {
 fn the_luck_of_a_draw_averages_to_nothing() {
     let (teacher, mut position) = (practised(300), position(2, &[], &["Bolt"], &[]));
     (0..2).for_each(|_| position.make(Move::Pass));
-    let lucks: Vec<f32> = position.library.copies().map(|card| luck_of_draw(&teacher, &position, card)).collect();
-    assert!(lucks.iter().sum::<f32>().abs() < 1e-2 && lucks.iter().any(|luck| luck.abs() > 1e-2), "{lucks:?}");
+    let lucks: Vec<f32> =
+        position.library.copies().map(|card| luck_of_draw(&teacher, &position, card)).collect();
+    assert!(
+        lucks.iter().sum::<f32>().abs() < 1e-2 && lucks.iter().any(|luck| luck.abs() > 1e-2),
+        "{lucks:?}"
+    );
 }
 
 #[test]
@@ -61,7 +68,7 @@ fn a_reshuffle_owes_nothing_to_the_old_order() {
 
 #[test]
 fn shards_join_to_the_whole() {
-    let model = Model::madness().unwrap();
+    let model = GoldfishModel::madness().unwrap();
     let run = |seeds| record(&madness(), &model.featurizer, Method::Sample(&model), seeds).unwrap();
     let mut joined = run(SEED..SEED + 2);
     assert_ne!(joined, run(SEED + 2..SEED + 4));

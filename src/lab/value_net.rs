@@ -33,7 +33,8 @@ impl ValueNet {
     /// `None` if there are not as many weights as [`Self::weights`] gives for a net of this size.
     pub fn from_weights(inputs: usize, weights: &[f32]) -> Option<Self> {
         let mut next = weights.iter().copied();
-        Some(Self::filled(inputs, || next.next().unwrap_or(0.0))).filter(|net| net.weights().len() == weights.len())
+        Some(Self::filled(inputs, || next.next().unwrap_or(0.0)))
+            .filter(|net| net.weights().len() == weights.len())
     }
 
     fn filled(inputs: usize, mut next: impl FnMut() -> f32) -> Self {

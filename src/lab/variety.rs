@@ -3,11 +3,11 @@
 use rand::seq::{IndexedRandom, IteratorRandom, SliceRandom};
 use rand::{Rng, RngExt};
 
-use crate::deck::oracle::CardFacts;
-use crate::deck::printed::MOUNTAIN;
+use crate::card_text::oracle::CardFacts;
+use crate::card_text::printed::MOUNTAIN;
+use crate::goldfish_sim::cards::{CardId, Counts, Type};
+use crate::goldfish_sim::{Game, Move, Moves, Setup, SimDeck};
 use crate::protocol::{Action, Kind, ManaPool, Request};
-use crate::table::cards::{CardId, Counts, Type};
-use crate::table::{Game, Move, Moves, Setup, TableDeck};
 
 /// Either side of the table, and now and then another life total, other cards or counts, or the lands of
 /// a long game.
@@ -23,7 +23,11 @@ pub fn setup(base: &Setup, rng: &mut impl Rng) -> Setup {
         for _ in 0..rng.random_range(1..=8) {
             let (Some(&out), Some(&into)) = (cards.choose(rng), cards.choose(rng)) else { break };
             let moved = counts[out].min(rng.random_range(1..=3));
-            let into = if counts[into].saturating_add(moved) > 4 && rng.random() { CardId::MOUNTAIN } else { into };
+            let into = if counts[into].saturating_add(moved) > 4 && rng.random() {
+                CardId::MOUNTAIN
+            } else {
+                into
+            };
             if counts[into].saturating_add(moved) <= if into.is(Type::Land) { 26 } else { 6 }
                 && base.deck.counts[into] > 0
             {
@@ -40,7 +44,7 @@ pub fn setup(base: &Setup, rng: &mut impl Rng) -> Setup {
 }
 
 /// Now and then swaps in spells that a model is taught and this list lacks.
-pub fn with_guests(deck: &TableDeck, rng: &mut impl Rng) -> TableDeck {
+pub fn with_guests(deck: &SimDeck, rng: &mut impl Rng) -> SimDeck {
     if !rng.random_ratio(2, 5) {
         return deck.clone();
     }
@@ -49,7 +53,10 @@ pub fn with_guests(deck: &TableDeck, rng: &mut impl Rng) -> TableDeck {
     let mut counts = deck.counts;
     for _ in 0..[1, 1, 2][rng.random_range(0..3)] {
         let guest = CardId::taught_for(deck.goal).filter(is_spell).filter(is_absent).choose(rng);
-        let (Some(guest), Some(out)) = (guest, counts.distinct().filter(is_spell).choose(rng)) else { break };
+        let (Some(guest), Some(out)) = (guest, counts.distinct().filter(is_spell).choose(rng))
+        else {
+            break;
+        };
         let moved = counts[out].min(rng.random_range(2..=6)).min(4);
         counts[out] -= moved;
         counts[guest] += moved;
@@ -57,8 +64,10 @@ pub fn with_guests(deck: &TableDeck, rng: &mut impl Rng) -> TableDeck {
     with_the_same_goal(deck, counts)
 }
 
-fn with_the_same_goal(deck: &TableDeck, counts: Counts) -> TableDeck {
-    Some(TableDeck::from_counts(counts)).filter(|changed| changed.goal == deck.goal).unwrap_or_else(|| deck.clone())
+fn with_the_same_goal(deck: &SimDeck, counts: Counts) -> SimDeck {
+    Some(SimDeck::from_counts(counts))
+        .filter(|changed| changed.goal == deck.goal)
+        .unwrap_or_else(|| deck.clone())
 }
 
 /// A game at the decision to keep, after this many mulligans.
@@ -101,13 +110,17 @@ pub fn roughen(request: &mut Request, moves: &mut Moves, rng: &mut impl Rng) {
         state.exile.retain(|card| card.plotted.is_some());
     }
     if sometimes()
-        && let Some(land) = state.battlefield.iter_mut().find(|card| card.is(MOUNTAIN.name) && !card.tapped)
+        && let Some(land) =
+            state.battlefield.iter_mut().find(|card| card.is(MOUNTAIN.name) && !card.tapped)
     {
         (land.tapped, state.mana_pool) = (true, ManaPool::Amount(1));
     }
     let mut offered: Vec<_> = moves.drain(..).zip(request.options.drain(..)).collect();
     offered.shuffle(rng);
-    if offered.len() > 2 && request.kind == Kind::Main && offered[0].1.action != Action::Pass && rng.random_ratio(1, 4)
+    if offered.len() > 2
+        && request.kind == Kind::Main
+        && offered[0].1.action != Action::Pass
+        && rng.random_ratio(1, 4)
     {
         offered.remove(0);
     }

@@ -1,14 +1,18 @@
 //! The published Coworld baseline, weaknesses included, since other pilots are measured against it.
 
-use super::{Pilot, by_rule, first_best};
-use crate::deck::oracle::CardFacts;
+use super::choice::{Pilot, by_rule};
+use crate::card_text::oracle::CardFacts;
 use crate::protocol::{Action, Choice, Decision, Player, Request, State};
+use crate::scores::first_best;
 
 pub struct Cogas;
 
 impl Pilot for Cogas {
     fn choose(&mut self, request: &Request) -> Decision {
-        by_rule(request, first_best(request.options.iter().map(|option| preference(option, &request.state))))
+        by_rule(
+            request,
+            first_best(request.options.iter().map(|option| preference(option, &request.state))),
+        )
     }
 }
 
@@ -16,7 +20,9 @@ impl Pilot for Cogas {
 fn preference(option: &Choice, state: &State) -> (i8, i64) {
     match option.action {
         Action::Mulligan => (if wants_mulligan(state) { 9 } else { -1 }, 0),
-        Action::Target => (8, (option.player == Some(Player::Opponent) && burn_on_stack(state)).into()),
+        Action::Target => {
+            (8, (option.player == Some(Player::Opponent) && burn_on_stack(state)).into())
+        }
         Action::Keep | Action::Choose | Action::Done => (8, 0),
         Action::Number => (8, option.value.unwrap_or(0)),
         Action::PlayLand => (7, 0),
@@ -32,7 +38,9 @@ fn preference(option: &Choice, state: &State) -> (i8, i64) {
 }
 
 fn wants_mulligan(state: &State) -> bool {
-    state.mulligans < 2 && state.hand.len() >= 6 && state.hand.iter().filter(|card| card.is_land()).count() < 2
+    state.mulligans < 2
+        && state.hand.len() >= 6
+        && state.hand.iter().filter(|card| card.is_land()).count() < 2
 }
 
 fn burn_on_stack(state: &State) -> bool {

@@ -3,11 +3,10 @@
 use std::collections::HashMap;
 use std::hash::{BuildHasher, Hash};
 
-use super::{Pilot, choose_among};
-use crate::deck::effects::{Effect, Victims};
-use crate::deck::oracle::CardFacts;
-use crate::deck::reading::Reading;
-use crate::protocol::{Action, By, Card, Choice, Decision, Kind, Player, Request, State};
+use super::choice::{Pilot, choose_among};
+use crate::card_text::oracle::CardFacts;
+use crate::card_text::targeting::aims_at_own_side;
+use crate::protocol::{Action, By, Decision, Kind, Player, Request, State};
 
 /// How often one prompt gets the same answer before that answer is withheld.
 pub const MAX_REPEATS: u32 = 3;
@@ -41,17 +40,24 @@ impl<P: Pilot> Guarded<P> {
 impl<P: Pilot> Pilot for Guarded<P> {
     fn choose(&mut self, request: &Request) -> Decision {
         let game = hash(&request.game);
-        let known = self.games.iter().rposition(|(other, _)| *other == game).map(|place| self.games.remove(place));
+        let known = self
+            .games
+            .iter()
+            .rposition(|(other, _)| *other == game)
+            .map(|place| self.games.remove(place));
         if self.games.len() == MAX_GAMES_REMEMBERED {
             self.games.remove(0);
         }
         let (_, memory) = self.games.push_mut(known.unwrap_or((game, TurnMemory::default())));
         memory.follow(request);
-        let (options, prompt) = (&request.options, hash(&(&request.kind, &request.options, &request.state)));
+        let (options, prompt) =
+            (&request.options, hash(&(&request.kind, &request.options, &request.state)));
 
         let mut allowed = safe_options(request);
         let looping = memory.decisions >= MAX_DECISIONS_PER_TURN;
-        let tries = |index: usize| memory.answers.get(&(prompt, hash(&options[index]))).copied().unwrap_or(0);
+        let tries = |index: usize| {
+            memory.answers.get(&(prompt, hash(&options[index]))).copied().unwrap_or(0)
+        };
         if looping {
             narrow(&mut allowed, |index| options[index].declines());
             narrow(&mut allowed, |index| options[index].action == Action::Cancel);
@@ -85,7 +91,10 @@ impl TurnMemory {
         let state = &request.state;
         let tallies = [state.land_played.into(), state.cards_drawn, state.spells_cast];
         let fell = tallies.iter().zip(self.tallies).any(|(&now, before)| now < before);
-        if fell || self.turn != (state.turn, state.active) || matches!(request.kind, Kind::Mulligan | Kind::Bottom) {
+        if fell
+            || self.turn != (state.turn, state.active)
+            || matches!(request.kind, Kind::Mulligan | Kind::Bottom)
+        {
             *self = Self { turn: (state.turn, state.active), ..Self::default() };
         }
         self.tallies = tallies;
@@ -98,7 +107,9 @@ pub fn safe_options(request: &Request) -> Vec<usize> {
     let mut allowed: Vec<usize> = (0..options.len()).collect();
     narrow(&mut allowed, |index| options[index].action != Action::Concede);
     narrow(&mut allowed, |index| !options[index].unpayable);
-    if options.iter().any(|option| option.player == Some(Player::Opponent)) && may_deal_damage(state) {
+    if options.iter().any(|option| option.player == Some(Player::Opponent))
+        && may_deal_damage(state)
+    {
         narrow(&mut allowed, |index| !aims_at_own_side(&options[index], state));
     }
     allowed
@@ -108,33 +119,6 @@ pub fn safe_options(request: &Request) -> Vec<usize> {
 fn may_deal_damage(state: &State) -> bool {
     let source = state.source.as_ref().or(state.stack.last());
     source.is_none_or(|card| card.text().is_empty() || card.says("damage"))
-}
-
-/// Whether this target takes damage from the player's own card, and is the player or one of its creatures.
-pub fn aims_damage_at_itself(option: &Choice, state: &State) -> bool {
-    let source = state.source.as_ref().or(state.stack.last()).map(Reading::of).unwrap_or_default();
-    let victims = |effect| if let Effect::Damage(_, victims) = effect { Some(victims) } else { None };
-    let reaches = |victims| {
-        victims == Victims::AnyTarget
-            || victims == if option.card.is_some() { Victims::Creature } else { Victims::Opponent }
-    };
-    // A spell that also helps a creature, or needs one of ours to strike, has targets that it does not damage.
-    let helps = source.all_effects().any(|effect| matches!(effect, Effect::Pump { .. } | Effect::Bite { .. }));
-    option.action == Action::Target
-        && aims_at_own_side(option, state)
-        && !(helps && option.card.is_some())
-        && source.all_effects().filter_map(victims).any(reaches)
-}
-
-pub fn aims_at_own_side(option: &Choice, state: &State) -> bool {
-    let own_card = option.card.as_ref().is_some_and(|card| match &card.controller {
-        Some(controller) => *controller == Player::Own,
-        None => {
-            let is_it = |other: &Card| card.refers_to(other);
-            !state.opponent.battlefield.iter().any(is_it) || state.battlefield.iter().any(is_it)
-        }
-    });
-    option.player == Some(Player::Own) || (option.action == Action::Target && own_card)
 }
 
 /// Keeps the wanted options, unless that would leave none.

@@ -6,13 +6,14 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
-use super::model::{Advisor, ModelError};
+use super::choice::{Pilot, by_rule};
+use super::deadline_worker::DeadlineWorker;
 use super::rules::Rules;
-use super::thinker::Thinker;
-use super::throttle::Throttle;
-use super::{Pilot, by_rule};
 use crate::deck::Deck;
+use crate::model::ModelError;
+use crate::pilot::advisor::Advisor;
 use crate::protocol::{By, Decision, DeckChoice, Objective, Request};
+use crate::throttle::Throttle;
 
 const MAX_NOTICES: usize = 64;
 /// A deadline beyond a day is as good as none, and adding it to an instant could overflow.
@@ -24,16 +25,16 @@ const AMPLE_DEADLINE_MS: u64 = 1000;
 type Advice = Result<Option<Decision>, ModelError>;
 
 /// The loaded models. Every game and connection of a process shares one roster.
-pub struct Roster {
+pub struct LoadedModels {
     /// An earlier model is preferred to a later one.
     models: RwLock<Vec<Arc<dyn Advisor>>>,
-    idle_thinkers: Mutex<Vec<Thinker<Advice>>>,
+    idle_thinkers: Mutex<Vec<DeadlineWorker<Advice>>>,
     /// The hashes of the decks that have been warned of.
     noticed: Mutex<HashSet<u64>>,
     hasher: RandomState,
 }
 
-impl Roster {
+impl LoadedModels {
     pub fn new(models: Vec<Arc<dyn Advisor>>) -> Self {
         Self {
             models: models.into(),
@@ -53,9 +54,14 @@ impl Roster {
         models.iter().find(|model| model.plays(objective, deck)).cloned()
     }
 
-    fn look_up(&self, objective: Objective, choice: &DeckChoice) -> Option<(Arc<dyn Advisor>, Deck)> {
+    fn look_up(
+        &self,
+        objective: Objective,
+        choice: &DeckChoice,
+    ) -> Option<(Arc<dyn Advisor>, Deck)> {
         // A duel model reads the cards, so it does not need the list.
-        let deck = Deck::from_choice(choice).or_else(|| (objective == Objective::Duel).then(|| Deck::from_counts([])));
+        let deck = Deck::from_choice(choice)
+            .or_else(|| (objective == Objective::Duel).then(|| Deck::from_counts([])));
         let found = deck.and_then(|deck| Some((self.model_for(objective, &deck)?, deck)));
         if found.is_none() && objective == Objective::Goldfish {
             self.notice_once(choice);
@@ -68,38 +74,49 @@ impl Roster {
         if noticed.len() < MAX_NOTICES && noticed.insert(self.hasher.hash_one(choice)) {
             let deck = match choice {
                 DeckChoice::Name(name) => name.clone(),
-                DeckChoice::Counts(counts) => counts.keys().map(String::as_str).collect::<Vec<_>>().join(", "),
+                DeckChoice::Counts(counts) => {
+                    counts.keys().map(String::as_str).collect::<Vec<_>>().join(", ")
+                }
             };
             let deck = deck.escape_debug().take(80).collect::<String>().replace("\\'", "'");
-            tracing::warn!("no model knows this deck for the goldfish objective, so the rule pilot plays it: {deck}");
+            tracing::warn!(
+                "no model knows this deck for the goldfish objective, so the rule pilot plays it: {deck}"
+            );
         }
     }
 }
 
 fn advise(model: &dyn Advisor, request: &Request, deck: &Deck) -> Advice {
-    catch_unwind(AssertUnwindSafe(|| model.advise(request, deck))).unwrap_or(Err(ModelError::Panicked))
+    catch_unwind(AssertUnwindSafe(|| model.advise(request, deck)))
+        .unwrap_or(Err(ModelError::Panicked))
 }
 
 pub struct Policy {
-    roster: Arc<Roster>,
+    roster: Arc<LoadedModels>,
     /// One that missed its deadline stays with this pilot, so that it holds up no other.
-    late_thinker: Option<Thinker<Advice>>,
+    late_thinker: Option<DeadlineWorker<Advice>>,
 }
 
 impl Policy {
-    pub fn new(roster: Arc<Roster>) -> Self {
+    pub fn new(roster: Arc<LoadedModels>) -> Self {
         Self { roster, late_thinker: None }
     }
 
     fn consult(&mut self, model: &Arc<dyn Advisor>, request: &Request, deck: Deck) -> Advice {
-        let may_be_missed = |deadline_ms: &u64| *deadline_ms < AMPLE_DEADLINE_MS || !model.is_quick();
+        let may_be_missed =
+            |deadline_ms: &u64| *deadline_ms < AMPLE_DEADLINE_MS || !model.is_quick();
         let Some(deadline_ms) = request.deadline_ms.filter(may_be_missed) else {
             return advise(&**model, request, &deck);
         };
         let deadline = Instant::now() + Duration::from_millis(deadline_ms.min(LONGEST_DEADLINE_MS));
         let idle = || self.roster.idle_thinkers.lock().unwrap_or_else(PoisonError::into_inner);
-        let thinker = self.late_thinker.take().or_else(|| idle().pop()).map_or_else(Thinker::start, Ok);
-        let mut thinker = thinker.map_err(|error| ModelError::Runtime(format!("no thread can be started: {error}")))?;
+        let thinker = self
+            .late_thinker
+            .take()
+            .or_else(|| idle().pop())
+            .map_or_else(DeadlineWorker::start, Ok);
+        let mut thinker = thinker
+            .map_err(|error| ModelError::Runtime(format!("no thread can be started: {error}")))?;
         let (model, request) = (model.clone(), request.clone());
         let advice = thinker.run(move || advise(&*model, &request, &deck), deadline);
         if thinker.is_busy() {
@@ -115,7 +132,9 @@ impl Pilot for Policy {
     fn choose(&mut self, request: &Request) -> Decision {
         static WARNINGS: Throttle = Throttle::new();
         let deck = request.deck.clone().unwrap_or_else(|| Deck::madness().choice());
-        let Some((model, deck)) = self.roster.look_up(request.objective.unwrap_or(Objective::Goldfish), &deck) else {
+        let Some((model, deck)) =
+            self.roster.look_up(request.objective.unwrap_or(Objective::Goldfish), &deck)
+        else {
             return Rules.choose(request);
         };
         let decision = if request.options.len() == 1 {
@@ -128,10 +147,10 @@ impl Pilot for Policy {
                     if WARNINGS.allows() {
                         tracing::warn!("a rule answers for the model: {error}");
                     }
-                    Decision { by: By::Fallback, ..Rules.choose(request) }
+                    Rules.choose(request).with_by(By::Fallback)
                 }
             }
         };
-        Decision { model: Some(model.name()), ..decision }
+        decision.with_model(Some(model.name()))
     }
 }

@@ -4,7 +4,7 @@ use rand::SeedableRng;
 use rand::seq::IteratorRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::{Pilot, by_rule};
+use super::choice::{Pilot, by_rule};
 use crate::protocol::{Action, Decision, Request};
 
 /// Apart from the streams that shuffle the library with the same seed.
@@ -22,7 +22,8 @@ impl Random {
 
 impl Pilot for Random {
     fn choose(&mut self, request: &Request) -> Decision {
-        let playing_on = (0..request.options.len()).filter(|&index| request.options[index].action != Action::Concede);
+        let playing_on = (0..request.options.len())
+            .filter(|&index| request.options[index].action != Action::Concede);
         by_rule(request, playing_on.choose(&mut self.0).unwrap_or(0))
     }
 

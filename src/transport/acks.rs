@@ -5,19 +5,19 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use crate::protocol::wire::{Asked, Message, Refusal};
+use crate::protocol::wire::{Message, ReceivedRequest, Refusal};
 use crate::protocol::{ErrorCode, ProtocolError};
 
 /// A request to answer now.
 pub struct Due {
-    pub asked: Box<Asked>,
+    pub received: Box<ReceivedRequest>,
     /// The indices of the options that the peer has not refused.
     pub open: Vec<usize>,
 }
 
 impl Due {
-    pub fn new(asked: Box<Asked>) -> Self {
-        Self { open: (0..asked.request.options.len()).collect(), asked }
+    pub fn new(received: Box<ReceivedRequest>) -> Self {
+        Self { open: (0..received.request.options.len()).collect(), received }
     }
 }
 
@@ -30,7 +30,7 @@ struct Unconfirmed {
 pub struct Acks {
     timeout: Duration,
     unconfirmed: Option<Unconfirmed>,
-    newest: Option<Box<Asked>>,
+    newest: Option<Box<ReceivedRequest>>,
 }
 
 impl Acks {
@@ -40,27 +40,37 @@ impl Acks {
 
     pub fn handle_message(&mut self, message: Message) -> Result<Option<Due>, Refusal> {
         match message {
-            Message::Request(asked) if asked.id.is_none() => Err(Refusal {
+            Message::Request(received) if received.id.is_none() => Err(Refusal {
                 id: None,
-                error: ProtocolError::new(ErrorCode::InvalidRequest, "id is missing, and --acks needs one"),
+                error: ProtocolError::new(
+                    ErrorCode::InvalidRequest,
+                    "id is missing, and --acks needs one",
+                ),
             }),
-            Message::Request(asked) => {
-                let Some(Unconfirmed { due, .. }) = &self.unconfirmed else { return Ok(Some(Due::new(asked))) };
-                let sent_again =
-                    asked.id.as_deref().is_some_and(|id| is_for(due, id)) && asked.request == due.asked.request;
+            Message::Request(received) => {
+                let Some(Unconfirmed { due, .. }) = &self.unconfirmed else {
+                    return Ok(Some(Due::new(received)));
+                };
+                let sent_again = received.id.as_deref().is_some_and(|id| is_for(due, id))
+                    && received.request == due.received.request;
                 if !sent_again {
-                    self.newest = Some(asked);
+                    self.newest = Some(received);
                 }
                 Ok(None)
             }
             Message::Ack(id) => Ok(self.settle(&id).and_then(|_| self.stop_waiting())),
             Message::Reject(id) => {
-                let Some(Unconfirmed { mut due, choice, .. }) = self.settle(&id) else { return Ok(None) };
+                let Some(Unconfirmed { mut due, choice, .. }) = self.settle(&id) else {
+                    return Ok(None);
+                };
                 due.open.retain(|&index| index != choice);
                 match self.stop_waiting() {
                     None if due.open.is_empty() => Err(Refusal {
-                        id: due.asked.id,
-                        error: ProtocolError::new(ErrorCode::NoOptions, "every one of options was rejected"),
+                        id: due.received.id,
+                        error: ProtocolError::new(
+                            ErrorCode::NoOptions,
+                            "every one of options was rejected",
+                        ),
                     }),
                     newer => Ok(newer.or(Some(due))),
                 }
@@ -94,10 +104,9 @@ fn is_for(due: &Due, id: &RawValue) -> bool {
     let value = |raw: &RawValue| serde_json::from_str::<Value>(raw.get()).ok();
     // Numbers too large for 64 bits would be rounded into each other.
     let exact = |value: &Value| !value.is_f64();
-    due.asked
-        .id
-        .as_deref()
-        .is_some_and(|own| own.get() == id.get() || value(own).filter(exact).is_some_and(|own| Some(own) == value(id)))
+    due.received.id.as_deref().is_some_and(|own| {
+        own.get() == id.get() || value(own).filter(exact).is_some_and(|own| Some(own) == value(id))
+    })
 }
 
 #[cfg(test)]

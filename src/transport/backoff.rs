@@ -25,8 +25,10 @@ impl Backoff {
 
     /// How long to wait after a failure, or `None` once patience has run out.
     pub fn after_failure(&mut self, now: Instant) -> Option<Duration> {
-        let left =
-            self.patience.checked_sub(now - *self.failing_since.get_or_insert(now)).filter(|left| !left.is_zero())?;
+        let left = self
+            .patience
+            .checked_sub(now - *self.failing_since.get_or_insert(now))
+            .filter(|left| !left.is_zero())?;
         let wait = self.wait.mul_f64(rand::rng().random_range(0.5..=1.0));
         self.wait = (2 * self.wait).min(LONGEST_WAIT);
         Some(wait.min(left))
@@ -41,7 +43,9 @@ mod tests {
     fn waits_grow_to_a_limit_and_end_with_patience() {
         let (start, mut backoff) = (Instant::now(), Backoff::new(Duration::from_secs(60)));
         let waits: Vec<Duration> = (0..12).filter_map(|_| backoff.after_failure(start)).collect();
-        assert!(waits[0] <= FIRST_WAIT && waits[11] >= LONGEST_WAIT / 2 && waits[11] <= LONGEST_WAIT);
+        assert!(
+            waits[0] <= FIRST_WAIT && waits[11] >= LONGEST_WAIT / 2 && waits[11] <= LONGEST_WAIT
+        );
         assert_eq!(backoff.after_failure(start + Duration::from_secs(60)), None);
         backoff.reset();
         assert!(backoff.after_failure(start + Duration::from_secs(61)).is_some());

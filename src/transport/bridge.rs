@@ -6,10 +6,10 @@ use super::acks::{Acks, Due};
 use super::lanes::Lanes;
 use super::metrics::METRICS;
 use super::{End, Link, Received, signals};
-use crate::pilot::throttle::Throttle;
 use crate::pilot::{Pilot, choose_among};
 use crate::protocol::wire::{self, Message, Refusal, to_line};
 use crate::protocol::{DeckChoice, ErrorCode, Objective, ProtocolError};
+use crate::throttle::Throttle;
 
 /// After a stop, requests that are on their way are answered until none has come for this long,
 pub(super) const QUIET: Duration = Duration::from_millis(50);
@@ -58,8 +58,8 @@ impl<'a, P: Pilot> Exchange<'a, P> {
         }
         let Some(mut message) = wire::parse(bytes)? else { return Ok(None) };
         match &mut message {
-            Message::Request(asked) => {
-                let request = &mut asked.request;
+            Message::Request(received) => {
+                let request = &mut received.request;
                 request.deck.get_or_insert_with(|| self.terms.deck.clone());
                 request.objective.get_or_insert(self.terms.objective);
                 request.deadline_ms.get_or_insert(self.terms.deadline_ms);
@@ -69,21 +69,24 @@ impl<'a, P: Pilot> Exchange<'a, P> {
         }
         match (message, &mut self.acks) {
             (message, Some(acks)) => acks.handle_message(message),
-            (Message::Request(asked), None) => Ok(Some(Due::new(asked))),
+            (Message::Request(received), None) => Ok(Some(Due::new(received))),
             (Message::Ack(id) | Message::Reject(id), None) => Err(Refusal {
                 id: Some(id),
-                error: ProtocolError::new(ErrorCode::InvalidRequest, "kind is missing; ack and reject need --acks"),
+                error: ProtocolError::new(
+                    ErrorCode::InvalidRequest,
+                    "kind is missing; ack and reject need --acks",
+                ),
             }),
         }
     }
 
     fn answer(&mut self, due: Due) -> String {
-        let decision = choose_among(self.pilot, &due.asked.request, &due.open);
+        let decision = choose_among(self.pilot, &due.received.request, &due.open);
         if let Some(started) = self.timed_from {
-            METRICS.count_decision(&due.asked.request.kind, decision.by, started.elapsed());
+            METRICS.count_decision(&due.received.request.kind, decision.by, started.elapsed());
         }
         let choice = decision.choice;
-        let line = due.asked.answer(decision);
+        let line = due.received.answer(decision);
         if let Some(acks) = &mut self.acks {
             acks.handle_answered(due, choice, Instant::now());
         }
@@ -103,14 +106,18 @@ pub struct Served {
     pub written: std::io::Result<()>,
 }
 
-/// Answers until the input ends, the peer stops taking answers, or a stop is asked for.
+/// Answers until the input ends, the peer stops taking answers, or a stop is received for.
 pub async fn serve(mut link: Link, pilot: &mut impl Pilot, terms: &Terms, lanes: &Lanes) -> Served {
     static WARNINGS: Throttle = Throttle::new();
-    let (mut exchange, mut end, mut answers, mut drain_until) = (Exchange::new(pilot, terms), None, 0, None);
+    let (mut exchange, mut end, mut answers, mut drain_until) =
+        (Exchange::new(pilot, terms), None, 0, None);
     while end.is_none() {
         let received = match drain_until {
             Some(last) if Instant::now() >= last => Some(Received::End(End::Stopped)),
-            Some(_) => link.receive(Some(Instant::now() + QUIET)).await.or(Some(Received::End(End::Stopped))),
+            Some(_) => link
+                .receive(Some(Instant::now() + QUIET))
+                .await
+                .or(Some(Received::End(End::Stopped))),
             None => tokio::select! {
                 received = link.receive(exchange.acks.as_ref().and_then(Acks::deadline)) => received,
                 () = signals::stop() => {
@@ -121,7 +128,9 @@ pub async fn serve(mut link: Link, pilot: &mut impl Pilot, terms: &Terms, lanes:
         };
         exchange.timed_from = Some(Instant::now());
         let reply = match received {
-            Some(Received::Message(bytes)) => lanes.run(bytes.len(), || exchange.handle_message(&bytes)).await,
+            Some(Received::Message(bytes)) => {
+                lanes.run(bytes.len(), || exchange.handle_message(&bytes)).await
+            }
             Some(Received::Unreadable(refusal)) => Some(refuse(&refusal)),
             Some(Received::End(how)) => {
                 end = Some(how);

@@ -12,7 +12,8 @@ pub type Head = tokio_tungstenite::tungstenite::http::Request<()>;
 const MAX_HEAD_BYTES: usize = 16 << 10;
 const MAX_HEADERS: usize = 64;
 /// The table's page loads nothing from elsewhere, and runs no script but its own files.
-const CONTENT_POLICY: &str = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+const CONTENT_POLICY: &str =
+    "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 /// Also gives the bytes that came after it.
 pub async fn read_head(stream: &mut TcpStream) -> Result<(Head, Vec<u8>)> {
@@ -24,8 +25,13 @@ pub async fn read_head(stream: &mut TcpStream) -> Result<(Head, Vec<u8>)> {
         let mut headers = [httparse::EMPTY_HEADER; MAX_HEADERS];
         let mut parsed = httparse::Request::new(&mut headers);
         if let httparse::Status::Complete(length) = parsed.parse(&bytes)? {
-            let line = Head::builder().method(parsed.method.unwrap_or_default()).uri(parsed.path.unwrap_or_default());
-            let head = parsed.headers.iter().fold(line, |head, header| head.header(header.name, header.value));
+            let line = Head::builder()
+                .method(parsed.method.unwrap_or_default())
+                .uri(parsed.path.unwrap_or_default());
+            let head = parsed
+                .headers
+                .iter()
+                .fold(line, |head, header| head.header(header.name, header.value));
             return Ok((head.body(())?, bytes[length..].to_vec()));
         }
     }
@@ -48,7 +54,8 @@ impl Page {
 
     pub async fn send(&self, stream: &mut TcpStream, method: &Method) -> std::io::Result<()> {
         let Self { status, content_type, body } = self;
-        let challenge = if *status == StatusCode::UNAUTHORIZED { "WWW-Authenticate: Bearer\r\n" } else { "" };
+        let challenge =
+            if *status == StatusCode::UNAUTHORIZED { "WWW-Authenticate: Bearer\r\n" } else { "" };
         let response = format!(
             "HTTP/1.1 {status}\r\nContent-Type: {content_type}\r\nContent-Length: {}\r\n{challenge}\
              Content-Security-Policy: {CONTENT_POLICY}\r\nX-Content-Type-Options: nosniff\r\n\

@@ -12,11 +12,15 @@ pub struct Lanes {
 
 impl Lanes {
     pub fn new(at_once: usize) -> Self {
-        Self { ordinary: Semaphore::new(at_once.min(Semaphore::MAX_PERMITS)), large: Semaphore::new(1) }
+        Self {
+            ordinary: Semaphore::new(at_once.min(Semaphore::MAX_PERMITS)),
+            large: Semaphore::new(1),
+        }
     }
 
     pub async fn run<T>(&self, message_bytes: usize, work: impl FnOnce() -> T) -> T {
-        let lane = if message_bytes > LARGEST_ORDINARY_BYTES { &self.large } else { &self.ordinary };
+        let lane =
+            if message_bytes > LARGEST_ORDINARY_BYTES { &self.large } else { &self.ordinary };
         let _turn = lane.acquire().await;
         tokio::task::block_in_place(work)
     }

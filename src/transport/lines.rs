@@ -38,18 +38,23 @@ pub fn spawn(command: std::process::Command) -> Result<(Child, Link)> {
         .kill_on_drop(true))
     .spawn()
     .with_context(|| format!("cannot start {}", program.display()))?;
-    let link = over(child.stdout.take().context("no stdout")?, child.stdin.take().context("no stdin")?);
+    let link =
+        over(child.stdout.take().context("no stdout")?, child.stdin.take().context("no stdin")?);
     Ok((child, link))
 }
 
-fn over(input: impl AsyncRead + Unpin + Send + 'static, mut output: impl AsyncWrite + Unpin + Send + 'static) -> Link {
+fn over(
+    input: impl AsyncRead + Unpin + Send + 'static,
+    mut output: impl AsyncWrite + Unpin + Send + 'static,
+) -> Link {
     Link::new(
         QUEUED_MESSAGES,
         |received| async move {
             let mut input = BufReader::with_capacity(READ_BUFFER_BYTES, input);
             loop {
-                let next =
-                    read_line(&mut input).await.unwrap_or_else(|error| Received::End(End::Lost(error.to_string())));
+                let next = read_line(&mut input)
+                    .await
+                    .unwrap_or_else(|error| Received::End(End::Lost(error.to_string())));
                 let last = matches!(next, Received::End(_));
                 if received.send(next).await.is_err() || last {
                     return;

@@ -38,7 +38,9 @@ impl fmt::Display for End {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Input => write!(out, "its output ended"),
-            Self::Closed { code, reason } => write!(out, "it was closed with code {code} ({reason:.80})"),
+            Self::Closed { code, reason } => {
+                write!(out, "it was closed with code {code} ({reason:.80})")
+            }
             Self::Lost(cause) => write!(out, "{cause}"),
             Self::Stopped => write!(out, "a signal stopped it"),
         }

@@ -14,7 +14,7 @@ use super::gate::Gate;
 use super::http::{self, Head, Page};
 use super::metrics::METRICS;
 use super::{Link, signals, websocket};
-use crate::pilot::throttle::Throttle;
+use crate::throttle::Throttle;
 
 /// For a request's head to arrive, and for its response to be taken.
 const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
@@ -47,11 +47,16 @@ struct Door<S> {
 }
 
 impl Listener {
-    /// Until a stop is asked for.
+    /// Until a stop is received for.
     pub async fn run(self, site: impl Site) {
         static WARNINGS: Throttle = Throttle::new();
         let Self { socket, gate, max_connections, max_message_bytes } = self;
-        let door = Arc::new(Door { site, gate, places: Semaphore::new(max_connections), max_message_bytes });
+        let door = Arc::new(Door {
+            site,
+            gate,
+            places: Semaphore::new(max_connections),
+            max_message_bytes,
+        });
         let (mut visits, mut greeting) = (JoinSet::new(), VecDeque::<oneshot::Sender<()>>::new());
         loop {
             let accepted = tokio::select! {
@@ -64,7 +69,8 @@ impl Listener {
                     // Peers that say nothing must not keep others out, so the oldest of too many is dropped.
                     if greeting.len() >= max_connections.max(64) {
                         greeting.retain(|patience| !patience.is_closed());
-                        greeting.drain(..(greeting.len() + 1).saturating_sub(max_connections.max(64)));
+                        greeting
+                            .drain(..(greeting.len() + 1).saturating_sub(max_connections.max(64)));
                     }
                     let (patience, is_evicted) = oneshot::channel();
                     greeting.push_back(patience);
@@ -87,12 +93,19 @@ impl Listener {
             }
         }
         drop((socket, greeting));
-        let _ = tokio::time::timeout(TIME_TO_STOP, async { while visits.join_next().await.is_some() {} }).await;
+        let _ = tokio::time::timeout(TIME_TO_STOP, async {
+            while visits.join_next().await.is_some() {}
+        })
+        .await;
     }
 }
 
 impl<S: Site> Door<S> {
-    async fn receive(&self, mut stream: TcpStream, is_evicted: oneshot::Receiver<()>) -> Result<()> {
+    async fn receive(
+        &self,
+        mut stream: TcpStream,
+        is_evicted: oneshot::Receiver<()>,
+    ) -> Result<()> {
         let (head, rest) = tokio::select! {
             read = tokio::time::timeout(HANDSHAKE_TIME, http::read_head(&mut stream)) => read??,
             _ = is_evicted => return Ok(()),
@@ -100,11 +113,14 @@ impl<S: Site> Door<S> {
         let page = match self.page(&head) {
             Some(page) => page,
             None => match self.places.try_acquire() {
-                Err(_) => {
-                    refusal("limit", StatusCode::SERVICE_UNAVAILABLE, "the limit of --max-connections is reached")
-                }
+                Err(_) => refusal(
+                    "limit",
+                    StatusCode::SERVICE_UNAVAILABLE,
+                    "the limit of --max-connections is reached",
+                ),
                 Ok(_place) => {
-                    let link = websocket::accept(stream, &head, rest, self.max_message_bytes).await?;
+                    let link =
+                        websocket::accept(stream, &head, rest, self.max_message_bytes).await?;
                     let _open = Open::new();
                     return self.site.serve(link).await;
                 }
@@ -117,7 +133,10 @@ impl<S: Site> Door<S> {
     fn page(&self, head: &Head) -> Option<Page> {
         let (path, upgrades) = (head.uri().path(), websocket::is_asked_for(head));
         if ![Method::GET, Method::HEAD].contains(head.method()) {
-            return Some(Page::plain(StatusCode::METHOD_NOT_ALLOWED, "only GET and HEAD are served"));
+            return Some(Page::plain(
+                StatusCode::METHOD_NOT_ALLOWED,
+                "only GET and HEAD are served",
+            ));
         }
         if !self.gate.admits_origin(head) {
             return Some(refusal(
@@ -126,7 +145,11 @@ impl<S: Site> Door<S> {
                 "pages of this origin are refused: see --allow-origin",
             ));
         }
-        let public = if path == "/healthz" { Some(Page::plain(StatusCode::OK, "ok")) } else { self.site.page(path) };
+        let public = if path == "/healthz" {
+            Some(Page::plain(StatusCode::OK, "ok"))
+        } else {
+            self.site.page(path)
+        };
         match public.filter(|_| !upgrades) {
             Some(page) => Some(page),
             None if !self.gate.admits_token(head) => Some(refusal(
@@ -135,10 +158,15 @@ impl<S: Site> Door<S> {
                 "send the token as `Authorization: Bearer`, or as ?token=",
             )),
             None if upgrades => None,
-            None if path == "/metrics" => {
-                Some(Page { status: StatusCode::OK, content_type: OPENMETRICS, body: METRICS.text().into() })
-            }
-            None => Some(Page::plain(StatusCode::NOT_FOUND, "open a WebSocket here, or get /healthz or /metrics")),
+            None if path == "/metrics" => Some(Page {
+                status: StatusCode::OK,
+                content_type: OPENMETRICS,
+                body: METRICS.text().into(),
+            }),
+            None => Some(Page::plain(
+                StatusCode::NOT_FOUND,
+                "open a WebSocket here, or get /healthz or /metrics",
+            )),
         }
     }
 }

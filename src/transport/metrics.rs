@@ -14,7 +14,8 @@ use crate::protocol::{By, ErrorCode, Kind};
 
 type Labelled<const N: usize> = Family<[(&'static str, String); N], Counter>;
 
-const LATENCY_SECONDS: [f64; 12] = [0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.05, 0.25, 1.0, 5.0, 30.0];
+const LATENCY_SECONDS: [f64; 12] =
+    [0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.05, 0.25, 1.0, 5.0, 30.0];
 
 pub struct Metrics {
     registry: Registry,
@@ -49,12 +50,27 @@ pub static METRICS: LazyLock<Metrics> = LazyLock::new(|| {
             "From taking up a message to its answer",
             Histogram::new(LATENCY_SECONDS),
         ),
-        fallbacks: add(all, "fallbacks", "Answers that a rule gave for the pilot", Counter::default()),
+        fallbacks: add(
+            all,
+            "fallbacks",
+            "Answers that a rule gave for the pilot",
+            Counter::default(),
+        ),
         rejects: add(all, "rejects", "Answers that the peer rejected", Counter::default()),
         errors: add(all, "errors", "Messages that got an error", Family::default()),
         connections: add(all, "connections", "Open WebSockets", Gauge::default()),
-        accepted: add(all, "accepted_connections", "WebSockets that were opened", Counter::default()),
-        refused: add(all, "refused_connections", "Connections that were turned away", Family::default()),
+        accepted: add(
+            all,
+            "accepted_connections",
+            "WebSockets that were opened",
+            Counter::default(),
+        ),
+        refused: add(
+            all,
+            "refused_connections",
+            "Connections that were turned away",
+            Family::default(),
+        ),
         reloads: add(all, "reloads", "Attempts to load the models again", Family::default()),
         registry,
     }
@@ -62,7 +78,10 @@ pub static METRICS: LazyLock<Metrics> = LazyLock::new(|| {
 
 /// As on the wire.
 fn word(variant: impl Serialize) -> String {
-    serde_json::to_value(variant).ok().and_then(|word| word.as_str().map(str::to_owned)).unwrap_or_default()
+    serde_json::to_value(variant)
+        .ok()
+        .and_then(|word| word.as_str().map(str::to_owned))
+        .unwrap_or_default()
 }
 
 impl Metrics {
@@ -83,12 +102,15 @@ impl Metrics {
     }
 
     pub fn count_reload(&self, succeeded: bool) {
-        self.reloads.get_or_create(&[("result", if succeeded { "ok" } else { "failed" }.to_owned())]).inc();
+        self.reloads
+            .get_or_create(&[("result", if succeeded { "ok" } else { "failed" }.to_owned())])
+            .inc();
     }
 
     pub fn text(&self) -> String {
         let mut text = String::new();
-        prometheus_client::encoding::text::encode(&mut text, &self.registry).expect("a string takes any text");
+        prometheus_client::encoding::text::encode(&mut text, &self.registry)
+            .expect("a string takes any text");
         text
     }
 }

@@ -34,7 +34,9 @@ impl fmt::Display for Endpoint {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Socket(address) => address.fmt(out),
-            Self::Command(words) => write!(out, "exec:{}", words.first().map_or("", String::as_str)),
+            Self::Command(words) => {
+                write!(out, "exec:{}", words.first().map_or("", String::as_str))
+            }
         }
     }
 }
@@ -74,12 +76,15 @@ impl Remote {
     }
 
     fn ask(&mut self, request: &Request) -> Result<Decision> {
-        let time =
-            request.deadline_ms.map_or(PATIENCE, |deadline| Duration::from_millis(deadline.min(u32::MAX.into())));
+        let time = request
+            .deadline_ms
+            .map_or(PATIENCE, |deadline| Duration::from_millis(deadline.min(u32::MAX.into())));
         let deadline = Instant::now() + time;
         let mut connection = match self.connection.take() {
             Some(connection) => connection,
-            None if self.last_attempt.is_some_and(|last| last.elapsed() < RETRY_INTERVAL) => bail!("it is gone"),
+            None if self.last_attempt.is_some_and(|last| last.elapsed() < RETRY_INTERVAL) => {
+                bail!("it is gone")
+            }
             None => {
                 self.last_attempt = Some(Instant::now());
                 open(&self.endpoint, deadline)?
@@ -87,8 +92,14 @@ impl Remote {
         };
         self.next_id += 1;
         // It gets less time than we have, so that its own fallback arrives before ours is needed.
-        let asked = Request { explain: true, deadline_ms: Some(time.as_millis() as u64 * 3 / 4), ..request.clone() };
-        if !connection.link.send_now(to_line(&Question { id: Some(self.next_id.into()), request: &asked })) {
+        let asked = request
+            .clone()
+            .with_explain(true)
+            .with_deadline_ms(Some(time.as_millis() as u64 * 3 / 4));
+        if !connection
+            .link
+            .send_now(to_line(&Question { id: Some(self.next_id.into()), request: &asked }))
+        {
             bail!("it takes no more requests");
         }
         let reply = loop {
@@ -118,20 +129,20 @@ impl Reply {
         if choice >= options {
             bail!("it chose option {choice} of {options}");
         }
-        Ok(Decision {
-            choice,
-            by: serde_json::from_value(self.by).unwrap_or(By::Policy),
-            model: self.model.map(Into::into),
-            scores: self.scores.filter(|scores| scores.len() == options),
-            expected_turn: self.expected_turn,
-        })
+        let by = serde_json::from_value(self.by).unwrap_or(By::Policy);
+        Ok(Decision::new(choice, by)
+            .with_model(self.model.map(Into::into))
+            .with_scores(self.scores.filter(|scores| scores.len() == options))
+            .with_expected_turn(self.expected_turn))
     }
 }
 
 fn open(endpoint: &Endpoint, deadline: Instant) -> Result<Connection> {
     Ok(match endpoint {
         Endpoint::Socket(address) => {
-            let connecting = async { tokio::time::timeout_at(deadline.into(), websocket::connect(address)).await };
+            let connecting = async {
+                tokio::time::timeout_at(deadline.into(), websocket::connect(address)).await
+            };
             Connection { link: RUNTIME.block_on(connecting)??, process: None }
         }
         Endpoint::Command(words) => {
@@ -147,9 +158,12 @@ impl Pilot for Remote {
         let was_failing = std::mem::replace(&mut self.failing, asked.is_err());
         asked.unwrap_or_else(|error| {
             if !was_failing {
-                tracing::warn!("a rule answers for the pilot {} until it answers again: {error:#}", self.endpoint);
+                tracing::warn!(
+                    "a rule answers for the pilot {} until it answers again: {error:#}",
+                    self.endpoint
+                );
             }
-            Decision { by: By::Fallback, ..self.stand_in.choose(request) }
+            self.stand_in.choose(request).with_by(By::Fallback)
         })
     }
 
@@ -167,7 +181,8 @@ impl Drop for Remote {
                 let _ = process.wait().await;
             }
         };
-        let _ =
-            tokio::task::block_in_place(|| RUNTIME.block_on(async { tokio::time::timeout(TIME_TO_EXIT, leave).await }));
+        let _ = tokio::task::block_in_place(|| {
+            RUNTIME.block_on(async { tokio::time::timeout(TIME_TO_EXIT, leave).await })
+        });
     }
 }

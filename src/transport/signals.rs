@@ -12,7 +12,8 @@ static STOPPING: LazyLock<watch::Sender<bool>> = LazyLock::new(|| watch::Sender:
 /// From now on the first SIGTERM or Ctrl-C asks for a stop, the second ends the process, and SIGHUP calls `reload`.
 pub fn listen(reload: impl Fn() + Send + 'static) -> std::io::Result<()> {
     let _context = RUNTIME.enter();
-    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    let (mut terminate, mut interrupt) =
+        (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
     let mut hang_up = signal(SignalKind::hangup())?;
     RUNTIME.spawn(async move {
         loop {
@@ -42,7 +43,7 @@ pub fn is_stopping() -> bool {
     *STOPPING.borrow()
 }
 
-/// Resolves once a stop has been asked for.
+/// Resolves once a stop has been received for.
 pub async fn stop() {
     let _ = STOPPING.subscribe().wait_for(|&stopping| stopping).await;
 }

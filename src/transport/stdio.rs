@@ -33,8 +33,10 @@ pub fn serve(pilot: &mut impl Pilot, terms: &Terms) -> Served {
         signals::stop().await;
         tokio::task::spawn_blocking(leave_when_idle);
     });
-    let (mut input, mut output) =
-        (BufReader::with_capacity(READ_BUFFER_BYTES, std::io::stdin().lock()), std::io::stdout().lock());
+    let (mut input, mut output) = (
+        BufReader::with_capacity(READ_BUFFER_BYTES, std::io::stdin().lock()),
+        std::io::stdout().lock(),
+    );
     let (mut exchange, mut answers, mut in_hand) = (Exchange::new(pilot, terms), 0, None);
     loop {
         if !input.buffer().contains(&b'\n') {
@@ -43,7 +45,8 @@ pub fn serve(pilot: &mut impl Pilot, terms: &Terms) -> Served {
                 return Served { end: End::Stopped, answers, written: Ok(()) };
             }
         }
-        let received = read_line(&mut input).unwrap_or_else(|error| Received::End(End::Lost(error.to_string())));
+        let received = read_line(&mut input)
+            .unwrap_or_else(|error| Received::End(End::Lost(error.to_string())));
         LINES_READ.fetch_add(1, Relaxed);
         in_hand.get_or_insert_with(|| WORK_IN_HAND.lock().unwrap_or_else(PoisonError::into_inner));
         let reply = match received {
@@ -62,7 +65,9 @@ pub fn serve(pilot: &mut impl Pilot, terms: &Terms) -> Served {
 
 fn read_line(input: &mut impl BufRead) -> std::io::Result<Received> {
     let (mut line, mut too_large) = (Vec::new(), false);
-    while input.take(LINE_LIMIT as u64).read_until(b'\n', &mut line)? == LINE_LIMIT && !line.ends_with(b"\n") {
+    while input.take(LINE_LIMIT as u64).read_until(b'\n', &mut line)? == LINE_LIMIT
+        && !line.ends_with(b"\n")
+    {
         too_large = true;
         line.clear();
     }

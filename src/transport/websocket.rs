@@ -58,7 +58,11 @@ impl Address {
     }
 
     fn host_and_port(&self) -> String {
-        format!("{}:{}", self.0.host_str().unwrap_or_default(), self.0.port_or_known_default().unwrap_or_default())
+        format!(
+            "{}:{}",
+            self.0.host_str().unwrap_or_default(),
+            self.0.port_or_known_default().unwrap_or_default()
+        )
     }
 }
 
@@ -70,7 +74,10 @@ impl fmt::Display for Address {
 
 fn config(max_message_bytes: usize) -> WebSocketConfig {
     let limit = Some(FRAME_TO_MESSAGE * max_message_bytes);
-    WebSocketConfig::default().max_message_size(limit).max_frame_size(limit).read_buffer_size(16 << 10)
+    WebSocketConfig::default()
+        .max_message_size(limit)
+        .max_frame_size(limit)
+        .read_buffer_size(16 << 10)
 }
 
 pub async fn connect(address: &Address) -> Result<Link> {
@@ -79,13 +86,18 @@ pub async fn connect(address: &Address) -> Result<Link> {
         tune(&stream)?;
         let socket = SockRef::from(&stream).try_clone().ok();
         let url = address.0.as_str();
-        let (websocket, _) =
-            tokio_tungstenite::client_async_tls_with_config(url, stream, Some(config(MAX_MESSAGE_BYTES)), None)
-                .await
-                .map_err(|error| anyhow!("{error}"))?;
+        let (websocket, _) = tokio_tungstenite::client_async_tls_with_config(
+            url,
+            stream,
+            Some(config(MAX_MESSAGE_BYTES)),
+            None,
+        )
+        .await
+        .map_err(|error| anyhow!("{error}"))?;
         Ok(over(websocket, socket, QUEUED_MESSAGES, MAX_MESSAGE_BYTES))
     };
-    let connected: Result<Link> = timeout(HANDSHAKE_TIME, connecting).await.unwrap_or_else(|late| Err(late.into()));
+    let connected: Result<Link> =
+        timeout(HANDSHAKE_TIME, connecting).await.unwrap_or_else(|late| Err(late.into()));
     connected.with_context(|| format!("cannot connect to {address}"))
 }
 
@@ -104,8 +116,13 @@ pub(super) async fn accept(
     let mut response = Vec::new();
     write_response(&mut response, &create_response(head)?)?;
     stream.write_all(&response).await?;
-    let websocket =
-        WebSocketStream::from_partially_read(stream, rest, Role::Server, Some(config(max_message_bytes))).await;
+    let websocket = WebSocketStream::from_partially_read(
+        stream,
+        rest,
+        Role::Server,
+        Some(config(max_message_bytes)),
+    )
+    .await;
     Ok(over(websocket, None, QUEUED_FOR_A_GUEST, max_message_bytes))
 }
 
@@ -132,10 +149,13 @@ fn over(
         |received| async move {
             let end = loop {
                 let next = match input.next().await {
-                    Some(Ok(message @ (Message::Text(_) | Message::Binary(_)))) => message.into_data().into(),
+                    Some(Ok(message @ (Message::Text(_) | Message::Binary(_)))) => {
+                        message.into_data().into()
+                    }
                     Some(Ok(Message::Close(frame))) => {
-                        let (code, reason) =
-                            frame.map_or((1000, String::new()), |frame| (frame.code.into(), frame.reason.to_string()));
+                        let (code, reason) = frame.map_or((1000, String::new()), |frame| {
+                            (frame.code.into(), frame.reason.to_string())
+                        });
                         break End::Closed { code, reason };
                     }
                     Some(Ok(_)) => continue,
@@ -156,12 +176,15 @@ fn over(
         },
         |mut to_send| async move {
             while let Some(message) = to_send.recv().await {
-                timeout(LONGEST_STALL, output.send(Message::text(message))).await?.map_err(std::io::Error::other)?;
+                timeout(LONGEST_STALL, output.send(Message::text(message)))
+                    .await?
+                    .map_err(std::io::Error::other)?;
             }
             let code = if signals::is_stopping() { CloseCode::Away } else { CloseCode::Normal };
             let close = async {
                 // The peer may have closed first.
-                let _ = output.send(Message::Close(Some(CloseFrame { code, reason: "".into() }))).await;
+                let _ =
+                    output.send(Message::Close(Some(CloseFrame { code, reason: "".into() }))).await;
                 let _ = output.close().await;
             };
             let _ = timeout(LONGEST_STALL, close).await;
@@ -174,9 +197,10 @@ fn over(
 fn last_words(error: &Error, max_message_bytes: usize) -> Option<Refusal> {
     match error {
         Error::Capacity(_) => Some(Refusal::over(max_message_bytes)),
-        Error::Utf8(_) => {
-            Some(Refusal { id: None, error: ProtocolError::new(ErrorCode::InvalidUtf8, "a text frame is not UTF-8") })
-        }
+        Error::Utf8(_) => Some(Refusal {
+            id: None,
+            error: ProtocolError::new(ErrorCode::InvalidUtf8, "a text frame is not UTF-8"),
+        }),
         _ => None,
     }
 }

@@ -1,16 +1,17 @@
 //! The browser table: its files, and the calls that its page makes over a WebSocket. The page keeps the game.
 
 mod files;
+mod game;
 mod lists;
 mod report;
-mod sitting;
 
 use anyhow::Result;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::arena::recorded::Recorded;
-use crate::deck::{Deck, printed};
+use crate::arena::recorded::RecordedPilot;
+use crate::card_text::printed;
+use crate::deck::Deck;
 use crate::transport::http::Page;
 use crate::transport::lanes::Lanes;
 use crate::transport::listener::Site;
@@ -18,7 +19,7 @@ use crate::transport::{Link, Received, signals};
 
 /// What the table needs of the command line.
 pub trait Staff: Send + Sync + 'static {
-    fn hire(&self) -> Result<Recorded>;
+    fn hire(&self) -> Result<RecordedPilot>;
     /// Why this deck may be played poorly.
     fn caution(&self, deck: &Deck) -> Option<String>;
 }
@@ -35,17 +36,21 @@ pub struct Table<S> {
 #[serde(tag = "call", rename_all = "snake_case")]
 enum Call {
     Hello,
-    Game(sitting::Call),
+    Game(game::Call),
     Games(report::Call),
 }
 
 impl<S: Staff> Table<S> {
-    fn reply(&self, bytes: &[u8], pilot: &mut Recorded) -> Value {
+    fn reply(&self, bytes: &[u8], pilot: &mut RecordedPilot) -> Value {
         let message: Value = serde_json::from_slice(bytes).unwrap_or_default();
         let mut result = || match Call::deserialize(&message)? {
-            _ if bytes.len() > self.max_message_bytes => anyhow::bail!("the call is over --max-message-bytes"),
-            Call::Hello => Ok(json!({"cards": printed::all().collect::<Vec<_>>(), "list": self.first_list})),
-            Call::Game(call) => sitting::play(&call, pilot, &self.staff),
+            _ if bytes.len() > self.max_message_bytes => {
+                anyhow::bail!("the call is over --max-message-bytes")
+            }
+            Call::Hello => {
+                Ok(json!({"cards": printed::all().collect::<Vec<_>>(), "list": self.first_list}))
+            }
+            Call::Game(call) => game::play(&call, pilot, &self.staff),
             Call::Games(call) => report::play(&call, pilot, &self.staff),
         };
         match result() {

@@ -8,7 +8,8 @@ fn event(name: &str, detail: Value) -> Value {
 
 fn bolt(player: &str, by: &str, latency_ms: f64, clock_ms: u64) -> Value {
     let option = json!({"action": "target", "player": player});
-    let request = json!({"kind": "target", "options": [option], "state": {"source": "Lightning Bolt"}});
+    let request =
+        json!({"kind": "target", "options": [option], "state": {"source": "Lightning Bolt"}});
     json!({"version": 1, "type": "decision", "request": request, "option": option, "by": by, "latency_ms": latency_ms, "clock_ms": clock_ms})
 }
 
@@ -23,7 +24,8 @@ fn audit(lines: &[Value], tail: &str) -> Finished {
         event("game_end", json!({"slot": 1, "outcome": outcome(1)})),
         event("match_end", json!({"slot": 1, "scores": [0.0, 1.0]})),
     ];
-    let text: String = [&[start], lines, &end].concat().iter().map(|line| format!("{line}\n")).collect();
+    let text: String =
+        [&[start], lines, &end].concat().iter().map(|line| format!("{line}\n")).collect();
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("a.jsonl"), text + tail).unwrap();
     run(deckpilot(&["audit", "--json"]).arg(folder.path()))
@@ -32,7 +34,10 @@ fn audit(lines: &[Value], tail: &str) -> Finished {
 #[test]
 fn every_kind_of_trouble_is_counted() {
     let mut lines = vec![bolt("opponent", "policy", 2.0, 900), bolt("self", "fallback", 40.5, 700)];
-    lines.extend(["reject", "reject", "stale_answer", "late_answer", "timeout"].map(|name| event(name, Value::Null)));
+    lines.extend(
+        ["reject", "reject", "stale_answer", "late_answer", "timeout"]
+            .map(|name| event(name, Value::Null)),
+    );
     let finished = audit(&lines, "");
     finished.assert_fails(1, "1 of 1 logs show a fault");
     let found = &json_lines(&finished.stdout)[0]["matches"][0];
@@ -40,12 +45,16 @@ fn every_kind_of_trouble_is_counted() {
         "rejects": 2, "stale_states": 2, "timeouts": 1, "fallbacks": 1, "self_aimed_damage": 1, "slowest_ms": 40.5,
         "thinking_ms": 42.5, "clock_left_ms": 700, "results": ["won"], "agrees_with_host": true,
     });
-    assert!(expected.as_object().unwrap().iter().all(|(field, value)| found[field] == *value), "{found}");
+    assert!(
+        expected.as_object().unwrap().iter().all(|(field, value)| found[field] == *value),
+        "{found}"
+    );
 }
 
 #[test]
 fn the_hosts_own_result_is_compared() {
-    let host = |winner| [event("host_result", json!({"scores": [0.0, 1.0], "games": [outcome(winner)]}))];
+    let host =
+        |winner| [event("host_result", json!({"scores": [0.0, 1.0], "games": [outcome(winner)]}))];
     assert_eq!(audit(&host(1), "").report()["faulty"], 0);
     assert!(audit(&host(0), "").stdout.contains(r#""agrees_with_host":false"#));
 }
@@ -54,6 +63,7 @@ fn the_hosts_own_result_is_compared() {
 fn a_cut_off_log_opens_and_a_damaged_one_names_its_line() {
     assert_eq!(audit(&[], r#"{"version":1,"ty"#).report()["matches"][0]["cut_off"], true);
     audit(&[], "oops\n{}\n").assert_fails(2, "a.jsonl: line 4 is not JSON");
-    audit(&[json!({"version": 2, "type": "start"})], "").assert_fails(2, "line 2 is not of a game log of version 1");
+    audit(&[json!({"version": 2, "type": "start"})], "")
+        .assert_fails(2, "line 2 is not of a game log of version 1");
     run(&mut deckpilot(&["audit", "nowhere"])).assert_fails(2, "nowhere");
 }

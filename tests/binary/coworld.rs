@@ -12,7 +12,8 @@ fn seat(flags: &[&str]) -> (Running, TcpListener) {
     let (listener, port) = bind();
     let mut command = deckpilot(&["play", "coworld", "--json"]);
     command.args(flags).env("RUST_LOG", "trace");
-    command.env("COWORLD_PLAYER_WS_URL", format!("ws://127.0.0.1:{port}/player?slot=1&token={TOKEN}"));
+    command
+        .env("COWORLD_PLAYER_WS_URL", format!("ws://127.0.0.1:{port}/player?slot=1&token={TOKEN}"));
     (Running::start(&mut command), listener)
 }
 
@@ -45,13 +46,18 @@ fn a_match_with_a_host_that_never_pongs_is_played_and_logged_without_the_token()
     let mut host = ask(&listener, 30_000);
     let first = host.receive();
     host.send(&json!({"type": "weather", "sky": "grey"}));
-    host.send(&json!({"type": "reject", "cmd_id": first["cmd_id"], "error": {"kind": "illegal_action"}}));
+    host.send(
+        &json!({"type": "reject", "cmd_id": first["cmd_id"], "error": {"kind": "illegal_action"}}),
+    );
     assert_eq!([&first["action"], &host.receive()["action"]], [&optional(true), &optional(false)]);
     end_match(host);
 
     let finished = player.finish(b"");
     let report = finished.report();
-    assert_eq!((&report["wins"], &report["rejected"], &report["scores"]), (&json!(1), &json!(1), &json!([1.0, 0.0])));
+    assert_eq!(
+        (&report["wins"], &report["rejected"], &report["scores"]),
+        (&json!(1), &json!(1), &json!([1.0, 0.0]))
+    );
     let log = read_logs(logs.path());
     assert!(!format!("{log:?}{}{}", finished.stdout, finished.stderr).contains(TOKEN));
     let kinds: Vec<_> = log.iter().map(|line| line.get("event").unwrap_or(&line["type"])).collect();
@@ -84,7 +90,7 @@ fn a_signal_lets_the_match_finish_and_so_does_a_log_that_cannot_be_made() {
     let not_a_folder = tempfile::NamedTempFile::new().unwrap();
     let (mut player, listener) = seat(&["--log", not_a_folder.path().to_str().unwrap()]);
     ask(&listener, 30_000).receive();
-    player.signal(libc::SIGTERM);
+    player.signal(Signal::TERM);
     player.logged("finishing the work in hand");
     let mut host = ask(&listener, 30_000);
     host.receive();
@@ -93,7 +99,7 @@ fn a_signal_lets_the_match_finish_and_so_does_a_log_that_cannot_be_made() {
 
     let (waiting, listener) = seat(&[]);
     let _host = Peer::accept(&listener);
-    waiting.signal(libc::SIGTERM);
+    waiting.signal(Signal::TERM);
     waiting.finish(b"").assert_fails(1, "before the match began");
 }
 
@@ -123,7 +129,8 @@ fn a_refused_token_and_a_bad_url_are_named_without_the_token() {
 
     run(&mut deckpilot(&["play", "coworld"])).assert_fails(2, "COWORLD_PLAYER_WS_URL");
     for arguments in [&["play", "coworld"][..], &["play", "coworld", "--help"]] {
-        let finished = run(deckpilot(arguments).env("COWORLD_PLAYER_WS_URL", format!("player?token={TOKEN}")));
+        let finished =
+            run(deckpilot(arguments).env("COWORLD_PLAYER_WS_URL", format!("player?token={TOKEN}")));
         assert!(!format!("{}{}", finished.stdout, finished.stderr).contains(TOKEN));
     }
 }

@@ -11,15 +11,19 @@ fn total(zone: &Value) -> String {
 }
 
 #[test]
+#[cfg_attr(not(has_shared), ignore = "needs DECKPILOT_SHARED")]
 fn real_lists_give_their_counts_and_print_as_lists_that_read_the_same() {
-    let folder = in_checkout("../shared/decks");
-    let Ok(expected) = std::fs::read_to_string(folder.join("expected.tsv")) else {
-        return skip("../shared/decks is absent");
-    };
+    let folder = in_shared("decks");
+    let expected = std::fs::read_to_string(folder.join("expected.tsv")).unwrap();
     for row in expected.lines().skip(1).map(|line| line.split('\t').collect::<Vec<_>>()) {
         let list = run(deckpilot(&["deck", "--json"]).arg(folder.join(row[0]))).report();
         let distinct = list["main"].as_object().unwrap().len().to_string();
-        assert_eq!([total(&list["main"]), total(&list["sideboard"]), distinct], row[2..5], "{}", row[0]);
+        assert_eq!(
+            [total(&list["main"]), total(&list["sideboard"]), distinct],
+            row[2..5],
+            "{}",
+            row[0]
+        );
         let printed = run(deckpilot(&["deck"]).arg(folder.join(row[0]))).stdout;
         assert_eq!(
             Running::start(&mut deckpilot(&["deck", "--json"])).finish(printed.as_bytes()).report(),
@@ -37,7 +41,10 @@ fn mulligan(arguments: &str) -> Finished {
 #[test]
 fn mulligan_advises_on_a_hand_given_by_prefixes() {
     let good = mulligan("mou MOU mountain kessig bolt grab fireb").report();
-    assert!(good["keep"] == true && good["keep_turn"].as_f64() < good["mull_turn"].as_f64(), "{good}");
+    assert!(
+        good["keep"] == true && good["keep_turn"].as_f64() < good["mull_turn"].as_f64(),
+        "{good}"
+    );
     assert_eq!(mulligan("m m m m m m m --draw").report()["keep"], false);
     let flooded = mulligan("m m m m m kessig bolt --mulligans 2").report();
     assert_eq!(flooded["bottom"], serde_json::json!(["Mountain", "Mountain"]));
@@ -54,8 +61,10 @@ fn a_hand_that_the_deck_cannot_hold_is_an_error() {
 }
 
 fn changed_madness(folder: &tempfile::TempDir, from: &str, to: &str) -> PathBuf {
-    let (list, path) =
-        (std::fs::read_to_string(in_checkout("models/madness/deck.txt")).unwrap(), folder.path().join("list.txt"));
+    let (list, path) = (
+        std::fs::read_to_string(in_checkout("models/madness/deck.txt")).unwrap(),
+        folder.path().join("list.txt"),
+    );
     assert!(list.contains(from));
     std::fs::write(&path, list.replace(from, to)).unwrap();
     path
@@ -73,7 +82,8 @@ fn compare_finds_nothing_in_the_same_list_and_pairing_narrows_a_small_change() {
     assert!(same["difference"] == 0.0 && same["ci95"] == 0.0 && same["faster"].is_null(), "{same}");
     let near = against("18 Mountain", "17 Mountain\n1 Faithless Looting");
     assert!(
-        near["ci95"].as_f64().unwrap() * 1.5 < near["unpaired_ci95"].as_f64().unwrap() && near["ci95"] != 0.0,
+        near["ci95"].as_f64().unwrap() * 1.5 < near["unpaired_ci95"].as_f64().unwrap()
+            && near["ci95"] != 0.0,
         "{near}"
     );
     assert_eq!(against("18 Mountain", "45 Mountain")["faster"], "first");
@@ -83,11 +93,16 @@ fn compare_finds_nothing_in_the_same_list_and_pairing_narrows_a_small_change() {
 fn a_list_far_from_the_models_gets_the_command_that_trains_one() {
     let folder = tempfile::tempdir().unwrap();
     let warning = |lands| {
-        run(deckpilot(&["goldfish", "--games", "1", "--deck"]).arg(changed_madness(&folder, "18 Mountain", lands)))
-            .stderr
+        run(deckpilot(&["goldfish", "--games", "1", "--deck"]).arg(changed_madness(
+            &folder,
+            "18 Mountain",
+            lands,
+        )))
+        .stderr
     };
     assert!(
-        warning("30 Mountain").contains("12 cards away") && warning("30 Mountain").contains("scripts/train/run --deck")
+        warning("30 Mountain").contains("12 cards away")
+            && warning("30 Mountain").contains("scripts/train/run --deck")
     );
     assert!(!warning("19 Mountain").contains("cards away"));
 }

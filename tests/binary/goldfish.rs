@@ -23,7 +23,10 @@ fn the_shipped_model_is_as_fast_as_the_docs_say() {
     let report = goldfish(&["--games", "2000", "--seed", "10000"]);
     let figure = |value: &Value| value.as_f64().unwrap();
     assert!((4.55..=4.75).contains(&figure(&report["mean_turn"])), "{report}");
-    assert!(figure(&report["by_turn"]["4"]) >= 0.38 && figure(&report["by_turn"]["5"]) >= 0.87, "{report}");
+    assert!(
+        figure(&report["by_turn"]["4"]) >= 0.38 && figure(&report["by_turn"]["5"]) >= 0.87,
+        "{report}"
+    );
     assert!((0.02..0.05).contains(&figure(&report["ci95"])), "{report}");
     assert_eq!([&report["games"], &report["rejected"], &report["fallbacks"]], [2000, 0, 0]);
 }
@@ -39,9 +42,15 @@ fn the_baselines_rank_as_they_should() {
 #[test]
 fn a_seed_gives_the_same_game_at_any_thread_count_in_a_run_of_any_length() {
     for pilot in ["policy", "random"] {
-        let whole = decisions(&["--pilot", pilot, "--seed", "100", "--games", "12", "--threads", "1"]);
-        let part = |seed, games| decisions(&["--pilot", pilot, "--seed", seed, "--games", games, "--threads", "3"]);
-        assert!(whole.len() > 100 && whole == [part("100", "5"), part("105", "7")].concat(), "{pilot}");
+        let whole =
+            decisions(&["--pilot", pilot, "--seed", "100", "--games", "12", "--threads", "1"]);
+        let part = |seed, games| {
+            decisions(&["--pilot", pilot, "--seed", seed, "--games", games, "--threads", "3"])
+        };
+        assert!(
+            whole.len() > 100 && whole == [part("100", "5"), part("105", "7")].concat(),
+            "{pilot}"
+        );
     }
 }
 
@@ -57,11 +66,16 @@ fn a_separate_daemon_plays_the_same_games() {
 #[test]
 fn a_rule_stands_in_for_a_pilot_that_answers_badly_or_dies() {
     let by_rules = mean_turn(&["--games", "3", "--pilot", "rules"]);
-    for script in
-        [r#"while read -r line; do echo {\"choice\":99}; done"#, "while read -r line; do echo nonsense; done", "exit 1"]
-    {
+    for script in [
+        r#"while read -r line; do echo {\"choice\":99}; done"#,
+        "while read -r line; do echo nonsense; done",
+        "exit 1",
+    ] {
         let report = goldfish(&["--games", "3", "--pilot", &format!("exec:sh -c '{script}'")]);
-        assert!(report["mean_turn"] == by_rules && report["fallbacks"].as_u64().unwrap() > 30, "{script}: {report}");
+        assert!(
+            report["mean_turn"] == by_rules && report["fallbacks"].as_u64().unwrap() > 30,
+            "{script}: {report}"
+        );
     }
 }
 
@@ -72,14 +86,24 @@ fn logs_have_scores_and_latency_and_never_overwrite_each_other() {
     let lines = read_logs(logs.path());
     assert_eq!(lines.iter().filter(|line| line["type"] == "start").count(), 2);
     assert!(lines.iter().all(|line| line["version"] == 1));
-    assert_eq!((&lines[1]["by"], lines[1]["scores"].as_array().unwrap().len()), (&json!("scorer"), 2));
-    assert!(lines[1]["latency_ms"].is_f64() && lines[1]["request"]["state"].get("library").is_none());
+    assert_eq!(
+        (&lines[1]["by"], lines[1]["scores"].as_array().unwrap().len()),
+        (&json!("scorer"), 2)
+    );
+    assert!(
+        lines[1]["latency_ms"].is_f64() && lines[1]["request"]["state"].get("library").is_none()
+    );
 }
 
 #[test]
 fn the_report_for_people_has_the_interval_and_a_histogram() {
     let text = run(&mut deckpilot(&["goldfish", "--games", "50", "--pilot", "rules"])).stdout;
-    assert!(text.starts_with("Mean winning turn: ") && text.contains(" ± ") && text.contains("100.0%  █"), "{text}");
+    assert!(
+        text.starts_with("Mean winning turn: ")
+            && text.contains(" ± ")
+            && text.contains("100.0%  █"),
+        "{text}"
+    );
 }
 
 #[test]

@@ -21,12 +21,15 @@ fn without_figures(mut answer: Value) -> Value {
 
 #[test]
 fn the_published_examples_are_what_the_daemon_does() {
-    let paths: Vec<_> =
-        std::fs::read_dir(in_checkout("protocol/examples")).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let paths: Vec<_> = std::fs::read_dir(in_checkout("protocol/examples"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
     assert!(paths.len() >= 3);
     for path in paths {
         let text = std::fs::read_to_string(&path).unwrap();
-        let lines = |mark: &'static str| text.lines().filter_map(move |line| line.strip_prefix(mark));
+        let lines =
+            |mark: &'static str| text.lines().filter_map(move |line| line.strip_prefix(mark));
         let flags: Vec<&str> = lines("$ deckpilot serve").flat_map(str::split_whitespace).collect();
         let answers = serve(&flags, lines("> ").collect::<Vec<_>>().join("\n").as_bytes()).lines();
         let expected = lines("< ").map(|line| without_figures(serde_json::from_str(line).unwrap()));
@@ -49,7 +52,9 @@ fn each_bad_line_gets_an_error_and_the_next_line_is_served() {
         (format!("{}{}", "[".repeat(129), "]".repeat(129)).into(), "too_deep", "128"),
     ];
     let input: Vec<u8> = (bad_lines.iter().enumerate())
-        .flat_map(|(id, (line, ..))| [line.clone(), format!("\n{}\n", lethal_bolt(id)).into()].concat())
+        .flat_map(|(id, (line, ..))| {
+            [line.clone(), format!("\n{}\n", lethal_bolt(id)).into()].concat()
+        })
         .collect();
     let replies = serve(&["--pilot", "rules"], &input).lines();
     assert_eq!(replies.len(), 2 * bad_lines.len());
@@ -63,8 +68,11 @@ fn each_bad_line_gets_an_error_and_the_next_line_is_served() {
 fn the_size_limit_is_exact() {
     let line = lethal_bolt(1).to_string();
     let padded = |size: usize, ending| format!("{line}{}{ending}", " ".repeat(size - line.len()));
-    let input =
-        [padded(MAX_MESSAGE_BYTES, "\r\n"), padded(MAX_MESSAGE_BYTES + 1, "\n"), padded(MAX_MESSAGE_BYTES + 2, "")];
+    let input = [
+        padded(MAX_MESSAGE_BYTES, "\r\n"),
+        padded(MAX_MESSAGE_BYTES + 1, "\n"),
+        padded(MAX_MESSAGE_BYTES + 2, ""),
+    ];
     let replies = serve(&["--pilot", "rules"], input.concat().as_bytes()).lines();
     let codes: Vec<_> = replies.iter().map(|reply| reply["error"]["code"].as_str()).collect();
     assert_eq!(codes, [None, Some("too_large"), Some("too_large")]);
@@ -72,9 +80,14 @@ fn the_size_limit_is_exact() {
 
 #[test]
 fn a_bom_blank_lines_crlf_and_a_last_line_without_an_ending_are_fine() {
-    let replies = serve(&[], format!("\u{feff}{}\r\n\r\n \t\n{}", lethal_bolt(1), lethal_bolt(2)).as_bytes()).lines();
+    let replies =
+        serve(&[], format!("\u{feff}{}\r\n\r\n \t\n{}", lethal_bolt(1), lethal_bolt(2)).as_bytes())
+            .lines();
     assert_eq!(
-        replies.iter().map(|reply| (reply["id"].clone(), reply["choice"].clone())).collect::<Vec<_>>(),
+        replies
+            .iter()
+            .map(|reply| (reply["id"].clone(), reply["choice"].clone()))
+            .collect::<Vec<_>>(),
         [(json!(1), json!(1)), (json!(2), json!(1))]
     );
 }
@@ -95,7 +108,10 @@ fn an_unknown_deck_is_played_by_rules_and_the_log_says_so_once() {
     let mut request = lethal_bolt(1);
     request["deck"] = json!({"Mountain": 20, "Shock": 40});
     let finished = serve(&[], format!("{request}\n{request}\n").as_bytes());
-    assert_eq!(finished.lines().iter().map(|reply| &reply["by"]).collect::<Vec<_>>(), ["rules", "rules"]);
+    assert_eq!(
+        finished.lines().iter().map(|reply| &reply["by"]).collect::<Vec<_>>(),
+        ["rules", "rules"]
+    );
     assert_eq!(finished.stderr.matches("no model knows this deck").count(), 1);
 }
 
@@ -114,7 +130,8 @@ fn a_child_process_is_served_and_its_failure_is_ours() {
     let finished = engine(0);
     assert_eq!((finished.status, &json_lines(&finished.stderr)[0]["choice"]), (Some(0), &json!(1)));
     engine(3).assert_fails(1, "exit status: 3");
-    run(&mut deckpilot(&["serve", "--", "./no-such-engine"])).assert_fails(2, "cannot start ./no-such-engine");
+    run(&mut deckpilot(&["serve", "--", "./no-such-engine"]))
+        .assert_fails(2, "cannot start ./no-such-engine");
 }
 
 #[test]
@@ -122,10 +139,20 @@ fn a_closed_pipe_ends_quietly() {
     for arguments in [&["serve"][..], &["goldfish", "--games", "5"]] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        let mut child =
-            deckpilot(arguments).stdin(Stdio::piped()).stdout(writer).stderr(Stdio::piped()).spawn().unwrap();
-        let _ = std::io::Write::write_all(&mut child.stdin.take().unwrap(), lethal_bolt(1).to_string().as_bytes());
+        let mut child = deckpilot(arguments)
+            .stdin(Stdio::piped())
+            .stdout(writer)
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let _ = std::io::Write::write_all(
+            &mut child.stdin.take().unwrap(),
+            lethal_bolt(1).to_string().as_bytes(),
+        );
         let output = child.wait_with_output().unwrap();
-        assert_eq!((output.status.code(), String::from_utf8_lossy(&output.stderr).as_ref()), (Some(0), ""));
+        assert_eq!(
+            (output.status.code(), String::from_utf8_lossy(&output.stderr).as_ref()),
+            (Some(0), "")
+        );
     }
 }

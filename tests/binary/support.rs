@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::Duration;
 
+pub use rustix::process::Signal;
+use rustix::process::{Pid, kill_process};
 use serde_json::{Value, json};
 use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
 
@@ -21,30 +23,14 @@ pub fn in_checkout(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-/// Says so past the test harness, which would swallow a `println!`.
-pub fn skip(reason: &str) {
-    std::io::stderr().write_all(format!("skipped: {reason}\n").as_bytes()).unwrap();
-}
-
-pub fn has(variable: &str) -> bool {
-    let is_set = std::env::var_os(variable).is_some();
-    if !is_set {
-        skip(&format!("{variable} is not set"));
-    }
-    is_set
+/// Data that may not be committed: recorded matches, the tournament's cards, and real lists.
+pub fn in_shared(path: &str) -> PathBuf {
+    Path::new(&std::env::var_os("DECKPILOT_SHARED").expect("DECKPILOT_SHARED is set")).join(path)
 }
 
 #[track_caller]
 pub fn assert_clean(report: &Value, fields: &[&str]) {
     assert!(fields.iter().all(|field| report[field] == 0), "{report}");
-}
-
-pub fn corpus(name: &str) -> Option<PathBuf> {
-    let folder = in_checkout(&format!("../shared/coworld/corpus-{name}"));
-    if !folder.is_dir() {
-        skip("../shared/coworld is absent");
-    }
-    folder.is_dir().then_some(folder)
 }
 
 pub struct Finished {
@@ -67,7 +53,12 @@ impl Finished {
 
     #[track_caller]
     pub fn assert_fails(&self, status: i32, cause: &str) {
-        assert!(self.status == Some(status) && self.stderr.contains(cause), "{:?}: {}", self.status, self.stderr);
+        assert!(
+            self.status == Some(status) && self.stderr.contains(cause),
+            "{:?}: {}",
+            self.status,
+            self.stderr
+        );
         assert!(!self.stderr.contains("panicked"), "{}", self.stderr);
     }
 }
@@ -78,7 +69,8 @@ pub fn json_lines(text: &str) -> Vec<Value> {
 
 /// Every line of every log in a folder, in the order of the files' names.
 pub fn read_logs(folder: &Path) -> Vec<Value> {
-    let mut paths: Vec<PathBuf> = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let mut paths: Vec<PathBuf> =
+        std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
     paths.sort();
     paths.iter().flat_map(|path| json_lines(&std::fs::read_to_string(path).unwrap())).collect()
 }
@@ -91,7 +83,12 @@ pub struct Running {
 
 impl Running {
     pub fn start(command: &mut Command) -> Self {
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         Self { stdout: BufReader::new(child.stdout.take().unwrap()), child }
     }
 
@@ -108,9 +105,8 @@ impl Running {
         lines.map(Result::unwrap).find(|line| line.contains(words)).expect(words)
     }
 
-    pub fn signal(&self, signal: i32) {
-        // SAFETY: the child has not been waited for, so the id is still its own.
-        assert_eq!(unsafe { libc::kill(self.child.id() as libc::pid_t, signal) }, 0);
+    pub fn signal(&self, signal: Signal) {
+        kill_process(Pid::from_child(&self.child), signal).unwrap();
     }
 
     pub fn send(&mut self, message: &Value) {
@@ -125,7 +121,8 @@ impl Running {
 
     /// Writes the rest of its input, and waits for it to exit.
     pub fn finish(mut self, input: &[u8]) -> Finished {
-        let (mut stdin, mut errors) = (self.child.stdin.take().unwrap(), self.child.stderr.take().unwrap());
+        let (mut stdin, mut errors) =
+            (self.child.stdin.take().unwrap(), self.child.stderr.take().unwrap());
         let mut stdout = String::new();
         let stderr = std::thread::scope(|scope| {
             // A process that fails at start-up reads nothing.
@@ -201,7 +198,9 @@ impl<Stream: Read + Write> Peer<Stream> {
     }
 
     pub fn close(&mut self, code: u16) {
-        self.0.close(Some(tungstenite::protocol::CloseFrame { code: code.into(), reason: "".into() })).unwrap();
+        self.0
+            .close(Some(tungstenite::protocol::CloseFrame { code: code.into(), reason: "".into() }))
+            .unwrap();
         while self.0.read().is_ok() {}
     }
 }

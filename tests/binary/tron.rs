@@ -14,24 +14,26 @@ fn figure(value: &Value) -> f64 {
 
 #[test]
 fn the_policy_assembles_tron_sooner_than_the_rules() {
-    let [policy, rules] =
-        ["policy", "rules"].map(|pilot| goldfish(&["--deck", "tron", "--games", "4000", "--pilot", pilot]));
+    let [policy, rules] = ["policy", "rules"]
+        .map(|pilot| goldfish(&["--deck", "tron", "--games", "4000", "--pilot", pilot]));
     assert!(
-        figure(&policy["mean_turn"]) + figure(&policy["ci95"]) < figure(&rules["mean_turn"]) - figure(&rules["ci95"]),
+        figure(&policy["mean_turn"]) + figure(&policy["ci95"])
+            < figure(&rules["mean_turn"]) - figure(&rules["ci95"]),
         "{policy} {rules}"
     );
     for report in [policy, rules] {
-        assert!(report["goal"] == "tron" && report["by_turn"]["2"] == 0.0 && report["fallbacks"] == 0, "{report}");
+        assert!(
+            report["goal"] == "tron" && report["by_turn"]["2"] == 0.0 && report["fallbacks"] == 0,
+            "{report}"
+        );
         assert!((0.5..0.95).contains(&figure(&report["payoff_share"])), "{report}");
     }
 }
 
 #[test]
+#[cfg_attr(not(has_shared), ignore = "needs DECKPILOT_SHARED")]
 fn real_lists_run_as_they_are_and_a_model_plays_them() {
-    let folder = in_checkout("../shared/decks");
-    if !folder.is_dir() {
-        return skip("../shared/decks is absent");
-    }
+    let folder = in_shared("decks");
     for list in [
         "madness-moxfield.dec",
         "madness-mtgo.dek",
@@ -40,7 +42,9 @@ fn real_lists_run_as_they_are_and_a_model_plays_them() {
         "tron-green-a.txt",
         "tron-green-b.txt",
     ] {
-        let finished = run(deckpilot(&["goldfish", "--json", "--games", "200", "--deck"]).arg(folder.join(list)));
+        let finished =
+            run(deckpilot(&["goldfish", "--json", "--games", "200", "--deck"])
+                .arg(folder.join(list)));
         let most = if list.starts_with("tron") { 4.1 } else { 5.1 };
         assert!(
             figure(&finished.report()["mean_turn"]) < most && finished.stderr.is_empty(),
@@ -55,7 +59,8 @@ fn real_lists_run_as_they_are_and_a_model_plays_them() {
 fn a_blank_goes_to_the_bottom_before_a_payoff() {
     let advice = run(deckpilot(&["mulligan", "--json", "--deck", "tron", "--mulligans", "2"])
         .args(["tower", "mine", "plant", "karn l", "relic", "ulamog", "wurm"]));
-    let mut bottom: Vec<String> = serde_json::from_value(advice.report()["bottom"].clone()).unwrap();
+    let mut bottom: Vec<String> =
+        serde_json::from_value(advice.report()["bottom"].clone()).unwrap();
     bottom.sort();
     assert_eq!(bottom, ["Relic of Progenitus", "Ulamog, the Ceaseless Hunger"]);
     run(&mut deckpilot(&["compare", "tron", "madness"])).assert_fails(2, "cannot be compared");
@@ -66,7 +71,8 @@ fn an_unknown_card_is_refused_with_the_ways_forward_or_played_as_a_blank() {
     let list = tempfile::NamedTempFile::new().unwrap();
     let madness = std::fs::read_to_string(in_checkout("models/madness/deck.txt")).unwrap();
     std::fs::write(&list, madness.replace("Lightning Bolt", "Lightning Blot")).unwrap();
-    let on_it = |words: &str| run(deckpilot(&["--json", "--deck"]).arg(list.path()).args(words.split(' ')));
+    let on_it =
+        |words: &str| run(deckpilot(&["--json", "--deck"]).arg(list.path()).args(words.split(' ')));
     for way in ["the nearest is Lightning Bolt", "--engine forge", "--blanks"] {
         on_it("goldfish").assert_fails(2, way);
     }
@@ -81,10 +87,8 @@ fn an_unknown_card_is_refused_with_the_ways_forward_or_played_as_a_blank() {
 }
 
 #[test]
+#[cfg_attr(not(has_forge), ignore = "needs DECKPILOT_FORGE")]
 fn forge_asks_what_the_table_asks_about_tron_and_the_cards_that_madness_lists_add() {
-    if !has("DECKPILOT_FORGE") {
-        return;
-    }
     let list = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(
         &list,

@@ -15,7 +15,10 @@ fn many_connections_each_get_their_own_answers() {
     let _mute = std::net::TcpStream::connect(url.trim_start_matches("ws://")).unwrap();
     let mut peers: Vec<Peer> = (0..100).map(|_| Peer::connect(&url)).collect();
     for round in 0..3 {
-        peers.iter_mut().enumerate().for_each(|(index, peer)| peer.send(&lethal_bolt(json!([index, round]))));
+        peers
+            .iter_mut()
+            .enumerate()
+            .for_each(|(index, peer)| peer.send(&lethal_bolt(json!([index, round]))));
         for (index, peer) in peers.iter_mut().enumerate().rev() {
             let answer = peer.receive();
             assert_eq!((&answer["id"], &answer["choice"]), (&json!([index, round]), &json!(1)));
@@ -44,7 +47,14 @@ fn a_bad_frame_gets_an_error_and_the_connection_goes_on() {
 fn it_connects_again_after_a_loss_which_ends_the_wait_for_an_ack() {
     let (listener, port) = bind();
     let url = format!("ws://127.0.0.1:{port}/bot?token=hunter2");
-    let daemon = Running::start(&mut deckpilot(&["serve", "--acks", "--ack-timeout", "1000", "--connect", &url]));
+    let daemon = Running::start(&mut deckpilot(&[
+        "serve",
+        "--acks",
+        "--ack-timeout",
+        "1000",
+        "--connect",
+        &url,
+    ]));
     for id in 1..=2 {
         let mut peer = Peer::accept(&listener);
         peer.send(&lethal_bolt(id));
@@ -52,7 +62,11 @@ fn it_connects_again_after_a_loss_which_ends_the_wait_for_an_ack() {
     }
     Peer::accept(&listener).close(1000);
     let finished = daemon.finish(b"");
-    assert!(finished.status == Some(0) && !finished.stderr.contains("hunter2"), "{}", finished.stderr);
+    assert!(
+        finished.status == Some(0) && !finished.stderr.contains("hunter2"),
+        "{}",
+        finished.stderr
+    );
 }
 
 #[test]
@@ -62,18 +76,30 @@ fn wss_works_with_a_trusted_certificate_and_only_then() {
     let roots = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&roots, identity.cert.pem()).unwrap();
     let key = PrivatePkcs8KeyDer::from(identity.signing_key.serialize_der()).into();
-    let config = rustls::ServerConfig::builder_with_provider(rustls::crypto::ring::default_provider().into())
-        .with_safe_default_protocol_versions()
-        .unwrap()
-        .with_no_client_auth()
-        .with_single_cert(vec![identity.cert.der().clone()], key);
+    let config = rustls::ServerConfig::builder_with_provider(
+        rustls::crypto::ring::default_provider().into(),
+    )
+    .with_safe_default_protocol_versions()
+    .unwrap()
+    .with_no_client_auth()
+    .with_single_cert(vec![identity.cert.der().clone()], key);
     let (config, (listener, port)) = (Arc::new(config.unwrap()), bind());
     let accept = || {
-        let tls =
-            rustls::StreamOwned::new(rustls::ServerConnection::new(config.clone()).unwrap(), accept_tcp(&listener));
+        let tls = rustls::StreamOwned::new(
+            rustls::ServerConnection::new(config.clone()).unwrap(),
+            accept_tcp(&listener),
+        );
         tungstenite::accept(tls).ok().map(Peer)
     };
-    let connect = || deckpilot(&["serve", "--connect-timeout", "0", "--connect", &format!("wss://127.0.0.1:{port}")]);
+    let connect = || {
+        deckpilot(&[
+            "serve",
+            "--connect-timeout",
+            "0",
+            "--connect",
+            &format!("wss://127.0.0.1:{port}"),
+        ])
+    };
 
     let trusting = Running::start(connect().env("SSL_CERT_FILE", roots.path()));
     let mut peer = accept().unwrap();
@@ -89,8 +115,10 @@ fn wss_works_with_a_trusted_certificate_and_only_then() {
 
 #[test]
 fn bad_addresses_are_named() {
-    run(&mut deckpilot(&["serve", "--listen", "nonsense"])).assert_fails(2, "--listen takes PORT or HOST:PORT");
+    run(&mut deckpilot(&["serve", "--listen", "nonsense"]))
+        .assert_fails(2, "--listen takes PORT or HOST:PORT");
     run(&mut deckpilot(&["serve", "--connect", "http://127.0.0.1:1"])).assert_fails(2, "ws://");
     let (_taken, port) = bind();
-    run(&mut deckpilot(&["serve", "--listen", &port.to_string()])).assert_fails(1, "cannot listen on 127.0.0.1:");
+    run(&mut deckpilot(&["serve", "--listen", &port.to_string()]))
+        .assert_fails(1, "cannot listen on 127.0.0.1:");
 }

@@ -2,12 +2,13 @@
 
 use serde_json::{Value, json};
 
-use crate::deck::oracle::is_summoning_sick;
-use crate::deck::printed;
+use crate::card_text::oracle::is_summoning_sick;
+use crate::card_text::printed;
 use crate::protocol::{Card, Choice, Kind, Player, Request, Via};
 
 fn card_key(card: &Card) -> String {
-    let marks = [(card.tapped, " tapped"), (is_summoning_sick(card), " sick"), (card.ability, " ability")];
+    let marks =
+        [(card.tapped, " tapped"), (is_summoning_sick(card), " sick"), (card.ability, " ability")];
     let marks: String = marks.iter().filter(|(on, _)| *on).map(|(_, mark)| *mark).collect();
     let plotted = card.plotted.map_or(String::new(), |when| format!(" plotted {when:?}"));
     format!("{}{marks}{plotted}", card.name)
@@ -15,10 +16,16 @@ fn card_key(card: &Card) -> String {
 
 pub fn option_key(option: &Choice) -> String {
     let cards = option.card.iter().chain(&option.attackers);
-    let cards = cards.map(|card| card.id.as_ref().map_or(card.name.to_string(), |id| format!("{} {id}", card.name)));
+    let cards = cards.map(|card| {
+        card.id.as_ref().map_or(card.name.to_string(), |id| format!("{} {id}", card.name))
+    });
+    let words = [
+        option.via.as_ref().map(Via::as_str),
+        option.player.as_ref().map(Player::as_str),
+        option.text.as_deref(),
+    ];
     let words =
-        [option.via.as_ref().map(Via::as_str), option.player.as_ref().map(Player::as_str), option.text.as_deref()];
-    let words = [option.action.as_str()].into_iter().chain(words.into_iter().flatten()).map(str::to_owned);
+        [option.action.as_str()].into_iter().chain(words.into_iter().flatten()).map(str::to_owned);
     words.chain(cards).collect::<Vec<_>>().join(" ")
 }
 
@@ -60,6 +67,11 @@ pub fn essentials(request: &Request) -> Value {
 }
 
 pub fn differences(table: &Value, found: &Value, engine: &str) -> Vec<String> {
-    let fields = found.as_object().into_iter().flatten().filter(|(field, value)| table[field] != **value);
-    fields.map(|(field, value)| format!("{field} is {} on the table and {value} on {engine}", table[field])).collect()
+    let fields =
+        found.as_object().into_iter().flatten().filter(|(field, value)| table[field] != **value);
+    fields
+        .map(|(field, value)| {
+            format!("{field} is {} on the table and {value} on {engine}", table[field])
+        })
+        .collect()
 }

@@ -5,27 +5,29 @@ use serde_json::Value;
 
 use super::essentials::{differences, essentials, option_key};
 use super::{Agreement, loots_whole_hand};
-use crate::arena::recorded::Recorded;
+use crate::arena::recorded::RecordedPilot;
 use crate::arena::shim::{Deal, Ending, Engine, Shim};
-use crate::deck::printed::{self, Printed};
+use crate::card_text::printed::{self, Printed};
 use crate::engines::argentum::must_attack_first;
+use crate::goldfish_sim::cards::{CardId, Counts};
+use crate::goldfish_sim::{Move, Position, Setup, Step};
 use crate::protocol::{Action, Choice, Kind, Objective, Player, Request, State};
-use crate::table::cards::{CardId, Counts};
-use crate::table::{Move, Position, Setup, Step};
 
 /// `None` if the seed is skipped. The outer error is the user's, and the inner one is this game's.
 pub fn play_and_follow(
     shim: &mut Shim,
     deal: &Deal,
     setup: &Setup,
-    pilot: &mut Recorded,
+    pilot: &mut RecordedPilot,
 ) -> Result<Option<Result<Agreement>>> {
     pilot.begin(&format!("verify-{}", deal.seed), shim.engine().key(), Some(deal.seed));
     pilot.decisions = Some(Vec::new());
     Ok(match shim.play(deal, Objective::Goldfish, vec![pilot])?.ending {
         Ending::Skipped => None,
         Ending::Stuck(cause) => Some(Err(cause)),
-        Ending::Finished(_) => Some(follow(shim.engine(), setup, &pilot.decisions.take().unwrap_or_default())),
+        Ending::Finished(_) => {
+            Some(follow(shim.engine(), setup, &pilot.decisions.take().unwrap_or_default()))
+        }
     })
 }
 
@@ -35,7 +37,8 @@ pub fn follow(engine: Engine, setup: &Setup, decisions: &[(Request, usize)]) -> 
     for (compared, (request, choice)) in decisions.iter().enumerate() {
         let chosen = option_key(&request.options[*choice]);
         let place = format!("turn {}, {}", request.state.turn, request.kind.as_str());
-        let excused = if engine == Engine::Argentum { out_of_turn_on_argentum(request) } else { &[] };
+        let excused =
+            if engine == Engine::Argentum { out_of_turn_on_argentum(request) } else { &[] };
         if engine == Engine::Argentum && madness_was_lost(request) {
             return Ok(Agreement::EngineFault);
         }
@@ -53,24 +56,30 @@ pub fn follow(engine: Engine, setup: &Setup, decisions: &[(Request, usize)]) -> 
             (differences(&expected, &found, engine.name()), position)
         });
         let closest = candidates.min_by_key(|(differences, _)| differences.len());
-        let (differences, closest) =
-            closest.with_context(|| format!("{place}: the table draws a card that is not shown"))?;
+        let (differences, closest) = closest
+            .with_context(|| format!("{place}: the table draws a card that is not shown"))?;
         if closest.result().is_some() && excused.contains(&"opponent's life") {
             // The triggers that the engine has yet to resolve are lethal.
             return Ok(Agreement::Same(compared));
         }
         if !differences.is_empty() {
             let last = decisions[..compared].last().filter(|_| engine == Engine::Argentum);
-            let looted = last.is_some_and(|(last, choice)| loots_whole_hand(last, &last.options[*choice]));
-            if looted && differences.iter().any(|difference| difference.starts_with("snackers in play")) {
+            let looted =
+                last.is_some_and(|(last, choice)| loots_whole_hand(last, &last.options[*choice]));
+            if looted
+                && differences.iter().any(|difference| difference.starts_with("snackers in play"))
+            {
                 return Ok(Agreement::EngineFault);
             }
             bail!("{place}: {}", differences.join("; "));
         }
         position = closest;
         let moves = position.moves();
-        let same = position.request(&moves).options.iter().position(|option| option_key(option) == chosen);
-        position.make(moves[same.with_context(|| format!("{place}: the table does not offer {chosen}"))?]);
+        let same =
+            position.request(&moves).options.iter().position(|option| option_key(option) == chosen);
+        position.make(
+            moves[same.with_context(|| format!("{place}: the table does not offer {chosen}"))?],
+        );
     }
     Ok(Agreement::Same(decisions.len()))
 }
@@ -79,7 +88,8 @@ pub fn follow(engine: Engine, setup: &Setup, decisions: &[(Request, usize)]) -> 
 fn without_idle_plays(request: &Request) -> Request {
     let is_idle = |option: &Choice| {
         let card = option.card.as_ref().and_then(|card| CardId::find(&card.name));
-        let is_the_opponents = option.card.as_ref().is_some_and(|card| card.controller == Some(Player::Opponent));
+        let is_the_opponents =
+            option.card.as_ref().is_some_and(|card| card.controller == Some(Player::Opponent));
         is_the_opponents
             || card.is_some_and(|card| match option.action {
                 Action::Cast => card.rules().cost.is_none(),
@@ -87,7 +97,9 @@ fn without_idle_plays(request: &Request) -> Request {
                 _ => false,
             })
     };
-    Request { options: request.options.iter().filter(|option| !is_idle(option)).cloned().collect(), ..request.clone() }
+    request
+        .clone()
+        .with_options(request.options.iter().filter(|option| !is_idle(option)).cloned().collect())
 }
 
 fn without(mut essentials: Value, fields: &[&str]) -> Value {
@@ -99,10 +111,13 @@ fn without(mut essentials: Value, fields: &[&str]) -> Value {
 fn out_of_turn_on_argentum(request: &Request) -> &'static [&'static str] {
     let state = &request.state;
     let asks = |card: &Printed| state.source.as_ref().is_some_and(|source| source.is(card.name));
-    let triggers_wait = state.stack.iter().any(|card| card.ability && !card.is(printed::BLOOD.name));
+    let triggers_wait =
+        state.stack.iter().any(|card| card.ability && !card.is(printed::BLOOD.name));
     match request.kind {
         // Highway Robbery's mode is chosen as it is cast: before it is paid for, and before its triggers.
-        Kind::Confirm | Kind::Mode => &["opponent's life", "battlefield", "mana_due", "spells_cast"],
+        Kind::Confirm | Kind::Mode => {
+            &["opponent's life", "battlefield", "mana_due", "spells_cast"]
+        }
         // The player does not order triggers, so madness may come before those that the table resolves first.
         Kind::Madness | Kind::Target if asks(&printed::TEMPER) && triggers_wait => {
             &["opponent's life", "battlefield", "graveyard", "snackers in play", "stack", "options"]
@@ -124,7 +139,9 @@ fn madness_was_lost(request: &Request) -> bool {
 
 /// Argentum returns a Snacker even from the battlefield. The table does the same for one that it has buried.
 fn bury_snackers(position: &mut Position) {
-    while let Some(index) = position.battlefield.iter().position(|own| own.card.rules().returns_on_third_draw) {
+    while let Some(index) =
+        position.battlefield.iter().position(|own| own.card.rules().returns_on_third_draw)
+    {
         position.graveyard[position.battlefield.remove(index).card] += 1;
     }
 }
@@ -155,22 +172,40 @@ fn next_choices(engine: Engine, mut position: Position, request: &Request) -> Ve
                     position.draw(Some(card));
                     next_choices(engine, position, request)
                 };
-                return new.take(if position.turn == 0 { 1 } else { usize::MAX }).flat_map(after).collect();
+                return new
+                    .take(if position.turn == 0 { 1 } else { usize::MAX })
+                    .flat_map(after)
+                    .collect();
             }
             (_, moves) if moves.len() == 1 => position.make(moves[0]),
-            (Step::Main, _) if engine == Engine::Argentum && must_attack_first(&position.state()) => {
+            (Step::Main, _)
+                if engine == Engine::Argentum && must_attack_first(&position.state()) =>
+            {
                 position.make(Move::Pass)
             }
             // Argentum has no way to decline while both costs can be paid.
-            (Step::Confirm, _) if engine == Engine::Argentum && request.kind == Kind::Mode => position.make(Move::Yes),
+            (Step::Confirm, _) if engine == Engine::Argentum && request.kind == Kind::Mode => {
+                position.make(Move::Yes)
+            }
             _ => return vec![position],
         }
     }
 }
 
 fn in_sight(state: &State) -> Counts {
-    let zones = [&state.hand, &state.battlefield, &state.graveyard, &state.exile, &state.stack, &state.picked];
-    let cards = zones.into_iter().flatten().filter(|card| !card.ability).filter_map(|card| CardId::find(&card.name));
+    let zones = [
+        &state.hand,
+        &state.battlefield,
+        &state.graveyard,
+        &state.exile,
+        &state.stack,
+        &state.picked,
+    ];
+    let cards = zones
+        .into_iter()
+        .flatten()
+        .filter(|card| !card.ability)
+        .filter_map(|card| CardId::find(&card.name));
     let mut counts = Counts::default();
     cards.filter(|card| !card.is_token()).for_each(|card| counts[card] += 1);
     counts

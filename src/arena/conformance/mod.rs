@@ -9,7 +9,7 @@ mod tests;
 pub use follow::play_and_follow;
 pub use replay::replay_on_phase;
 
-use crate::deck::printed;
+use crate::card_text::printed;
 use crate::protocol::{Action, Choice, Request};
 
 /// How a game that showed no unexplained difference went.
@@ -23,7 +23,7 @@ pub enum Agreement {
 
 /// Whether Faithless Looting will discard both cards that it draws, with no question between.
 fn loots_whole_hand(request: &Request, chosen: &Choice) -> bool {
-    let loots =
-        chosen.action == Action::Cast && chosen.card.as_ref().is_some_and(|card| card.is(printed::LOOTING.name));
+    let loots = chosen.action == Action::Cast
+        && chosen.card.as_ref().is_some_and(|card| card.is(printed::LOOTING.name));
     loots && request.state.hand.len() == usize::from(chosen.via.is_none())
 }

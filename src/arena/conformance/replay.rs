@@ -10,12 +10,12 @@ use serde_json::{Value, json};
 use super::essentials::{differences, essentials, option_key};
 use super::{Agreement, loots_whole_hand};
 use crate::arena::goldfish;
-use crate::arena::recorded::Recorded;
+use crate::arena::recorded::RecordedPilot;
 use crate::arena::shim::{Deal, Shim};
 use crate::deck::Deck;
+use crate::goldfish_sim::{Game, Setup};
 use crate::pilot::Pilot;
 use crate::protocol::{Action, By, Choice, Decision, Kind, Request};
-use crate::table::{Game, Setup};
 
 /// Whether this choice can make Phase get Sneaky Snacker's trigger wrong.
 ///
@@ -24,7 +24,8 @@ use crate::table::{Game, Setup};
 fn meets_phase_fault(request: &Request, chosen: &Choice) -> bool {
     let state = &request.state;
     // With an empty hand the sacrifice is the only mode, and nobody is asked.
-    let only_mode = request.kind == Kind::Confirm && chosen.action == Action::Yes && state.hand.is_empty();
+    let only_mode =
+        request.kind == Kind::Confirm && chosen.action == Action::Yes && state.hand.is_empty();
     let sacrifices = only_mode || chosen.text.as_deref() == Some("sacrifice a land");
     (sacrifices || loots_whole_hand(request, chosen)) && (1..=2).contains(&state.cards_drawn)
 }
@@ -44,15 +45,22 @@ pub fn replay_on_phase(
         choice
     });
     let count = decisions.len();
-    let library = |mulligans| setup.shuffle(seed, mulligans).into_iter().map(|card| card.name()).collect();
+    let library =
+        |mulligans| setup.shuffle(seed, mulligans).into_iter().map(|card| card.name()).collect();
     let deal = Deal {
         libraries: (0..=game.position.mulligans).map(library).collect(),
         ..Deal::goldfish(deck, setup.on_the_play, seed)
     };
 
-    let script = Arc::new(Mutex::new(Script { decisions: decisions.into_iter(), difference: None, excused: false }));
-    let mut replayer = Recorded::new(Box::new(Replayer(script.clone())), "replay".into(), None);
-    let replayed = goldfish::play_deal(engine, &deal, Some(&mut replayer))?.context("Phase skipped the game")?;
+    let script = Arc::new(Mutex::new(Script {
+        decisions: decisions.into_iter(),
+        difference: None,
+        excused: false,
+    }));
+    let mut replayer =
+        RecordedPilot::new(Box::new(Replayer(script.clone())), "replay".into(), None);
+    let replayed = goldfish::play_deal(engine, &deal, Some(&mut replayer))?
+        .context("Phase skipped the game")?;
     let mut script = script.lock().unwrap_or_else(PoisonError::into_inner);
     if let Some(difference) = script.difference.take() {
         return if script.excused { Ok(Agreement::EngineFault) } else { Err(anyhow!(difference)) };
@@ -61,7 +69,11 @@ pub fn replay_on_phase(
         bail!("Phase ended before the table's {unasked}");
     }
     let lives = json!([game.position.life, game.position.opponent_life]);
-    if replayed.stuck || replayed.rejected > 0 || replayed.turn != turn || json!(replayed.lives) != lives {
+    if replayed.stuck
+        || replayed.rejected > 0
+        || replayed.turn != turn
+        || json!(replayed.lives) != lives
+    {
         bail!("the table ended on turn {turn} at {lives}, and Phase gave {replayed:?}");
     }
     Ok(Agreement::Same(count))
@@ -84,7 +96,11 @@ impl Pilot for Replayer {
         if found != expected && script.difference.is_none() {
             script.excused &= found["snackers in play"] != expected["snackers in play"];
             let differences = differences(&expected, &found, "Phase").join("; ");
-            script.difference = Some(format!("turn {}, {}: {differences}", request.state.turn, request.kind.as_str()));
+            script.difference = Some(format!(
+                "turn {}, {}: {differences}",
+                request.state.turn,
+                request.kind.as_str()
+            ));
         }
         let same = request.options.iter().position(|option| option_key(option) == chosen);
         let choice = same.or(request.options.iter().position(Choice::declines)).unwrap_or(0);

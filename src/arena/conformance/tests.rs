@@ -6,25 +6,39 @@ use crate::arena::shim::Engine;
 use crate::deck::Deck;
 use crate::engines::bench::{Bench, recordings};
 use crate::engines::{argentum, coworld, forge};
+use crate::goldfish_sim::{Setup, SimDeck};
 use crate::protocol::Objective::Goldfish;
-use crate::table::{Setup, TableDeck};
 
 #[test]
 fn every_engines_recorded_positions_give_the_tables_requests() {
     let (deck, now) = (Deck::madness(), Instant::now());
-    let setup = Setup::new(TableDeck::new(&deck).unwrap(), true);
+    let setup = Setup::new(SimDeck::new(&deck).unwrap(), true);
     for engine in [Engine::Phase, Engine::Argentum, Engine::Forge] {
         for (name, log) in recordings(&format!("{}-goldfish", engine.key())) {
             let mut decisions = match engine {
-                Engine::Phase => Bench::new(coworld::Seat::new(Goldfish, now)).replay(&log).decisions,
-                Engine::Argentum => Bench::new(argentum::Seat::new(Goldfish, &deck, None, now)).replay(&log).decisions,
-                Engine::Forge => Bench::new(forge::Seat::new(Goldfish, &deck, Some(true))).replay(&log).decisions,
+                Engine::Phase => {
+                    Bench::new(coworld::Seat::new(Goldfish, now)).replay(&log).decisions
+                }
+                Engine::Argentum => {
+                    Bench::new(argentum::Seat::new(Goldfish, &deck, None, now))
+                        .replay(&log)
+                        .decisions
+                }
+                Engine::Forge => {
+                    Bench::new(forge::Seat::new(Goldfish, &deck, Some(true))).replay(&log).decisions
+                }
             };
             let agreement = follow(engine, &setup, &decisions).expect(&name);
-            assert!(matches!(agreement, Agreement::Same(compared) if compared > 15), "{name}: {agreement:?}");
+            assert!(
+                matches!(agreement, Agreement::Same(compared) if compared > 15),
+                "{name}: {agreement:?}"
+            );
 
             decisions[10].0.state.land_played ^= true;
-            assert!(follow(engine, &setup, &decisions).is_err(), "{name}: a wrong field went unnoticed");
+            assert!(
+                follow(engine, &setup, &decisions).is_err(),
+                "{name}: a wrong field went unnoticed"
+            );
         }
     }
 }

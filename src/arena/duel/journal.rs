@@ -26,24 +26,40 @@ impl Journal {
         let mut text = String::new();
         file.read_to_string(&mut text)?;
         let Some(first) = text.lines().next() else {
-            file.write_all(format!("{}\n", json!({"version": JOURNAL_VERSION, "match": settings})).as_bytes())?;
+            file.write_all(
+                format!("{}\n", json!({"version": JOURNAL_VERSION, "match": settings})).as_bytes(),
+            )?;
             return Ok(Self { file: Some(file), games: BTreeMap::new() });
         };
         let header: Value = serde_json::from_str(first).unwrap_or_default();
-        if header["version"] != JOURNAL_VERSION || !header["match"].is_object() || !text.contains('\n') {
+        if header["version"] != JOURNAL_VERSION
+            || !header["match"].is_object()
+            || !text.contains('\n')
+        {
             bail!("it is not a match journal of version {JOURNAL_VERSION}");
         }
-        if let Some((field, _)) =
-            settings.as_object().into_iter().flatten().find(|(field, value)| header["match"][field] != **value)
+        if let Some((field, _)) = settings
+            .as_object()
+            .into_iter()
+            .flatten()
+            .find(|(field, value)| header["match"][field] != **value)
         {
-            bail!("it is of a match with other {field}: {:.200}", header["match"][field].to_string());
+            bail!(
+                "it is of a match with other {field}: {:.200}",
+                header["match"][field].to_string()
+            );
         }
         // A last line without its end was cut off by the interruption.
         let whole = &text[..text.rfind('\n').map_or(0, |end| end + 1)];
-        let read = |(number, line)| serde_json::from_str(line).with_context(|| format!("line {number} cannot be read"));
+        let read = |(number, line)| {
+            serde_json::from_str(line).with_context(|| format!("line {number} cannot be read"))
+        };
         let games: Vec<Game> = (1..).zip(whole.lines()).skip(1).map(read).collect::<Result<_>>()?;
         file.set_len(whole.len() as u64)?;
-        Ok(Self { file: Some(file), games: games.into_iter().map(|game| (game.number, game)).collect() })
+        Ok(Self {
+            file: Some(file),
+            games: games.into_iter().map(|game| (game.number, game)).collect(),
+        })
     }
 
     pub fn has(&self, number: u64) -> bool {
@@ -51,9 +67,12 @@ impl Journal {
     }
 
     pub fn add(&mut self, game: Game) {
-        let written = self.file.as_mut().map(|file| file.write_all(format!("{}\n", json!(game)).as_bytes()));
+        let written =
+            self.file.as_mut().map(|file| file.write_all(format!("{}\n", json!(game)).as_bytes()));
         if let Some(Err(error)) = written {
-            tracing::warn!("the match goes on without its journal, which cannot be written: {error}");
+            tracing::warn!(
+                "the match goes on without its journal, which cannot be written: {error}"
+            );
             self.file = None;
         }
         self.games.insert(game.number, game);

@@ -56,7 +56,8 @@ pub struct Report {
 
 impl Score {
     fn of<'a>(tallies: impl Iterator<Item = &'a Tally>) -> Self {
-        let (games, tally) = tallies.fold((0, Tally::default()), |(games, sum), tally| (games + 1, sum + *tally));
+        let (games, tally) =
+            tallies.fold((0, Tally::default()), |(games, sum), tally| (games + 1, sum + *tally));
         let finished = tally.wins + tally.losses + tally.draws;
         let interval = (finished > 0).then(|| share_interval(tally.wins, finished));
         Self {
@@ -86,10 +87,12 @@ impl Pairs {
 
     /// How much likelier these pairs are under any strength, uniformly, than under equal strength.
     fn evidence(self) -> f64 {
-        let ln_factorial = |number: u64| (2..=number).map(|factor| (factor as f64).ln()).sum::<f64>();
+        let ln_factorial =
+            |number: u64| (2..=number).map(|factor| (factor as f64).ln()).sum::<f64>();
         let decided = self.won + self.lost;
-        (decided as f64 * 2_f64.ln() + ln_factorial(self.won) + ln_factorial(self.lost) - ln_factorial(decided + 1))
-            .exp()
+        (decided as f64 * 2_f64.ln() + ln_factorial(self.won) + ln_factorial(self.lost)
+            - ln_factorial(decided + 1))
+        .exp()
     }
 
     fn stronger(self) -> Option<&'static str> {
@@ -109,9 +112,16 @@ pub fn clear_after(games: &[Game]) -> Option<usize> {
 
 impl Report {
     /// `games` are the first ones of the match, in order.
-    pub fn new(engine: &'static str, pilots: [String; 2], decks: [String; 2], seed: u64, games: &[Game]) -> Self {
+    pub fn new(
+        engine: &'static str,
+        pilots: [String; 2],
+        decks: [String; 2],
+        seed: u64,
+        games: &[Game],
+    ) -> Self {
         let with_deck = |(index, deck)| {
-            let played = games.iter().filter(|game| Rotation::of_game(game.number).deck_of_a() == index);
+            let played =
+                games.iter().filter(|game| Rotation::of_game(game.number).deck_of_a() == index);
             DeckScore { deck, score: Score::of(played.map(|game| &game.tallies[0])) }
         };
         let pairs = Pairs::of(games);
@@ -134,7 +144,13 @@ impl fmt::Display for Score {
         write!(out, "{wins} won, {losses} lost, {draws} drawn, {} unfinished", self.unfinished)?;
         match self.win_rate.zip(self.interval) {
             Some((rate, (low, high))) => {
-                write!(out, ": {:.1}% (95% interval {:.1}% to {:.1}%)", 100.0 * rate, 100.0 * low, 100.0 * high)
+                write!(
+                    out,
+                    ": {:.1}% (95% interval {:.1}% to {:.1}%)",
+                    100.0 * rate,
+                    100.0 * low,
+                    100.0 * high
+                )
             }
             None => Ok(()),
         }
@@ -145,13 +161,24 @@ impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let Self { pilots: [a, b], seed, engine, pairs: Pairs { won, lost, split }, .. } = self;
         writeln!(out, "{a} against {b}: {}", self.a)?;
-        self.by_deck.iter().try_for_each(|DeckScore { deck, score }| writeln!(out, "  with {deck}: {score}"))?;
-        let verdict =
-            self.stronger.map_or("Neither is clearly".into(), |side| format!("{} is", if side == "a" { a } else { b }));
-        writeln!(out, "Pairs of games on one seed: {won} won, {lost} lost, {split} split. {verdict} stronger.")?;
+        self.by_deck
+            .iter()
+            .try_for_each(|DeckScore { deck, score }| writeln!(out, "  with {deck}: {score}"))?;
+        let verdict = self.stronger.map_or("Neither is clearly".into(), |side| {
+            format!("{} is", if side == "a" { a } else { b })
+        });
+        writeln!(
+            out,
+            "Pairs of games on one seed: {won} won, {lost} lost, {split} split. {verdict} stronger."
+        )?;
         write!(out, "Games: {} from seed {seed}. Engine: {engine}.", self.a.games)?;
-        for (name, Tally { rejected, timeouts, fallbacks, stalls, .. }) in [(a, self.a.tally), (b, self.opponent)] {
-            write!(out, "\n{name}: {rejected} rejected actions, {timeouts} timeouts, {fallbacks} fallbacks")?;
+        for (name, Tally { rejected, timeouts, fallbacks, stalls, .. }) in
+            [(a, self.a.tally), (b, self.opponent)]
+        {
+            write!(
+                out,
+                "\n{name}: {rejected} rejected actions, {timeouts} timeouts, {fallbacks} fallbacks"
+            )?;
             if self.a.unfinished > 0 {
                 write!(out, ", to move in {stalls} unfinished games")?;
             }
@@ -168,7 +195,11 @@ mod tests {
 
     /// A letter for each game: won, lost or unfinished.
     fn games(results: &str) -> Vec<Game> {
-        let tally = |letter| Tally { wins: (letter == 'w').into(), losses: (letter == 'l').into(), ..Tally::default() };
+        let tally = |letter| Tally {
+            wins: (letter == 'w').into(),
+            losses: (letter == 'l').into(),
+            ..Tally::default()
+        };
         (0..)
             .zip(results.chars())
             .map(|(number, letter)| Game { number, tallies: [tally(letter), Tally::default()] })
@@ -180,7 +211,10 @@ mod tests {
         let names = || ["a".into(), "b".into()];
         let report = Report::new("phase", names(), names(), 0, &games("wlwwu"));
         assert_eq!((report.a.games, report.a.unfinished, report.a.win_rate), (5, 1, Some(0.75)));
-        assert_eq!(report.by_deck.iter().map(|deck| deck.score.win_rate).collect::<Vec<_>>(), [Some(1.0), Some(0.5)]);
+        assert_eq!(
+            report.by_deck.iter().map(|deck| deck.score.win_rate).collect::<Vec<_>>(),
+            [Some(1.0), Some(0.5)]
+        );
         assert_eq!((report.pairs.won, report.pairs.split, report.stronger), (1, 1, None));
     }
 
@@ -191,8 +225,10 @@ mod tests {
         assert_eq!(clear_after(&games(&"wl".repeat(200))), None);
 
         let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(1);
-        let mut even_match = || (0..400).map(|_| if random.random() { 'w' } else { 'l' }).collect::<String>();
-        let false_verdicts = (0..400).filter(|_| clear_after(&games(&even_match())).is_some()).count();
+        let mut even_match =
+            || (0..400).map(|_| if random.random() { 'w' } else { 'l' }).collect::<String>();
+        let false_verdicts =
+            (0..400).filter(|_| clear_after(&games(&even_match())).is_some()).count();
         assert!((1..=20).contains(&false_verdicts), "{false_verdicts}");
     }
 }

@@ -3,11 +3,11 @@
 use serde::{Serialize, Serializer};
 
 use crate::deck::Deck;
-use crate::table::LAST_TURN;
+use crate::goldfish_sim::LAST_TURN;
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Sitter {
+pub enum Controller {
     Pilot,
     /// The engine's own AI.
     Engine,
@@ -20,7 +20,7 @@ pub struct Deal<'a> {
     #[serde(serialize_with = "card_by_card")]
     pub decks: [&'a Deck; 2],
     /// Pilots come first.
-    pub players: [Sitter; 2],
+    pub players: [Controller; 2],
     pub seed: u64,
     /// `None` leaves it to the seed. Where the seed always decides, one that decides otherwise is skipped.
     pub first_player: Option<u8>,
@@ -31,16 +31,23 @@ pub struct Deal<'a> {
 }
 
 impl<'a> Deal<'a> {
-    pub fn duel(decks: [&'a Deck; 2], opponent: Sitter, seed: u64) -> Self {
-        let players = [Sitter::Pilot, opponent];
-        Self { decks, players, seed, first_player: None, goldfish_turns: None, libraries: Vec::new() }
+    pub fn duel(decks: [&'a Deck; 2], opponent: Controller, seed: u64) -> Self {
+        let players = [Controller::Pilot, opponent];
+        Self {
+            decks,
+            players,
+            seed,
+            first_player: None,
+            goldfish_turns: None,
+            libraries: Vec::new(),
+        }
     }
 
     pub fn goldfish(deck: &'a Deck, on_the_play: bool, seed: u64) -> Self {
         Self {
             first_player: Some(u8::from(!on_the_play)),
             goldfish_turns: Some(LAST_TURN),
-            ..Self::duel([deck, Deck::islands()], Sitter::Goldfish, seed)
+            ..Self::duel([deck, Deck::islands()], Controller::Goldfish, seed)
         }
     }
 }

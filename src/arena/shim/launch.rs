@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use crate::arena::child::{Family, last_output};
-use crate::deck::printed;
+use crate::card_text::printed;
 
 const PHASE_HOST: &str = include_str!("../../../scripts/hosts/phase_host.py");
 const FORGE_SHIM: [(&str, &str); 3] = [
@@ -78,14 +78,23 @@ pub struct Launcher {
 impl Launcher {
     /// Without `card_data`, Phase parses the printed cards of the shipped decks.
     pub fn phase(python: &Path, card_data: Option<PathBuf>) -> Self {
-        let cards: Vec<_> = printed::all().filter(|card| card.name != printed::BLANK.name).collect();
+        let cards: Vec<_> =
+            printed::all().filter(|card| card.name != printed::BLANK.name).collect();
         let greeting = Some(json!({"card_data": card_data, "cards": cards}));
-        Self { engine: Engine::Phase, command: vec![python.into(), "-c".into(), PHASE_HOST.into()], greeting }
+        Self {
+            engine: Engine::Phase,
+            command: vec![python.into(), "-c".into(), PHASE_HOST.into()],
+            greeting,
+        }
     }
 
     pub fn forge(folder: Option<&Path>) -> Result<Self> {
-        let folder = folder.map_or_else(|| std::env::home_dir().unwrap_or_default().join(FORGE_FOLDER), Path::to_owned);
-        let command = forge_command(&folder).map_err(|cause| NotStarted { engine: Engine::Forge, cause })?;
+        let folder = folder.map_or_else(
+            || std::env::home_dir().unwrap_or_default().join(FORGE_FOLDER),
+            Path::to_owned,
+        );
+        let command =
+            forge_command(&folder).map_err(|cause| NotStarted { engine: Engine::Forge, cause })?;
         Ok(Self { engine: Engine::Forge, command, greeting: None })
     }
 
@@ -103,33 +112,48 @@ fn program(variable: &str, usual: impl Into<OsString>) -> OsString {
 fn forge_command(folder: &Path) -> Result<Vec<OsString>> {
     let manifest = std::fs::read(folder.join("node_modules/@manabrew/forge-wasm/package.json"));
     let manifest = manifest.ok().and_then(|bytes| serde_json::from_slice::<Value>(&bytes).ok());
-    let manifest = manifest.with_context(|| format!("it is not installed in {}", folder.display()))?;
+    let manifest =
+        manifest.with_context(|| format!("it is not installed in {}", folder.display()))?;
     let version = manifest["version"].as_str().unwrap_or_default();
     if !FORGE_PACKAGE.ends_with(&format!("@{version}")) {
         bail!("{} has version {version}", folder.display());
     }
     let unpacked = cached("forge", &FORGE_SHIM.map(|(_, source)| source).concat(), |draft| {
-        Ok(FORGE_SHIM.iter().try_for_each(|(name, source)| std::fs::write(draft.join(name), source))?)
+        Ok(FORGE_SHIM
+            .iter()
+            .try_for_each(|(name, source)| std::fs::write(draft.join(name), source))?)
     })?;
-    Ok(vec![program("DECKPILOT_NODE", "node"), unpacked.join("forge_host.mjs").into(), folder.canonicalize()?.into()])
+    Ok(vec![
+        program("DECKPILOT_NODE", "node"),
+        unpacked.join("forge_host.mjs").into(),
+        folder.canonicalize()?.into(),
+    ])
 }
 
 fn argentum_command(folder: &Path) -> Result<Vec<OsString>> {
-    let entries = std::fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?;
-    let mut jars: Vec<PathBuf> = entries.flatten().filter_map(|entry| std::path::absolute(entry.path()).ok()).collect();
-    let is_named =
-        |jar: &PathBuf, start: &str| jar.file_name().is_some_and(|name| name.to_string_lossy().starts_with(start));
+    let entries =
+        std::fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?;
+    let mut jars: Vec<PathBuf> =
+        entries.flatten().filter_map(|entry| std::path::absolute(entry.path()).ok()).collect();
+    let is_named = |jar: &PathBuf, start: &str| {
+        jar.file_name().is_some_and(|name| name.to_string_lossy().starts_with(start))
+    };
     // The server's logger would report every step of the AI.
-    jars.retain(|jar| jar.extension().is_some_and(|extension| extension == "jar") && !is_named(jar, "logback"));
+    jars.retain(|jar| {
+        jar.extension().is_some_and(|extension| extension == "jar") && !is_named(jar, "logback")
+    });
     jars.sort();
     if !jars.iter().any(|jar| is_named(jar, "rules-engine")) {
         bail!("{} has no rules-engine jar", folder.display());
     }
-    let stamp =
-        |jar: &PathBuf| format!("{jar:?} {:?}", jar.metadata().map(|file| (file.len(), file.modified().ok())).ok());
+    let stamp = |jar: &PathBuf| {
+        format!("{jar:?} {:?}", jar.metadata().map(|file| (file.len(), file.modified().ok())).ok())
+    };
     let inputs: String = jars.iter().map(stamp).chain([ARGENTUM_HOST.to_owned()]).collect();
     let compiled = cached("argentum", &inputs, |draft| compile_argentum_host(draft, &jars))?;
-    let java = var_os("JAVA_HOME").map(|home| Path::new(&home).join("bin/java")).filter(|java| java.is_file());
+    let java = var_os("JAVA_HOME")
+        .map(|home| Path::new(&home).join("bin/java"))
+        .filter(|java| java.is_file());
     let class_path = join_paths(jars.into_iter().chain([compiled.join("host.jar")]))?;
     let java = program("DECKPILOT_JAVA", java.unwrap_or_else(|| "java".into()));
     // Each thread has a JVM of its own, so one that collects and optimizes on other cores only takes them from the rest.
@@ -142,7 +166,9 @@ fn compile_argentum_host(folder: &Path, jars: &[PathBuf]) -> Result<()> {
     let (source, output) = (folder.join("ArgentumHost.kt"), tempfile::tempfile()?);
     std::fs::write(&source, ARGENTUM_HOST)?;
     let mut kotlinc = Command::new(program("DECKPILOT_KOTLINC", "kotlinc"));
-    kotlinc.args(["-nowarn", "-jvm-target", "21", "-Xskip-metadata-version-check", "-cp"]).arg(join_paths(jars)?);
+    kotlinc
+        .args(["-nowarn", "-jvm-target", "21", "-Xskip-metadata-version-check", "-cp"])
+        .arg(join_paths(jars)?);
     kotlinc.arg("-d").arg(folder.join("host.jar")).arg(source);
     if !Family::start(&kotlinc, &output)?.process.wait()?.success() {
         bail!("kotlinc did not compile the shim. It printed: {}", last_output(&output));
@@ -153,16 +179,22 @@ fn compile_argentum_host(folder: &Path, jars: &[PathBuf]) -> Result<()> {
 /// A folder in the user's cache, which `fill` makes once for each value of `inputs`.
 fn cached(name: &str, inputs: &str, fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
     let named = var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
-    let cache = named.or_else(|| Some(std::env::home_dir()?.join(".cache"))).context("set HOME or XDG_CACHE_HOME")?;
-    let hash: String = Sha256::digest(inputs)[..8].iter().map(|byte| format!("{byte:02x}")).collect();
+    let cache = named
+        .or_else(|| Some(std::env::home_dir()?.join(".cache")))
+        .context("set HOME or XDG_CACHE_HOME")?;
+    let hash: String =
+        Sha256::digest(inputs)[..8].iter().map(|byte| format!("{byte:02x}")).collect();
     let shims = cache.join("deckpilot/shims");
     let folder = shims.join(format!("{name}-{hash}"));
     if !folder.is_dir() {
         let draft = std::fs::create_dir_all(&shims).and_then(|()| tempfile::tempdir_in(&shims));
-        let draft = draft.with_context(|| format!("cannot write to {} (XDG_CACHE_HOME moves it)", shims.display()))?;
+        let draft = draft.with_context(|| {
+            format!("cannot write to {} (XDG_CACHE_HOME moves it)", shims.display())
+        })?;
         fill(draft.path())?;
         // Another process may have got there first.
-        std::fs::rename(draft.path(), &folder).or_else(|error| if folder.is_dir() { Ok(()) } else { Err(error) })?;
+        std::fs::rename(draft.path(), &folder)
+            .or_else(|error| if folder.is_dir() { Ok(()) } else { Err(error) })?;
     }
     Ok(folder)
 }

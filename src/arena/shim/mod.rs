@@ -13,11 +13,11 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use tokio::process::Child;
 
-pub use self::deal::{Deal, Sitter};
+pub use self::deal::{Controller, Deal};
 pub use self::launch::{Engine, Launcher, NotStarted};
 use super::child::{die_with_this_thread, last_output};
-use super::recorded::Recorded;
-use super::seated::{Next, Seated, Tally};
+use super::recorded::RecordedPilot;
+use super::seated::{Next, SeatedPilot, Tally};
 use crate::deck::Goal;
 use crate::engines::{Adapter, Unseated, argentum, coworld, forge};
 use crate::protocol::Objective;
@@ -71,7 +71,8 @@ impl Shim {
     /// The process ends with the thread that starts it, so a shim stays on one thread.
     pub fn start(launcher: &Launcher) -> Result<Self> {
         let mut shim = Self { launcher: launcher.clone(), running: None, version: String::new() };
-        shim.running = Some(shim.launch().map_err(|cause| NotStarted { engine: launcher.engine, cause })?);
+        shim.running =
+            Some(shim.launch().map_err(|cause| NotStarted { engine: launcher.engine, cause })?);
         Ok(shim)
     }
 
@@ -91,51 +92,71 @@ impl Shim {
             running.link.send_now(greeting.to_string());
         }
         let line = running.read_line(Instant::now() + LONGEST_SILENCE)?.context("it is silent")?;
-        let Notice::Ready(version) = notice(&line)? else { bail!("it did not say that it is ready") };
+        let Notice::Ready(version) = notice(&line)? else {
+            bail!("it did not say that it is ready")
+        };
         self.version = version;
         Ok(running)
     }
 
     /// A failure of the engine costs only this game: the next one starts a new process. An error is the user's.
-    pub fn play(&mut self, deal: &Deal, objective: Objective, pilots: Vec<&mut Recorded>) -> Result<Played, Unseated> {
+    pub fn play(
+        &mut self,
+        deal: &Deal,
+        objective: Objective,
+        pilots: Vec<&mut RecordedPilot>,
+    ) -> Result<Played, Unseated> {
         if self.engine() == Engine::Forge && deal.seed > LAST_FORGE_SEED {
             return Err(Unseated::BadInput(format!("Forge takes seeds up to {LAST_FORGE_SEED}")));
         }
-        let seat = |(slot, pilot)| Seated::new(pilot, self.adapter(deal, slot, objective));
-        let mut seats: Vec<Seated> = pilots.into_iter().enumerate().map(seat).collect();
+        let seat = |(slot, pilot)| SeatedPilot::new(pilot, self.adapter(deal, slot, objective));
+        let mut seats: Vec<SeatedPilot> = pilots.into_iter().enumerate().map(seat).collect();
         let stops_at_tron = deal.goldfish_turns.is_some() && deal.decks[0].goal() == Goal::Tron;
         seats.iter_mut().for_each(|seated| seated.stops_at_tron = stops_at_tron);
         let ending = match self.run(deal, &mut seats) {
             Ok(Notice::End(outcome)) => {
-                seats.iter_mut().enumerate().for_each(|(slot, seated)| seated.end_game(slot, outcome.clone()));
+                seats
+                    .iter_mut()
+                    .enumerate()
+                    .for_each(|(slot, seated)| seated.end_game(slot, outcome.clone()));
                 Ending::Finished(outcome)
             }
             Ok(Notice::Skipped(seed)) => {
-                seats.iter_mut().for_each(|seated| seated.pilot.note("skipped", &json!({"seed": seed})));
+                seats
+                    .iter_mut()
+                    .for_each(|seated| seated.pilot.note("skipped", &json!({"seed": seed})));
                 Ending::Skipped
             }
             Ok(Notice::UnknownCards(names)) => {
-                return Err(Unseated::BadInput(format!("{} does not know {}", self.engine().name(), names.join("; "))));
+                return Err(Unseated::BadInput(format!(
+                    "{} does not know {}",
+                    self.engine().name(),
+                    names.join("; ")
+                )));
             }
             Ok(Notice::Ready(_)) => Ending::Stuck(anyhow!("the shim started again")),
             Err(error) => {
-                seats.iter_mut().for_each(|seated| seated.pilot.note("stuck", &json!({"cause": format!("{error:#}")})));
+                seats.iter_mut().for_each(|seated| {
+                    seated.pilot.note("stuck", &json!({"cause": format!("{error:#}")}))
+                });
                 Ending::Stuck(error.context(self.engine().name()))
             }
         };
-        Ok(Played { ending, tallies: seats.iter().map(Seated::tally).collect() })
+        Ok(Played { ending, tallies: seats.iter().map(SeatedPilot::tally).collect() })
     }
 
     fn adapter(&self, deal: &Deal, slot: usize, objective: Objective) -> Box<dyn Adapter> {
         let on_the_play = deal.first_player.map(|first| usize::from(first) == slot);
         match self.engine() {
             Engine::Phase => Box::new(coworld::Seat::new(objective, Instant::now())),
-            Engine::Argentum => Box::new(argentum::Seat::new(objective, deal.decks[slot], None, Instant::now())),
+            Engine::Argentum => {
+                Box::new(argentum::Seat::new(objective, deal.decks[slot], None, Instant::now()))
+            }
             Engine::Forge => Box::new(forge::Seat::new(objective, deal.decks[slot], on_the_play)),
         }
     }
 
-    fn run(&mut self, deal: &Deal, seats: &mut [Seated]) -> Result<Notice> {
+    fn run(&mut self, deal: &Deal, seats: &mut [SeatedPilot]) -> Result<Notice> {
         let mut running = self.running.take().map_or_else(|| self.launch(), Ok)?;
         running.link.send_now(json!({"deal": deal}).to_string());
         let last_word = running.relay(seats)?;
@@ -145,7 +166,7 @@ impl Shim {
 }
 
 impl Running {
-    fn relay(&mut self, seats: &mut [Seated]) -> Result<Notice> {
+    fn relay(&mut self, seats: &mut [SeatedPilot]) -> Result<Notice> {
         let (mut commands, mut last_heard) = (0, Instant::now());
         loop {
             let mut wake = last_heard + LONGEST_SILENCE;
@@ -164,7 +185,8 @@ impl Running {
                         }
                         Next::Send(command) => {
                             (commands, last_heard) = (commands + 1, Instant::now());
-                            self.link.send_now(json!({"slot": slot, "command": command}).to_string());
+                            self.link
+                                .send_now(json!({"slot": slot, "command": command}).to_string());
                         }
                         Next::WaitUntil(deadline) => break wake = wake.min(deadline),
                     }
@@ -174,11 +196,16 @@ impl Running {
                 Some(line) if line.starts_with(b"[") => {
                     last_heard = Instant::now();
                     for (slot, frame) in serde_json::from_slice::<Vec<(usize, &RawValue)>>(&line)? {
-                        seats.get_mut(slot).context("it wrote to an empty slot")?.hear(frame.get().as_bytes());
+                        seats
+                            .get_mut(slot)
+                            .context("it wrote to an empty slot")?
+                            .hear(frame.get().as_bytes());
                     }
                 }
                 Some(line) => return notice(&line),
-                None if last_heard.elapsed() >= LONGEST_SILENCE => bail!("it was silent for {LONGEST_SILENCE:?}"),
+                None if last_heard.elapsed() >= LONGEST_SILENCE => {
+                    bail!("it was silent for {LONGEST_SILENCE:?}")
+                }
                 None => {}
             }
         }
@@ -190,9 +217,13 @@ impl Running {
             Some(Received::Message(line)) => Ok(Some(line)),
             Some(Received::Unreadable(refusal)) => Err(refusal.error.into()),
             Some(Received::End(_)) => {
-                let exit =
-                    RUNTIME.block_on(async { tokio::time::timeout(Duration::from_secs(2), self.process.wait()).await });
-                let status = exit.ok().and_then(Result::ok).map_or(String::new(), |status| format!(" ({status})"));
+                let exit = RUNTIME.block_on(async {
+                    tokio::time::timeout(Duration::from_secs(2), self.process.wait()).await
+                });
+                let status = exit
+                    .ok()
+                    .and_then(Result::ok)
+                    .map_or(String::new(), |status| format!(" ({status})"));
                 bail!("it stopped{status}, and printed: {}", last_output(&self.stderr))
             }
             None => Ok(None),
@@ -201,5 +232,6 @@ impl Running {
 }
 
 fn notice(line: &[u8]) -> Result<Notice> {
-    serde_json::from_slice(line).map_err(|_| anyhow!("it printed: {:.500}", String::from_utf8_lossy(line)))
+    serde_json::from_slice(line)
+        .map_err(|_| anyhow!("it printed: {:.500}", String::from_utf8_lossy(line)))
 }

@@ -1,6 +1,6 @@
 //! The words that head a part of a list.
 
-use super::Zone;
+use super::entry::Zone;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Heading {
@@ -40,13 +40,15 @@ const CATEGORIES: [&str; 21] = [
 /// Marks and counts around the words do not matter: `-- Sideboard (15) --`.
 pub fn heading(text: &str) -> Option<Heading> {
     let text = text.to_lowercase();
-    let words = text.split(|letter: char| !letter.is_alphabetic()).filter(|word| !["", "card", "cards"].contains(word));
+    let words = text
+        .split(|letter: char| !letter.is_alphabetic())
+        .filter(|word| !["", "card", "cards"].contains(word));
     let words: Vec<&str> = words.map(|word| word.strip_suffix('s').unwrap_or(word)).collect();
     Some(match words.concat().as_str() {
         "main" | "maindeck" | "mainboard" | "deck" | "decklist" => Heading::Zone(Zone::Main),
         "sideboard" | "side" | "sb" => Heading::Zone(Zone::Sideboard),
-        "maybeboard" | "maybe" | "considering" | "token" | "avatar" | "plane" | "scheme" | "dungeon" | "attraction"
-        | "contraption" | "sticker" => Heading::Zone(Zone::Other),
+        "maybeboard" | "maybe" | "considering" | "token" | "avatar" | "plane" | "scheme"
+        | "dungeon" | "attraction" | "contraption" | "sticker" => Heading::Zone(Zone::Other),
         "commander" | "companion" => Heading::Leader,
         "metadata" | "general" | "shop" | "quest" | "duel" | "about" => Heading::Notes,
         "" if !text.contains("card") => return None,

@@ -1,5 +1,6 @@
 //! Reads a deck list as any common program saves it, or as a person types it. The content tells the format.
 
+mod entry;
 mod headings;
 mod names;
 mod rows;
@@ -12,24 +13,8 @@ use std::io::Read;
 use encoding_rs::{UTF_8, WINDOWS_1252};
 use serde::Serialize;
 
-use super::DeckError;
-
-pub const MAX_FILE_BYTES: u64 = 1 << 20;
-pub const MAX_CARDS: u32 = 10_000;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Zone {
-    Main,
-    Sideboard,
-    /// Such as a commander, or a maybeboard.
-    Other,
-}
-
-struct Entry {
-    zone: Zone,
-    count: u32,
-    name: String,
-}
+use self::entry::Entry;
+use super::error::{DeckError, MAX_CARDS, MAX_FILE_BYTES};
 
 /// Card name to count, in each zone.
 #[derive(Debug, Default, PartialEq, Serialize)]
@@ -47,7 +32,8 @@ impl List {
     /// `-` is standard input.
     pub fn open(path: &str) -> Result<Self, DeckError> {
         let mut bytes = Vec::new();
-        let mut read = |source: &mut dyn Read| source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes);
+        let mut read =
+            |source: &mut dyn Read| source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes);
         let outcome = if path == "-" {
             read(&mut std::io::stdin())
         } else {
@@ -56,7 +42,9 @@ impl List {
         outcome.map_err(|error| DeckError::Unreadable(path.to_owned(), error))?;
         let list = Self::read(&bytes)?;
         list.title.iter().for_each(|title| {
-            tracing::info!("`{title:.80}` is taken for the deck's name. If it is a card, give it a count")
+            tracing::info!(
+                "`{title:.80}` is taken for the deck's name. If it is a card, give it a count"
+            )
         });
         Ok(list)
     }
@@ -91,21 +79,12 @@ impl List {
         let (mut list, mut spellings) = (Self::default(), BTreeMap::new());
         for Entry { zone, count, name } in entries.into_iter().filter(|entry| entry.count > 0) {
             let name = spellings.entry(name.to_lowercase()).or_insert(name).clone();
-            *[&mut list.main, &mut list.sideboard, &mut list.other][zone as usize].entry(name).or_default() += count;
+            *[&mut list.main, &mut list.sideboard, &mut list.other][zone as usize]
+                .entry(name)
+                .or_default() += count;
         }
         if list.main.is_empty() { Err(DeckError::Empty) } else { Ok(list) }
     }
-}
-
-/// A count such as `4`, `4x`, or a spreadsheet's `4.0`. One too large to hold is over the limit anyway.
-fn count(text: &str) -> Option<u32> {
-    let digits = text.trim().trim_matches(['x', 'X', '×']);
-    let digits = [".0", ".00"].iter().find_map(|zeros| digits.strip_suffix(zeros)).unwrap_or(digits);
-    (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())).then(|| digits.parse().unwrap_or(u32::MAX))
-}
-
-fn bad_line(number: usize, line: &str) -> DeckError {
-    DeckError::BadLine(number, line.trim().to_owned())
 }
 
 #[cfg(test)]

@@ -38,8 +38,9 @@ fn every_format_gives_the_clean_list() {
 #[test]
 fn every_encoding_gives_the_clean_list() {
     let text = "1 Lim-Dûl’s Vault\n2 Æther Vial";
-    let wide =
-        |order: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(order).collect::<Vec<u8>>();
+    let wide = |order: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{text}").encode_utf16().flat_map(order).collect::<Vec<u8>>()
+    };
     for bytes in [
         wide(u16::to_le_bytes),
         wide(u16::to_be_bytes),
@@ -80,27 +81,42 @@ fn odd_names_stay_whole_and_case_does_not_make_two_cards() {
         "B.F.M. (Big Furry Monster)",
         "Conspiracy",
     ] {
-        assert_eq!(read(&format!("2 {name}\n1 {}", name.to_uppercase())).main, [(name.to_owned(), 3)].into());
+        assert_eq!(
+            read(&format!("2 {name}\n1 {}", name.to_uppercase())).main,
+            [(name.to_owned(), 3)].into()
+        );
     }
 }
 
 #[test]
 fn commanders_and_maybeboards_are_kept_apart() {
-    let list =
-        read("// COMMANDER\n1 Chief\n\n9 Shock\n1 Second [Commander{top}]\n// MAYBEBOARD\n1 Perhaps\n\n1 Possibly");
+    let list = read(
+        "// COMMANDER\n1 Chief\n\n9 Shock\n1 Second [Commander{top}]\n// MAYBEBOARD\n1 Perhaps\n\n1 Possibly",
+    );
     assert_eq!((sizes(&list), list.other.len()), ([9, 0], 4));
 }
 
 #[test]
 fn a_line_that_cannot_be_read_is_named() {
-    let third_lines = ["4", "-1 Shock", "2.5 Shock", "2,5 Shock", "4Shock", "4 ???", "see http://example.com/?a=b"];
+    let third_lines = [
+        "4",
+        "-1 Shock",
+        "2.5 Shock",
+        "2,5 Shock",
+        "4Shock",
+        "4 ???",
+        "see http://example.com/?a=b",
+    ];
     let others = [
         "count,name\n4,Shock\nmany,Smash",
         "count,name\n4,Shock\n1,Jace, Beleren",
         "<Deck>\n\n<Cards Name='Shock'/></Deck>",
     ];
-    for text in
-        third_lines.map(|line| format!("4 Mountain\n\n{line}\n4 Smash")).iter().map(String::as_str).chain(others)
+    for text in third_lines
+        .map(|line| format!("4 Mountain\n\n{line}\n4 Smash"))
+        .iter()
+        .map(String::as_str)
+        .chain(others)
     {
         assert!(
             matches!(List::read(text.as_bytes()), Err(DeckError::BadLine(3, _))),

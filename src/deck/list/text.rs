@@ -1,11 +1,12 @@
 //! Lists with a card on each line: Arena, MTGO, Forge, XMage, Apprentice, Workstation, Moxfield, Archidekt and typed ones.
 
+use super::entry::{Entry, Zone, bad_line, count};
 use super::headings::{Heading, heading, zone};
 use super::names::{printed_name, tidy};
-use super::{Entry, Zone, bad_line, count};
-use crate::deck::DeckError;
+use crate::deck::error::{DeckError, MAX_CARDS};
 
-const FIELDS: [&str; 8] = ["name", "deck name", "title", "author", "format", "description", "date", "source"];
+const FIELDS: [&str; 8] =
+    ["name", "deck name", "title", "author", "format", "description", "date", "source"];
 const USUAL_SIDEBOARD: u64 = 15;
 
 enum Line {
@@ -35,7 +36,8 @@ pub fn read(text: &str) -> Result<(Option<String>, Vec<Entry>), DeckError> {
         match line {
             Some(Line::Heading(Heading::Category) | Line::Blank) => {
                 let is_heading = matches!(line, Some(Line::Heading(_)));
-                let leader_is_listed = part == Heading::Leader && (next_group.is_none() || is_heading);
+                let leader_is_listed =
+                    part == Heading::Leader && (next_group.is_none() || is_heading);
                 if leader_is_listed || (has_only_a_sideboard && size(&entries) >= USUAL_SIDEBOARD) {
                     part = Heading::Zone(Zone::Main);
                 }
@@ -55,7 +57,7 @@ pub fn read(text: &str) -> Result<(Option<String>, Vec<Entry>), DeckError> {
                     count: card.count.unwrap_or(1),
                     name: card.name,
                 });
-                if entries.len() > super::MAX_CARDS as usize {
+                if entries.len() > MAX_CARDS as usize {
                     return Err(DeckError::TooManyCards);
                 }
             }
@@ -68,26 +70,38 @@ pub fn read(text: &str) -> Result<(Option<String>, Vec<Entry>), DeckError> {
 }
 
 fn size(entries: &[Entry]) -> u64 {
-    entries.iter().filter(|entry| entry.zone != Zone::Other).map(|entry| u64::from(entry.count)).sum()
+    entries
+        .iter()
+        .filter(|entry| entry.zone != Zone::Other)
+        .map(|entry| u64::from(entry.count))
+        .sum()
 }
 
 /// A first line that is no card we know, and has no count although every card has one. A year is no count.
 fn title_index(lines: &[(usize, &str, Option<Line>)]) -> Option<usize> {
-    let first = lines.iter().position(|(.., line)| !matches!(line, Some(Line::Blank | Line::Comment)))?;
+    let first =
+        lines.iter().position(|(.., line)| !matches!(line, Some(Line::Blank | Line::Comment)))?;
     let rest = || lines[first + 1..].iter().map(|(.., line)| line);
-    let is_uncounted = |line: &Option<Line>| matches!(line, Some(Line::Card(CardLine { count: None, .. })));
+    let is_uncounted =
+        |line: &Option<Line>| matches!(line, Some(Line::Card(CardLine { count: None, .. })));
     let comes_before_a_heading = matches!(
         rest().find(|line| !matches!(line, Some(Line::Blank))),
         Some(Some(Line::Heading(Heading::Notes | Heading::Zone(Zone::Main))))
     );
     let may_be_title = match &lines[first] {
         (.., Some(Line::Card(card))) => {
-            printed_name(&card.name).is_none() && card.count.is_none_or(|year| (1993..2100).contains(&year))
+            printed_name(&card.name).is_none()
+                && card.count.is_none_or(|year| (1993..2100).contains(&year))
         }
-        (_, text, None) => !text.trim_start().starts_with(|first: char| first.is_ascii_digit() || first == '-'),
+        (_, text, None) => {
+            !text.trim_start().starts_with(|first: char| first.is_ascii_digit() || first == '-')
+        }
         _ => false,
     };
-    (may_be_title && (comes_before_a_heading || !rest().any(is_uncounted)) && rest().next().is_some()).then_some(first)
+    (may_be_title
+        && (comes_before_a_heading || !rest().any(is_uncounted))
+        && rest().next().is_some())
+    .then_some(first)
 }
 
 /// Without any other mark, a blank line sets off a sideboard where the sizes leave no doubt of it.
@@ -99,11 +113,16 @@ fn find_unmarked_sideboard(entries: &mut [Entry], groups: &[(usize, bool)]) {
     let (before, last) = entries.split_at_mut(start);
     let sideboard = match (size(before), size(last), groups.len()) {
         (before, last, _) if before + last == 60 => return,
-        (40 | 60, _, 2) | (40.., ..=USUAL_SIDEBOARD, 2) | (40 | 60.., ..=USUAL_SIDEBOARD, _) => last,
+        (40 | 60, _, 2) | (40.., ..=USUAL_SIDEBOARD, 2) | (40 | 60.., ..=USUAL_SIDEBOARD, _) => {
+            last
+        }
         (..=USUAL_SIDEBOARD, 60.., 2) => before,
         _ => return,
     };
-    sideboard.iter_mut().filter(|entry| entry.zone == Zone::Main).for_each(|entry| entry.zone = Zone::Sideboard);
+    sideboard
+        .iter_mut()
+        .filter(|entry| entry.zone == Zone::Main)
+        .for_each(|entry| entry.zone = Zone::Sideboard);
 }
 
 /// `None` if it cannot be read.
@@ -113,11 +132,15 @@ fn parse(line: &str) -> Option<Line> {
         return Some(Line::Blank);
     }
     let is_comment = line.starts_with('#') || line.starts_with("//");
-    let field = line.split_once([':', '=']).filter(|(field, _)| FIELDS.contains(&&*field.trim().to_lowercase()));
+    let field = line
+        .split_once([':', '='])
+        .filter(|(field, _)| FIELDS.contains(&&*field.trim().to_lowercase()));
     let card = card(line);
     // Conspiracy is a card, and a heading only in a Forge file's brackets.
-    let bracketed =
-        line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).filter(|inside| !inside.contains('['));
+    let bracketed = line
+        .strip_prefix('[')
+        .and_then(|rest| rest.strip_suffix(']'))
+        .filter(|inside| !inside.contains('['));
     match heading(line) {
         Some(Heading::Notes) if is_comment => Some(Line::Comment),
         Some(heading) => Some(Line::Heading(heading)),
@@ -137,21 +160,33 @@ fn parse(line: &str) -> Option<Line> {
 fn is_own_category(line: &str) -> bool {
     let counted = line.strip_suffix(')').and_then(|rest| rest.rsplit_once('('));
     line.ends_with(':')
-        || counted.is_some_and(|(name, number)| count(number).is_some() && printed_name(name.trim()).is_none())
+        || counted.is_some_and(|(name, number)| {
+            count(number).is_some() && printed_name(name.trim()).is_none()
+        })
 }
 
 fn card(line: &str) -> Option<CardLine> {
-    let sideboarded = line.get(..3).filter(|start| start.eq_ignore_ascii_case("sb:")).map(|_| &line[3..]);
+    let sideboarded =
+        line.get(..3).filter(|start| start.eq_ignore_ascii_case("sb:")).map(|_| &line[3..]);
     let line = sideboarded.unwrap_or(line).trim();
-    let line = ["- ", "* ", "• "].iter().find_map(|bullet| line.strip_prefix(bullet)).unwrap_or(line).trim_start();
+    let line = ["- ", "* ", "• "]
+        .iter()
+        .find_map(|bullet| line.strip_prefix(bullet))
+        .unwrap_or(line)
+        .trim_start();
     let (copies, rest) = split_count(line)?;
     let rest = rest.trim();
     let rest = rest.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(rest);
     // XMage and Workstation put the set first.
-    let rest = rest.strip_prefix('[').and_then(|rest| rest.split_once(']')).map_or(rest, |(_, rest)| rest);
+    let rest =
+        rest.strip_prefix('[').and_then(|rest| rest.split_once(']')).map_or(rest, |(_, rest)| rest);
     let ends = [rest.find(['|', '[', '*', '^', '<', '#']), set_code(rest)];
     let (name, marks) = rest.split_at(ends.into_iter().flatten().min().unwrap_or(rest.len()));
-    let tags = marks.split('[').skip(1).flat_map(|tags| tags.split(']').next()).flat_map(|tags| tags.split(','));
+    let tags = marks
+        .split('[')
+        .skip(1)
+        .flat_map(|tags| tags.split(']').next())
+        .flat_map(|tags| tags.split(','));
     // Archidekt's categories are the user's own, so only its three zones count.
     let named = tags
         .filter(|tag| tag.contains("oard") || tag.contains("ommander"))
@@ -173,7 +208,13 @@ fn split_count(line: &str) -> Option<(Option<u32>, &str)> {
         let is_fraction = rest.split(separates).next().is_some_and(|word| count(word).is_some())
             && line[first.len()..].starts_with(',');
         return (!is_fraction).then(|| {
-            (Some(copies), ["x ", "X ", "× "].iter().find_map(|times| rest.strip_prefix(times)).unwrap_or(rest))
+            (
+                Some(copies),
+                ["x ", "X ", "× "]
+                    .iter()
+                    .find_map(|times| rest.strip_prefix(times))
+                    .unwrap_or(rest),
+            )
         });
     }
     if first.starts_with(|digit: char| digit.is_ascii_digit()) {
@@ -194,7 +235,8 @@ fn split_count(line: &str) -> Option<(Option<u32>, &str)> {
 /// Where a code such as `(M10)` begins. Longer words in brackets are part of a name.
 fn set_code(text: &str) -> Option<usize> {
     let is_code = |inside: &str| {
-        inside.len() <= 8 && inside.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
+        inside.len() <= 8
+            && inside.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
     };
     text.match_indices('(')
         .map(|(at, _)| at)

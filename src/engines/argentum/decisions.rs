@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 use super::frames::CardView;
 use super::memory::Memory;
 use super::plays::spread;
-use crate::deck::oracle::{CardFacts, mana_value, symbols_after};
+use crate::card_text::oracle::{CardFacts, mana_value, symbols_after};
 use crate::engines::board::{Board, Zone};
 use crate::engines::dialogue::{Asked, Dialogue, Stop};
 use crate::engines::json::{count, list, text, texts};
@@ -32,7 +32,8 @@ fn offers_madness(decision: &Value) -> bool {
 /// The board with the cards that the decision shows, and with the spell that asks on the stack.
 fn scene(memory: &Memory, decision: &Value) -> Board {
     let mut board = memory.board();
-    let shown = ["cardInfo", "cards"].into_iter().filter_map(|field| decision[field].as_object()).flatten();
+    let shown =
+        ["cardInfo", "cards"].into_iter().filter_map(|field| decision[field].as_object()).flatten();
     for (id, card) in shown.filter_map(|(id, card)| Some((id, CardView::deserialize(card).ok()?))) {
         board.show(id, &card.to_card(&memory.state.player));
     }
@@ -69,7 +70,13 @@ fn response(dialogue: &mut Dialogue, board: &Board, decision: &Value) -> Asked<V
         }
         "SelectCardsDecision" | "SearchLibraryDecision" => {
             let (kind, options) = (selection_kind(decision), texts(&decision["options"]));
-            let cards = steps::cards(dialogue, board, &kind, &options, range("minSelections", "maxSelections"))?;
+            let cards = steps::cards(
+                dialogue,
+                board,
+                &kind,
+                &options,
+                range("minSelections", "maxSelections"),
+            )?;
             json!({"type": "CardsSelectedResponse", "selectedCards": cards})
         }
         "ChooseTargetsDecision" => {
@@ -77,7 +84,13 @@ fn response(dialogue: &mut Dialogue, board: &Board, decision: &Value) -> Asked<V
             for requirement in list(&decision["targetRequirements"]) {
                 let index = count(&requirement["index"]).to_string();
                 let range = count(&requirement["minTargets"])..=count(&requirement["maxTargets"]);
-                let targets = steps::targets(dialogue, board, &texts(&decision["legalTargets"][&index]), range, false)?;
+                let targets = steps::targets(
+                    dialogue,
+                    board,
+                    &texts(&decision["legalTargets"][&index]),
+                    range,
+                    false,
+                )?;
                 chosen.insert(index, targets.into());
             }
             json!({"type": "TargetsResponse", "selectedTargets": chosen})
@@ -88,9 +101,11 @@ fn response(dialogue: &mut Dialogue, board: &Board, decision: &Value) -> Asked<V
         "ChooseModeDecision" => {
             let available: Vec<&Value> =
                 list(&decision["modes"]).iter().filter(|mode| mode["available"] != false).collect();
-            let modes: Vec<Mode> = available.iter().map(|mode| Mode::once(text(&mode["text"]))).collect();
+            let modes: Vec<Mode> =
+                available.iter().map(|mode| Mode::once(text(&mode["text"]))).collect();
             let picked = steps::modes(dialogue, board, &modes, range("minModes", "maxModes"))?;
-            let indices: Vec<&Value> = picked.into_iter().map(|index| &available[index]["index"]).collect();
+            let indices: Vec<&Value> =
+                picked.into_iter().map(|index| &available[index]["index"]).collect();
             json!({"type": "ModesChosenResponse", "selectedModes": indices})
         }
         "BudgetModalDecision" => {
@@ -109,20 +124,24 @@ fn response(dialogue: &mut Dialogue, board: &Board, decision: &Value) -> Asked<V
         }
         "ChooseReplacementDecision" => {
             let from = steps::one_mode(dialogue, board, &texts(&decision["fromOptions"]))?;
-            let mut allowed: Vec<usize> = list(&decision["allowedToByFrom"][from]).iter().map(count).collect();
+            let mut allowed: Vec<usize> =
+                list(&decision["allowedToByFrom"][from]).iter().map(count).collect();
             if allowed.is_empty() {
                 allowed.extend(0..list(&decision["toOptions"]).len());
             }
-            let words: Vec<&str> = allowed.iter().map(|&index| text(&decision["toOptions"][index])).collect();
+            let words: Vec<&str> =
+                allowed.iter().map(|&index| text(&decision["toOptions"][index])).collect();
             let to = allowed[steps::one_mode(dialogue, board, &words)?];
             json!({"type": "ReplacementChosenResponse", "fromIndex": from, "toIndex": to})
         }
         "ChooseNumberDecision" => {
-            let [least, most] = ["minValue", "maxValue"].map(|bound| decision[bound].as_i64().unwrap_or(0));
+            let [least, most] =
+                ["minValue", "maxValue"].map(|bound| decision[bound].as_i64().unwrap_or(0));
             json!({"type": "NumberChosenResponse", "number": steps::number(dialogue, board, least..=most)?})
         }
         "SelectManaSourcesDecision" => {
-            let pay = decision["canDecline"] != true || steps::yes_or_no(dialogue, board, Kind::Confirm)?;
+            let pay =
+                decision["canDecline"] != true || steps::yes_or_no(dialogue, board, Kind::Confirm)?;
             let pay = pay && dialogue.first_of(vec![true, false])?;
             json!({"type": "ManaSourcesSelectedResponse", "autoPay": pay, "declined": !pay})
         }
@@ -143,7 +162,9 @@ fn option(dialogue: &mut Dialogue, board: &Board, decision: &Value) -> Asked<usi
     let modes = options.strip_suffix(&["Done".to_owned()]).unwrap_or(&options);
     match OptionalCosts::among(modes.iter().map(String::as_str), board) {
         Some(costs) => costs.choose_without_declining(dialogue, board),
-        None if text(&decision["prompt"]).contains("(1 of ") => steps::one_mode(dialogue, board, modes),
+        None if text(&decision["prompt"]).contains("(1 of ") => {
+            steps::one_mode(dialogue, board, modes)
+        }
         None => steps::one_mode(dialogue, board, &options),
     }
 }
@@ -151,19 +172,29 @@ fn option(dialogue: &mut Dialogue, board: &Board, decision: &Value) -> Asked<usi
 /// Orders stay as they are, damage goes as the engine suggests, and amounts and piles are divided evenly.
 fn chore(decision: &Value) -> Option<Value> {
     Some(match text(&decision["type"]) {
-        "OrderObjectsDecision" => json!({"type": "OrderedResponse", "orderedObjects": decision["objects"]}),
-        "ReorderLibraryDecision" => json!({"type": "OrderedResponse", "orderedObjects": decision["cards"]}),
+        "OrderObjectsDecision" => {
+            json!({"type": "OrderedResponse", "orderedObjects": decision["objects"]})
+        }
+        "ReorderLibraryDecision" => {
+            json!({"type": "OrderedResponse", "orderedObjects": decision["cards"]})
+        }
         "AssignDamageDecision" => {
             json!({"type": "DamageAssignmentResponse", "assignments": decision["defaultAssignments"]})
         }
         "CombatResolutionDecision" => {
-            let own = list(&decision["edges"]).iter().filter(|edge| edge["editableBy"] == decision["playerId"]);
-            let edges: Vec<Value> = own.map(|edge| json!({"edgeId": edge["id"], "amount": edge["amount"]})).collect();
+            let own = list(&decision["edges"])
+                .iter()
+                .filter(|edge| edge["editableBy"] == decision["playerId"]);
+            let edges: Vec<Value> =
+                own.map(|edge| json!({"edgeId": edge["id"], "amount": edge["amount"]})).collect();
             json!({"type": "CombatResolutionResponse", "edges": edges})
         }
         "DistributeDecision" => {
-            let limit = |id: &str| decision["maxPerTarget"][id].as_u64().map_or(usize::MAX, |most| most as usize);
-            let shares = spread(count(&decision["totalAmount"]), &texts(&decision["targets"]), limit);
+            let limit = |id: &str| {
+                decision["maxPerTarget"][id].as_u64().map_or(usize::MAX, |most| most as usize)
+            };
+            let shares =
+                spread(count(&decision["totalAmount"]), &texts(&decision["targets"]), limit);
             json!({"type": "DistributionResponse", "distribution": shares})
         }
         "SplitPilesDecision" => {

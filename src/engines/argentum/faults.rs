@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use crate::deck::oracle::{CardFacts, plain_text, sacrifice_cost};
+use crate::card_text::oracle::{CardFacts, plain_text, sacrifice_cost};
 use crate::engines::board::{Board, Zone};
 use crate::engines::json::{text, texts};
 use crate::protocol::{Phase, State};
@@ -41,7 +41,9 @@ impl LateReturns {
         match text(&event["type"]) {
             "turnChanged" => self.discarded_late.clear(),
             "cardDiscarded" if cards_drawn >= 3 => _ = self.discarded_late.insert(id.to_owned()),
-            "permanentEntered" if self.discarded_late.contains(id) => _ = self.returned.insert(id.to_owned()),
+            "permanentEntered" if self.discarded_late.contains(id) => {
+                _ = self.returned.insert(id.to_owned())
+            }
             "permanentEntered" => _ = self.returned.remove(id),
             _ => {}
         }
@@ -58,10 +60,14 @@ impl LateReturns {
 /// The sacrifice in a flashback cost such as Lava Dart's, as the engine would have advertised it.
 pub fn unadvertised_cost(offer: &Value, board: &Board) -> Option<Value> {
     let text = plain_text(board.card(text(&offer["action"]["cardId"])).text());
-    let price = text.split_once("flashback—").filter(|_| offer["actionType"] == "CastWithFlashback")?.1;
+    let price =
+        text.split_once("flashback—").filter(|_| offer["actionType"] == "CastWithFlashback")?.1;
     let (count, kind) = sacrifice_cost(price.split('.').next()?)?;
-    let fitting =
-        board.objects_in(Zone::Battlefield).filter(|own| own.own && own.card.types().to_lowercase().contains(kind));
+    let fitting = board
+        .objects_in(Zone::Battlefield)
+        .filter(|own| own.own && own.card.types().to_lowercase().contains(kind));
     let ids: Vec<&String> = fitting.map(|own| &own.id).collect();
-    Some(json!({"costType": "SacrificePermanent", "validSacrificeTargets": ids, "sacrificeCount": count}))
+    Some(
+        json!({"costType": "SacrificePermanent", "validSacrificeTargets": ids, "sacrificeCount": count}),
+    )
 }

@@ -131,7 +131,11 @@ impl GameState {
             self.cards.remove(&id);
         }
         self.cards.extend(changes.added_cards.into_iter().chain(changes.updated_cards).flatten());
-        let zones = changes.updated_zones.into_iter().flatten().filter(|zone| zone.zone_id.zone_type != "Library");
+        let zones = changes
+            .updated_zones
+            .into_iter()
+            .flatten()
+            .filter(|zone| zone.zone_id.zone_type != "Library");
         self.zones.extend(zones.map(|zone| (zone.zone_id, zone.card_ids)));
         self.players = changes.players;
         self.winner = changes.winner_id.or(self.winner.take());
@@ -155,25 +159,25 @@ fn replace<T>(field: &mut T, change: Option<T>) {
 
 impl CardView {
     pub fn to_card(&self, viewer: &str) -> Card {
-        let [type_line, cost, text] =
-            [&self.type_line, &self.mana_cost, &self.oracle_text].map(|field| field.as_deref().unwrap_or_default());
-        let source = [" trigger", " ability"].iter().find_map(|suffix| self.name.strip_suffix(suffix));
+        let [type_line, cost, text] = [&self.type_line, &self.mana_cost, &self.oracle_text]
+            .map(|field| field.as_deref().unwrap_or_default());
+        let source =
+            [" trigger", " ability"].iter().find_map(|suffix| self.name.strip_suffix(suffix));
         let card = if self.is_face_down && self.controller_id != viewer {
             face_down(self.power.is_some())
         } else {
             let name = source.filter(|_| type_line.ends_with("Ability")).unwrap_or(&self.name);
             described(name, [type_line, cost, text], self.keywords.iter().map(String::as_str))
         };
-        Card {
-            ability: type_line.ends_with("Ability"),
-            tapped: self.is_tapped,
-            summoning_sick: self.has_summoning_sickness,
-            attacking: self.is_attacking,
-            blocking: self.blocking_target.clone(),
-            power: self.power.or(card.power),
-            toughness: self.toughness.or(card.toughness),
-            counters: self.counters.clone(),
-            ..card
-        }
+        let power = self.power.or(card.power);
+        let toughness = self.toughness.or(card.toughness);
+        card.with_ability(type_line.ends_with("Ability"))
+            .with_tapped(self.is_tapped)
+            .with_summoning_sick(self.has_summoning_sickness)
+            .with_attacking(self.is_attacking)
+            .with_blocking(self.blocking_target.clone())
+            .with_power(power)
+            .with_toughness(toughness)
+            .with_counters(self.counters.clone())
     }
 }

@@ -43,7 +43,13 @@ enum Stage {
 
 impl Lobby {
     pub fn new(booking: Booking, deck: Deck) -> Self {
-        Self { booking, deck, token: None, stage: Stage::Connecting { playing: false }, to_send: VecDeque::new() }
+        Self {
+            booking,
+            deck,
+            token: None,
+            stage: Stage::Connecting { playing: false },
+            to_send: VecDeque::new(),
+        }
     }
 
     pub fn is_playing(&self) -> bool {
@@ -52,7 +58,9 @@ impl Lobby {
 
     pub fn handle_connected(&mut self) {
         self.stage = Stage::Connecting { playing: self.is_playing() };
-        self.to_send = [json!({"type": "connect", "playerName": self.booking.name, "token": self.token})].into();
+        self.to_send =
+            [json!({"type": "connect", "playerName": self.booking.name, "token": self.token})]
+                .into();
     }
 
     pub fn handle_message(&mut self, message: &Value) -> Option<Event> {
@@ -70,16 +78,23 @@ impl Lobby {
                 self.stage = Stage::Inside;
                 self.prepare();
                 let code = text(&message["lobbyId"]).to_owned();
-                return matches!(self.booking.company, Company::Guest).then_some(Event::AwaitingOpponent(code));
+                return matches!(self.booking.company, Company::Guest)
+                    .then_some(Event::AwaitingOpponent(code));
             }
             "gameStarted" => self.stage = Stage::Playing,
-            "quickGameLobbyClosed" => return lost(format!("the lobby was closed: {}", text(&message["reason"]))),
+            "quickGameLobbyClosed" => {
+                return lost(format!("the lobby was closed: {}", text(&message["reason"])));
+            }
             "sessionReplaced" => return lost("another connection has taken this seat".into()),
             "error" => {
                 let cause = format!("the server refused: {}", text(&message["message"]));
                 let bad_deck = message["code"] == "INVALID_DECK" || cause.contains("deck rejected");
                 let bad_input = bad_deck || message["code"] == "GAME_NOT_FOUND";
-                return if bad_input { Some(Event::Unseated(Unseated::BadInput(cause))) } else { lost(cause) };
+                return if bad_input {
+                    Some(Event::Unseated(Unseated::BadInput(cause)))
+                } else {
+                    lost(cause)
+                };
             }
             _ => {}
         }
@@ -91,7 +106,8 @@ impl Lobby {
             let spec = json!({"type": "deck", "deckList": deck.choice()});
             self.to_send.push_back(json!({"type": "setQuickGameAiDeck", "spec": spec}));
         }
-        self.to_send.push_back(json!({"type": "submitQuickGameLobbyDeck", "deckList": self.deck.choice()}));
+        self.to_send
+            .push_back(json!({"type": "submitQuickGameLobbyDeck", "deckList": self.deck.choice()}));
         self.to_send.push_back(json!({"type": "setQuickGameLobbyReady", "ready": true}));
     }
 
@@ -104,7 +120,9 @@ impl Lobby {
         self.stage = Stage::Entering;
         Some(match &self.booking.company {
             Company::Host(code) => json!({"type": "joinQuickGameLobby", "lobbyId": code}),
-            company => json!({"type": "createQuickGameLobby", "vsAi": matches!(company, Company::Ai(_))}),
+            company => {
+                json!({"type": "createQuickGameLobby", "vsAi": matches!(company, Company::Ai(_))})
+            }
         })
     }
 }

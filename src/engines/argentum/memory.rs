@@ -6,13 +6,19 @@ use serde_json::Value;
 
 use super::faults::LateReturns;
 use super::frames::{CardView, Changes, GameState, OpeningHand};
-use crate::deck::oracle::amount_after;
+use crate::card_text::oracle::amount_after;
 use crate::engines::board::{Board, Object, PlotTurns, Zone, own_turn};
 use crate::engines::json::{count, text};
-use crate::protocol::{Card, ManaPool, Opponent, Phase, State};
+use crate::protocol::{ManaPool, Opponent, Phase, State};
 
-const COLORS: [(&str, &str); 6] =
-    [("white", "W"), ("blue", "U"), ("black", "B"), ("red", "R"), ("green", "G"), ("colorless", "C")];
+const COLORS: [(&str, &str); 6] = [
+    ("white", "W"),
+    ("blue", "U"),
+    ("black", "B"),
+    ("red", "R"),
+    ("green", "G"),
+    ("colorless", "C"),
+];
 
 #[derive(Default)]
 pub struct Memory {
@@ -51,8 +57,10 @@ impl Memory {
                 "spellCast" if event["isYours"] == true => self.spells_cast += 1,
                 // Several cards make one event, which counts them only in its English.
                 "cardDrawn" if event["isYours"] == true => {
-                    let several = text(&event["description"]).split_once(" cards").map(|(start, _)| start);
-                    self.cards_drawn += several.and_then(|start| amount_after(start, "You drew ")).unwrap_or(1);
+                    let several =
+                        text(&event["description"]).split_once(" cards").map(|(start, _)| start);
+                    self.cards_drawn +=
+                        several.and_then(|start| amount_after(start, "You drew ")).unwrap_or(1);
                 }
                 _ => {}
             }
@@ -67,8 +75,10 @@ impl Memory {
     }
 
     pub fn opening_board(&self, hand: &[String]) -> Board {
-        let facts =
-            State { phase: Phase::Upkeep, active: self.on_the_play, mulligans: self.mulligans, ..State::default() };
+        let facts = State::default()
+            .with_phase(Phase::Upkeep)
+            .with_active(self.on_the_play)
+            .with_mulligans(self.mulligans);
         let held = |id: &String| {
             let card = self.last_seen.get(id).cloned().unwrap_or_default().to_card("");
             Object { id: id.clone(), zone: Zone::Hand, own: true, card }
@@ -78,30 +88,48 @@ impl Memory {
 
     pub fn board(&self) -> Board {
         let state = &self.state;
-        let own = state.players.iter().find(|player| player.player_id == state.player).cloned().unwrap_or_default();
-        let other = state.players.iter().find(|player| player.player_id != state.player).cloned().unwrap_or_default();
+        let own = state
+            .players
+            .iter()
+            .find(|player| player.player_id == state.player)
+            .cloned()
+            .unwrap_or_default();
+        let other = state
+            .players
+            .iter()
+            .find(|player| player.player_id != state.player)
+            .cloned()
+            .unwrap_or_default();
         let active = state.active_player == state.player;
-        let facts = State {
-            turn: own_turn(state.turn, active),
-            phase: phase(&state.step),
-            active,
-            life: own.life,
-            land_played: active && own.lands_played_this_turn > 0,
-            cards_drawn: self.cards_drawn,
-            spells_cast: self.spells_cast,
-            mulligans: self.mulligans,
-            mana_pool: ManaPool::of(COLORS.map(|(name, symbol)| (symbol.into(), count(&own.mana_pool[name]) as u32))),
-            opponent: Opponent { life: other.life, hand_size: other.hand_size, ..Opponent::default() },
-            ..State::default()
-        };
-        Board::new(facts, [own.player_id, other.player_id], self.objects())
-            .in_combat_step(state.step == "DECLARE_BLOCKERS", ["COMBAT_DAMAGE", "END_COMBAT"].contains(&&*state.step))
+        let facts = State::default()
+            .with_turn(own_turn(state.turn, active))
+            .with_phase(phase(&state.step))
+            .with_active(active)
+            .with_life(own.life)
+            .with_land_played(active && own.lands_played_this_turn > 0)
+            .with_cards_drawn(self.cards_drawn)
+            .with_spells_cast(self.spells_cast)
+            .with_mulligans(self.mulligans)
+            .with_mana_pool(ManaPool::of(
+                COLORS.map(|(name, symbol)| (symbol.into(), count(&own.mana_pool[name]) as u32)),
+            ))
+            .with_opponent(
+                Opponent::default().with_life(other.life).with_hand_size(other.hand_size),
+            );
+        Board::new(facts, [own.player_id, other.player_id], self.objects()).in_combat_step(
+            state.step == "DECLARE_BLOCKERS",
+            ["COMBAT_DAMAGE", "END_COMBAT"].contains(&&*state.step),
+        )
     }
 
     fn objects(&self) -> Vec<Object> {
         let mut objects: Vec<Object> = Vec::new();
-        for (place, id) in self.state.zones.iter().flat_map(|(place, ids)| ids.iter().map(move |id| (place, id))) {
-            let Some(view) = self.state.cards.get(id).filter(|view| !view.is_phased_out) else { continue };
+        for (place, id) in
+            self.state.zones.iter().flat_map(|(place, ids)| ids.iter().map(move |id| (place, id)))
+        {
+            let Some(view) = self.state.cards.get(id).filter(|view| !view.is_phased_out) else {
+                continue;
+            };
             let zone = match place.zone_type.as_str() {
                 "Battlefield" => Zone::Battlefield,
                 "Stack" => Zone::Stack,
@@ -112,11 +140,20 @@ impl Memory {
                 "Exile" => Zone::Exile,
                 _ => Zone::Elsewhere,
             };
-            let holder =
-                if matches!(zone, Zone::Battlefield | Zone::Stack) { &view.controller_id } else { &place.owner_id };
-            let card = Card { plotted: self.plots.of(id, self.state.turn), ..view.to_card(&self.state.player) };
+            let holder = if matches!(zone, Zone::Battlefield | Zone::Stack) {
+                &view.controller_id
+            } else {
+                &place.owner_id
+            };
+            let card =
+                view.to_card(&self.state.player).with_plotted(self.plots.of(id, self.state.turn));
             if !objects.iter().any(|other| other.id == *id) {
-                objects.push(Object { id: id.clone(), zone, own: *holder == self.state.player, card });
+                objects.push(Object {
+                    id: id.clone(),
+                    zone,
+                    own: *holder == self.state.player,
+                    card,
+                });
             }
         }
         objects

@@ -6,7 +6,7 @@ use super::declarations::{attack, block};
 use super::faults;
 use super::frames::GameState;
 use super::memory::Memory;
-use crate::deck::oracle::{CardFacts, mana_value};
+use crate::card_text::oracle::{CardFacts, mana_value};
 use crate::engines::board::{Board, Zone};
 use crate::engines::dialogue::{Asked, Dialogue, Stop};
 use crate::engines::json::{count, fields, list, text, texts};
@@ -27,14 +27,25 @@ pub fn choose(dialogue: &mut Dialogue, memory: &Memory, offers: &[Value]) -> Ask
     let (board, state) = (memory.board(), &memory.state);
     let of_type = |wanted: &str| offers.iter().find(|offer| offer["actionType"] == wanted);
     if let Some(offer) = of_type("DeclareAttackers") {
-        return attack(dialogue, &board, &memory.late_returns.rightful(&offer["validAttackers"], &board), offer);
+        return attack(
+            dialogue,
+            &board,
+            &memory.late_returns.rightful(&offer["validAttackers"], &board),
+            offer,
+        );
     }
     if let Some(offer) = of_type("DeclareBlockers") {
-        return block(dialogue, &board, state, &memory.late_returns.rightful(&offer["validBlockers"], &board), offer);
+        return block(
+            dialogue,
+            &board,
+            state,
+            &memory.late_returns.rightful(&offer["validBlockers"], &board),
+            offer,
+        );
     }
     let seen = board.state();
-    let idle =
-        dialogue.objective == Objective::Goldfish && (!seen.is_sorcery_time() || faults::must_attack_first(&seen));
+    let idle = dialogue.objective == Objective::Goldfish
+        && (!seen.is_sorcery_time() || faults::must_attack_first(&seen));
     let playable = |offer: &&Value| {
         let payable = offer["isAffordable"] != false && offer["isManaAbility"] != true;
         offer["actionType"] == "PassPriority" || (!idle && payable && can_be_made(offer, &board))
@@ -42,7 +53,8 @@ pub fn choose(dialogue: &mut Dialogue, memory: &Memory, offers: &[Value]) -> Ask
     let playable: Vec<&Value> = offers.iter().filter(playable).collect();
     let options = playable.iter().map(|&offer| (option(offer, &board, &playable), offer)).collect();
     let chosen = dialogue.ask(Kind::Main, seen, options)?;
-    Play { dialogue, board, state, offer: chosen, action: chosen["action"].clone() }.complete(&playable)
+    Play { dialogue, board, state, offer: chosen, action: chosen["action"].clone() }
+        .complete(&playable)
 }
 
 fn subject(offer: &Value) -> &str {
@@ -78,19 +90,20 @@ fn option(offer: &Value, board: &Board, all: &[&Value]) -> Choice {
             };
             let usual = ["CastSpell", "CastSpellMode", "CastSpellModal", "CastWithFlashback"]
                 .contains(&text(&offer["actionType"]));
-            let plain = (usual || action["alternativeCostType"] == "SELF_ALTERNATIVE") && action["faceIndex"].is_null();
-            Choice { via, text: description().filter(|_| !plain), ..about(Action::Cast) }
+            let plain = (usual || action["alternativeCostType"] == "SELF_ALTERNATIVE")
+                && action["faceIndex"].is_null();
+            about(Action::Cast).with_via(via).with_text(description().filter(|_| !plain))
         }
         _ => {
-            let siblings =
-                all.iter().filter(|other| subject(other) == id && other["actionType"] == offer["actionType"]);
-            let place = siblings.clone().position(|other| *other == offer).filter(|_| siblings.count() > 1);
+            let siblings = all
+                .iter()
+                .filter(|other| subject(other) == id && other["actionType"] == offer["actionType"]);
+            let place =
+                siblings.clone().position(|other| *other == offer).filter(|_| siblings.count() > 1);
             let plain = place.is_none() && offer["actionType"] == "ActivateAbility";
-            Choice {
-                value: place.map(|place| place as i64),
-                text: description().filter(|_| !plain),
-                ..about(Action::Activate)
-            }
+            about(Action::Activate)
+                .with_value(place.map(|place| place as i64))
+                .with_text(description().filter(|_| !plain))
         }
     }
 }
@@ -112,11 +125,13 @@ impl<'a> Play<'a> {
             self.board.move_to(id, Zone::Stack);
         }
         if self.offer["actionType"] == "CastSpellMode" {
-            let is_mode = |other: &&Value| other["actionType"] == "CastSpellMode" && subject(other) == id;
+            let is_mode =
+                |other: &&Value| other["actionType"] == "CastSpellMode" && subject(other) == id;
             self.choose_mode(&all.iter().copied().filter(is_mode).collect::<Vec<_>>())?;
         }
         if self.offer["hasXCost"] == true {
-            let [least, most] = ["minX", "maxAffordableX"].map(|bound| count(&self.offer[bound]) as i64);
+            let [least, most] =
+                ["minX", "maxAffordableX"].map(|bound| count(&self.offer[bound]) as i64);
             self.action["xValue"] = steps::number(self.dialogue, &self.board, least..=most)?.into();
         }
         self.pay_costs()?;
@@ -144,16 +159,27 @@ impl<'a> Play<'a> {
             let due = count(&cost[amount]);
             let least = if cost["costType"] == "SacrificeForCostReduction" { 0 } else { due };
             let kind = steps::selection_kind(field);
-            let paid = steps::cards(self.dialogue, &self.board, &kind, &texts(&cost[candidates]), least..=due)?;
+            let paid = steps::cards(
+                self.dialogue,
+                &self.board,
+                &kind,
+                &texts(&cost[candidates]),
+                least..=due,
+            )?;
             if kind == Kind::Discard {
                 paid.iter().for_each(|id| self.board.move_to(id, Zone::Graveyard));
             }
             payment.insert(field.into(), paid.into());
         }
         match text(&self.action["type"]) {
-            "CastSpell" if !payment.is_empty() => self.action["additionalCostPayment"] = payment.into(),
+            "CastSpell" if !payment.is_empty() => {
+                self.action["additionalCostPayment"] = payment.into()
+            }
             "ActivateAbility" if !payment.is_empty() => self.action["costPayment"] = payment.into(),
-            "TurnFaceUp" => self.action["costTargetIds"] = payment.into_iter().next().map_or(json!([]), |(_, ids)| ids),
+            "TurnFaceUp" => {
+                self.action["costTargetIds"] =
+                    payment.into_iter().next().map_or(json!([]), |(_, ids)| ids)
+            }
             "CrewVehicle" => self.action["crewCreatures"] = self.tap_for_power()?.into(),
             "SaddleMount" => self.action["saddleCreatures"] = self.tap_for_power()?.into(),
             _ => {}
@@ -162,12 +188,15 @@ impl<'a> Play<'a> {
     }
 
     fn tap_for_power(&mut self) -> Asked<Vec<String>> {
-        let (mut left, mut tapped) = (fields(&self.offer["tapForPowerCreatures"], "entityId"), Vec::<String>::new());
+        let (mut left, mut tapped) =
+            (fields(&self.offer["tapForPowerCreatures"], "entityId"), Vec::<String>::new());
         while tapped.iter().map(|id| self.board.card(id).size().0).sum::<i64>()
             < count(&self.offer["tapForPowerRequired"]) as i64
         {
             tapped.push(
-                steps::cards(self.dialogue, &self.board, &Kind::Select, &left, 1..=1)?.pop().ok_or(Stop::DeadEnd)?,
+                steps::cards(self.dialogue, &self.board, &Kind::Select, &left, 1..=1)?
+                    .pop()
+                    .ok_or(Stop::DeadEnd)?,
             );
             left.retain(|id| !tapped.contains(id));
         }
@@ -183,14 +212,21 @@ impl<'a> Play<'a> {
         let mut ids = Vec::new();
         for (requirement, most) in requirements {
             let range = count(&requirement["minTargets"])..=count(&requirement[most]);
-            ids.extend(steps::targets(self.dialogue, &self.board, &texts(&requirement["validTargets"]), range, true)?);
+            ids.extend(steps::targets(
+                self.dialogue,
+                &self.board,
+                &texts(&requirement["validTargets"]),
+                range,
+                true,
+            )?);
         }
         if ids.is_empty() {
             return Ok(());
         }
         self.action["targets"] = ids.iter().map(|id| self.target(id)).collect();
         if offer["requiresDamageDistribution"] == true {
-            self.action["damageDistribution"] = spread(count(&offer["totalDamageToDistribute"]), &ids, |_| usize::MAX);
+            self.action["damageDistribution"] =
+                spread(count(&offer["totalDamageToDistribute"]), &ids, |_| usize::MAX);
         }
         Ok(())
     }
@@ -199,8 +235,12 @@ impl<'a> Play<'a> {
         match self.state.zone_of(id).filter(|zone| zone.zone_type != "Battlefield") {
             _ if self.board.player(id).is_some() => json!({"type": "Player", "playerId": id}),
             None => json!({"type": "Permanent", "entityId": id}),
-            Some(zone) if zone.zone_type == "Stack" => json!({"type": "Spell", "spellEntityId": id}),
-            Some(zone) => json!({"type": "Card", "cardId": id, "ownerId": zone.owner_id, "zone": zone.zone_type}),
+            Some(zone) if zone.zone_type == "Stack" => {
+                json!({"type": "Spell", "spellEntityId": id})
+            }
+            Some(zone) => {
+                json!({"type": "Card", "cardId": id, "ownerId": zone.owner_id, "zone": zone.zone_type})
+            }
         }
     }
 }

@@ -98,7 +98,9 @@ impl Seat {
     }
 
     fn handle_update(&mut self, update: Update, is_whole: bool) {
-        if !is_whole && self.version.and_then(|last| last.checked_add(1)) != Some(update.state_version) {
+        if !is_whole
+            && self.version.and_then(|last| last.checked_add(1)) != Some(update.state_version)
+        {
             // The server's threads can send out of order. Until a whole state comes, nothing is known.
             if self.version.take().is_some() || self.pongs_due == 0 {
                 self.ask_for_state();
@@ -112,11 +114,16 @@ impl Seat {
             return self.end_game(self.memory.state.winner.clone());
         }
         // The opponent can cause a state while we still hold our opening hand.
-        if matches!(self.prompt, Some(Prompt::Mulligan(_) | Prompt::Bottom(_))) && !self.is_answered {
+        if matches!(self.prompt, Some(Prompt::Mulligan(_) | Prompt::Bottom(_))) && !self.is_answered
+        {
             return;
         }
-        let priority = (!update.legal_actions.is_empty()).then_some(Prompt::Priority(update.legal_actions));
-        self.set_prompt(update.pending_decision.map(Prompt::Decision).or(priority), before != self.memory.state);
+        let priority =
+            (!update.legal_actions.is_empty()).then_some(Prompt::Priority(update.legal_actions));
+        self.set_prompt(
+            update.pending_decision.map(Prompt::Decision).or(priority),
+            before != self.memory.state,
+        );
         // Not sooner: in the mulligans this would have the server pass priority for the opponent.
         if !std::mem::replace(&mut self.has_full_control, true) {
             self.send(Some(json!({"type": "setFullControl", "enabled": true})));
@@ -128,9 +135,12 @@ impl Seat {
         let Some(sent) = self.sent.take_if(|_| self.pongs_due == 0) else { return };
         let same_prompt = sent.changes == self.changes;
         match sent.error {
-            Some(error) if text(&error).starts_with("Mulligan phase") => self.set_prompt(None, false),
+            Some(error) if text(&error).starts_with("Mulligan phase") => {
+                self.set_prompt(None, false)
+            }
             Some(error) => {
-                self.outputs.push_back(Output::Event(Event::Rejected { action: sent.message, error }));
+                self.outputs
+                    .push_back(Output::Event(Event::Rejected { action: sent.message, error }));
                 if same_prompt {
                     self.dialogue.refuse();
                     self.is_answered = false;
@@ -160,8 +170,12 @@ impl Seat {
                 if kind == "connected" || kind == "reconnected" {
                     self.memory.state.player = text(&message["playerId"]).to_owned();
                 }
-                self.outputs
-                    .extend(self.lobby.as_mut().and_then(|lobby| lobby.handle_message(message)).map(Output::Event));
+                self.outputs.extend(
+                    self.lobby
+                        .as_mut()
+                        .and_then(|lobby| lobby.handle_message(message))
+                        .map(Output::Event),
+                );
             }
         }
     }
@@ -172,10 +186,10 @@ impl Seat {
         }
         let (state, facts) = (&self.memory.state, self.memory.board().facts);
         let winner_slot = winner.map(|id| usize::from(id != state.player));
-        let outcome =
-            json!({"winner_slot": winner_slot, "turns": state.turn, "final_life": [facts.life, facts.opponent.life]});
+        let outcome = json!({"winner_slot": winner_slot, "turns": state.turn, "final_life": [facts.life, facts.opponent.life]});
         self.outputs.retain(|output| matches!(output, Output::Event(_)));
-        let events = [Event::GameEnd { slot: 0, outcome }, Event::MatchEnd { slot: 0, scores: Vec::new() }];
+        let events =
+            [Event::GameEnd { slot: 0, outcome }, Event::MatchEnd { slot: 0, scores: Vec::new() }];
         self.outputs.extend(events.map(Output::Event));
     }
 
@@ -195,8 +209,13 @@ impl Seat {
                 self.send(Some(message));
             }
             Turn::Exhausted => {
-                let prompt = if let Prompt::Decision(decision) = prompt { text(&decision["type"]) } else { "priority" };
-                self.outputs.push_back(Output::Event(Event::NoLegalAction { prompt: prompt.to_owned() }));
+                let prompt = if let Prompt::Decision(decision) = prompt {
+                    text(&decision["type"])
+                } else {
+                    "priority"
+                };
+                self.outputs
+                    .push_back(Output::Event(Event::NoLegalAction { prompt: prompt.to_owned() }));
                 // The server has no clock, so the opponent would wait for ever.
                 self.is_answered = true;
                 self.send(Some(json!({"type": "concede"})));
@@ -213,7 +232,13 @@ fn reply(dialogue: &mut Dialogue, memory: &Memory, prompt: &Prompt) -> Asked<Val
             Ok(json!({"type": if keep { "keepHand" } else { "mulligan" }}))
         }
         Prompt::Bottom(OpeningHand { hand, cards_to_put_on_bottom: due, .. }) => {
-            let cards = steps::cards(dialogue, &memory.opening_board(hand), &Kind::Bottom, hand, *due..=*due)?;
+            let cards = steps::cards(
+                dialogue,
+                &memory.opening_board(hand),
+                &Kind::Bottom,
+                hand,
+                *due..=*due,
+            )?;
             Ok(json!({"type": "chooseBottomCards", "cardIds": cards}))
         }
         Prompt::Priority(offers) => plays::choose(dialogue, memory, offers).map(submit),
@@ -224,7 +249,8 @@ fn reply(dialogue: &mut Dialogue, memory: &Memory, prompt: &Prompt) -> Asked<Val
 impl Adapter for Seat {
     fn handle_connected(&mut self, now: Instant) {
         // The server puts the open prompt again, unless our reply to it arrived.
-        (self.prompt, self.sent, self.version, self.pongs_due, self.last_traffic) = (None, None, None, 0, now);
+        (self.prompt, self.sent, self.version, self.pongs_due, self.last_traffic) =
+            (None, None, None, 0, now);
         self.dialogue.restart();
         self.outputs.retain(|output| matches!(output, Output::Event(_)));
         if let Some(lobby) = &mut self.lobby {
@@ -243,7 +269,11 @@ impl Adapter for Seat {
                 let opening: OpeningHand = serde_json::from_slice(bytes)?;
                 self.memory.observe_hand(&opening);
                 self.set_prompt(
-                    Some(if tag == "mulliganDecision" { Prompt::Mulligan(opening) } else { Prompt::Bottom(opening) }),
+                    Some(if tag == "mulliganDecision" {
+                        Prompt::Mulligan(opening)
+                    } else {
+                        Prompt::Bottom(opening)
+                    }),
                     false,
                 );
             }
@@ -266,7 +296,9 @@ impl Adapter for Seat {
         }
         if self.outputs.is_empty() && self.wake_at().is_some_and(|limit| now >= limit) {
             match (self.pongs_due, self.version) {
-                (1.., _) => self.outputs.push_back(Output::Event(Event::Silent(now - self.last_traffic))),
+                (1.., _) => {
+                    self.outputs.push_back(Output::Event(Event::Silent(now - self.last_traffic)))
+                }
                 (0, Some(_)) => self.ask_for_state(),
                 (0, None) => self.send(None),
             }

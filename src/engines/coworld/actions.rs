@@ -5,9 +5,9 @@ use serde_json::Value;
 use super::frames::{ManaCost, ObjectId};
 use super::prompt::{Offer, Then, tag};
 use super::view::View;
-use crate::deck::mana::Mana;
-use crate::deck::oracle::{CardFacts, plain_text, sacrifice_cost, symbols_after};
-use crate::deck::printed;
+use crate::card_text::mana::Mana;
+use crate::card_text::oracle::{CardFacts, plain_text, sacrifice_cost, symbols_after};
+use crate::card_text::printed;
 use crate::engines::steps::is_impossible;
 use crate::protocol::{Action, Block, Card, Choice, State, Via};
 
@@ -28,7 +28,11 @@ impl Translator<'_> {
         for &action in actions {
             let translated = match tag(action) {
                 "CastSpell" => self.casts(action),
-                _ => self.choice(action).map(|choice| Offer::send(choice, action)).into_iter().collect(),
+                _ => self
+                    .choice(action)
+                    .map(|choice| Offer::send(choice, action))
+                    .into_iter()
+                    .collect(),
             };
             for offer in translated {
                 let unreadable = matches!(offer.choice.action, Action::Other(_));
@@ -54,7 +58,11 @@ impl Translator<'_> {
         let creature = card.id.is_some();
         Choice::with_card(
             action,
-            if creature || printed::find(&card.name).is_none() { card } else { Card::named(card.name) },
+            if creature || printed::find(&card.name).is_none() {
+                card
+            } else {
+                Card::named(card.name)
+            },
         )
     }
 
@@ -67,28 +75,36 @@ impl Translator<'_> {
             "PassPriority" => Choice::new(Action::Pass),
             "Concede" => Choice::new(Action::Concede),
             "MulliganDecision" if data["choice"]["type"] == "Keep" => Choice::new(Action::Keep),
-            "MulliganDecision" if data["choice"]["type"] == "Mulligan" => Choice::new(Action::Mulligan),
+            "MulliganDecision" if data["choice"]["type"] == "Mulligan" => {
+                Choice::new(Action::Mulligan)
+            }
             "PlayLand" => self.about(Action::PlayLand, &data["object_id"]),
             "ActivateAbility" => self.activation(data),
             "ChooseTarget" => self.target(&data["target"]),
-            "DecideOptionalEffect" if data["accept"] == true && self.no_branch_is_possible() => return None,
+            "DecideOptionalEffect" if data["accept"] == true && self.no_branch_is_possible() => {
+                return None;
+            }
             "DecideOptionalEffect" => yes_or_no(data["accept"] == true),
             // The plain yes and no are offered beside these.
             "DecideOptionalEffectAndRemember" => return None,
             "PayUnlessCost" => yes_or_no(data["pay"] == true),
             "DecideOptionalCost" => {
                 let pay = data["pay"] == true;
-                Choice { unpayable: self.optional_cost_falls_short(pay), ..yes_or_no(pay) }
+                yes_or_no(pay).with_unpayable(self.optional_cost_falls_short(pay))
             }
             "CastSpellAsMadness" | "CastSpellAsMiracle" => {
                 let cost = self.prompt().get("cost").unwrap_or(&self.prompt()["kind"]["cost"]);
-                Choice { unpayable: self.mana.falls_short(&ManaCost::of(cost).symbols()), ..yes_or_no(true) }
+                yes_or_no(true).with_unpayable(self.mana.falls_short(&ManaCost::of(cost).symbols()))
             }
             "ChooseBranch" => {
-                let text = self.prompt()["branch_descriptions"][data["index"].as_u64()? as usize].as_str();
+                let text =
+                    self.prompt()["branch_descriptions"][data["index"].as_u64()? as usize].as_str();
                 // Where the player must choose, and can do neither, either will do.
-                let branches = self.prompt()["branch_descriptions"].as_array().into_iter().flatten();
-                let any_possible = branches.filter_map(Value::as_str).any(|branch| !is_impossible(branch, self.state));
+                let branches =
+                    self.prompt()["branch_descriptions"].as_array().into_iter().flatten();
+                let any_possible = branches
+                    .filter_map(Value::as_str)
+                    .any(|branch| !is_impossible(branch, self.state));
                 if any_possible && text.is_some_and(|branch| is_impossible(branch, self.state)) {
                     return None;
                 }
@@ -96,62 +112,68 @@ impl Translator<'_> {
             }
             "SelectModes" => {
                 let descriptions = &self.prompt()["modal"]["mode_descriptions"];
-                let texts = list("indices").map(|index| descriptions[index.as_u64()? as usize].as_str());
-                mode(texts.collect::<Option<Vec<_>>>().map(|texts| texts.join("\n")), &data["indices"])
+                let texts =
+                    list("indices").map(|index| descriptions[index.as_u64()? as usize].as_str());
+                mode(
+                    texts.collect::<Option<Vec<_>>>().map(|texts| texts.join("\n")),
+                    &data["indices"],
+                )
             }
             "ChooseX" => {
                 let cost = format!("{}{{{}}}", self.pending_cost(), data["value"]);
-                Choice {
-                    value: data["value"].as_i64(),
-                    unpayable: self.mana.falls_short(&cost),
-                    ..Choice::new(Action::Number)
-                }
+                Choice::new(Action::Number)
+                    .with_value(data["value"].as_i64())
+                    .with_unpayable(self.mana.falls_short(&cost))
             }
             "DeclareAttackers" => {
-                let mut attackers: Vec<Card> = list("attacks").map(|pair| self.card(&pair[0])).collect();
+                let mut attackers: Vec<Card> =
+                    list("attacks").map(|pair| self.card(&pair[0])).collect();
                 // Phase lists them by object id, which follows the deck list.
                 attackers.sort_by_key(|card| card.id.as_ref().and_then(Value::as_u64));
-                Choice { attackers, ..Choice::new(Action::Attack) }
+                Choice::new(Action::Attack).with_attackers(attackers)
             }
             "DeclareBlockers" => {
-                let block = |pair: &Value| Block { blocker: self.card(&pair[0]), attacker: self.card(&pair[1]) };
-                Choice { blocks: list("assignments").map(block).collect(), ..Choice::new(Action::Block) }
+                let block = |pair: &Value| Block {
+                    blocker: self.card(&pair[0]),
+                    attacker: self.card(&pair[1]),
+                };
+                Choice::new(Action::Block).with_blocks(list("assignments").map(block).collect())
             }
             other => Choice::new(Action::Other(snake_case(other))),
         })
     }
 
     fn no_branch_is_possible(&self) -> bool {
-        let offer = self.prompt()["description"].as_str().and_then(|text| text.strip_prefix("You may "));
-        let branches = offer.and_then(|text| text.split_once('.')).map(|(sentence, _)| sentence.split(" or "));
-        branches.is_some_and(|mut branches| branches.all(|branch| is_impossible(branch, self.state)))
+        let offer =
+            self.prompt()["description"].as_str().and_then(|text| text.strip_prefix("You may "));
+        let branches =
+            offer.and_then(|text| text.split_once('.')).map(|(sentence, _)| sentence.split(" or "));
+        branches
+            .is_some_and(|mut branches| branches.all(|branch| is_impossible(branch, self.state)))
     }
 
     fn activation(&self, data: &Value) -> Choice {
         let card = self.card(&data["source_id"]);
-        let in_hand = self
-            .view
-            .snapshot
-            .player(self.view.seat)
-            .is_some_and(|own| own.hand.iter().any(|object| data["source_id"] == object.object_id));
+        let in_hand =
+            self.view.snapshot.player(self.view.seat).is_some_and(|own| {
+                own.hand.iter().any(|object| data["source_id"] == object.object_id)
+            });
         if in_hand && card.says("plot {") {
             return self.about(Action::Plot, &data["source_id"]);
         }
         // The index tells apart the abilities of a card that has several.
         let several = card.text().lines().filter(|line| line.contains(": ")).count() > 1;
-        Choice {
-            value: data["ability_index"].as_i64().filter(|_| several),
-            ..self.about(Action::Activate, &data["source_id"])
-        }
+        self.about(Action::Activate, &data["source_id"])
+            .with_value(data["ability_index"].as_i64().filter(|_| several))
     }
 
     fn target(&self, target: &Value) -> Choice {
         if let Some(seat) = target["Player"].as_u64() {
-            return Choice { player: Some(self.view.player(seat as u8)), ..Choice::new(Action::Target) };
+            return Choice::new(Action::Target).with_player(Some(self.view.player(seat as u8)));
         }
         let Some(id) = target["Object"].as_u64() else { return Choice::new(Action::Done) };
         let controller = self.view.object(id).map(|object| self.view.player(object.controller));
-        Choice::with_card(Action::Target, Card { controller, ..self.view.card_by_id(id) })
+        Choice::with_card(Action::Target, self.view.card_by_id(id).with_controller(controller))
     }
 
     /// Phase offers a spell once and asks for its cost later. Here each way to cast it is an option.
@@ -160,7 +182,8 @@ impl Translator<'_> {
         let (card, snapshot) = (self.card(id), self.view.snapshot);
         let text = plain_text(card.text());
         let mut graveyards = snapshot.players.iter().flat_map(|player| &player.graveyard);
-        let flashback = text.contains("flashback") && graveyards.any(|object| *id == object.object_id);
+        let flashback =
+            text.contains("flashback") && graveyards.any(|object| *id == object.object_id);
         let via = if flashback { Some(Via::Flashback) } else { card.plotted.map(|_| Via::Plot) };
         let own_place_in_hand = usize::from(via.is_none());
         if text.contains("additional cost to cast this spell, discard a card.")
@@ -171,17 +194,25 @@ impl Translator<'_> {
         let cost = match via {
             Some(Via::Flashback) => symbols_after(card.text(), "Flashback ").to_owned(),
             Some(_) => String::new(),
-            None => snapshot.spell_costs.get(&id.to_string()).map_or_else(|| card.cost().to_owned(), ManaCost::symbols),
+            None => snapshot
+                .spell_costs
+                .get(&id.to_string())
+                .map_or_else(|| card.cost().to_owned(), ManaCost::symbols),
         };
         let offer = |via, alternative, unpayable| Offer {
-            choice: Choice { via, unpayable, ..self.about(Action::Cast, id) },
+            choice: self.about(Action::Cast, id).with_via(via).with_unpayable(unpayable),
             then: Then::Send { action: action.clone(), alternative },
         };
-        if let (Some((price, _)), None) = (text.split_once(" rather than pay this spell's mana cost"), &via) {
+        if let (Some((price, _)), None) =
+            (text.split_once(" rather than pay this spell's mana cost"), &via)
+        {
             let by_mana = self.mana.covers(card.cost());
-            let alternative =
-                (!by_mana || self.can_sacrifice(price)).then(|| offer(Some(Via::Alternative), Some(true), false));
-            return alternative.into_iter().chain(by_mana.then(|| offer(None, Some(false), false))).collect();
+            let alternative = (!by_mana || self.can_sacrifice(price))
+                .then(|| offer(Some(Via::Alternative), Some(true), false));
+            return alternative
+                .into_iter()
+                .chain(by_mana.then(|| offer(None, Some(false), false)))
+                .collect();
         }
         let surcharge = symbols_after(card.text(), " or pay ");
         vec![offer(via, None, self.mana.falls_short(&format!("{cost}{surcharge}")))]
@@ -190,11 +221,19 @@ impl Translator<'_> {
     /// For a price such as `you may sacrifice two mountains`. Any other price is left to the engine.
     fn can_sacrifice(&self, price: &str) -> bool {
         let Some((count, kind)) = sacrifice_cost(price) else { return true };
-        self.state.battlefield.iter().filter(|card| card.types().to_lowercase().contains(kind)).count() >= count
+        self.state
+            .battlefield
+            .iter()
+            .filter(|card| card.types().to_lowercase().contains(kind))
+            .count()
+            >= count
     }
 
     fn pending_cost(&self) -> String {
-        self.view.snapshot.pending_play().map_or(String::new(), |play| ManaCost::of(&play["cost"]).symbols())
+        self.view
+            .snapshot
+            .pending_play()
+            .map_or(String::new(), |play| ManaCost::of(&play["cost"]).symbols())
     }
 
     /// Paying takes a kicker, or the first of two costs. Declining takes the second.
@@ -210,13 +249,16 @@ impl Translator<'_> {
 }
 
 fn mode(text: Option<String>, index: &Value) -> Choice {
-    Choice { text: Some(text.unwrap_or_else(|| format!("mode {index}")).into()), ..Choice::new(Action::Mode) }
+    Choice::new(Action::Mode)
+        .with_text(Some(text.unwrap_or_else(|| format!("mode {index}")).into()))
 }
 
 /// The first mana cost at any depth of one of Phase's cost trees.
 fn mana_within(cost: &Value) -> Option<String> {
     match cost {
-        Value::Object(fields) if fields.contains_key("shards") => Some(ManaCost::of(cost).symbols()),
+        Value::Object(fields) if fields.contains_key("shards") => {
+            Some(ManaCost::of(cost).symbols())
+        }
         Value::Object(fields) => fields.values().find_map(mana_within),
         Value::Array(parts) => parts.iter().find_map(mana_within),
         _ => None,

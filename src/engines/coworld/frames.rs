@@ -158,7 +158,8 @@ impl Snapshot {
 
     /// Every object in a zone that the frame lists.
     pub fn objects(&self) -> impl Iterator<Item = &Object> {
-        let held = self.players.iter().flat_map(|player| player.hand.iter().chain(&player.graveyard));
+        let held =
+            self.players.iter().flat_map(|player| player.hand.iter().chain(&player.graveyard));
         let stacked = self.stack.iter().flat_map(|entry| &entry.source);
         self.battlefield.iter().chain(held).chain(&self.exile).chain(stacked)
     }
@@ -187,7 +188,11 @@ impl Snapshot {
     pub fn source_id(&self) -> Option<ObjectId> {
         let data = &self.waiting_for.data;
         let ids = [&data["source_id"], &data["object_id"], &data["kind"]["object_id"]];
-        self.pending_play().map(|play| &play["object_id"]).into_iter().chain(ids).find_map(Value::as_u64)
+        self.pending_play()
+            .map(|play| &play["object_id"])
+            .into_iter()
+            .chain(ids)
+            .find_map(Value::as_u64)
     }
 }
 
@@ -225,8 +230,10 @@ pub fn symbol(shard: &str) -> String {
         ("Phyrexian", "P"),
         ("X", "X"),
     ];
-    let mut found: Vec<_> =
-        WORDS.iter().filter_map(|&(word, letter)| Some((letter == "P", shard.find(word)?, letter))).collect();
+    let mut found: Vec<_> = WORDS
+        .iter()
+        .filter_map(|&(word, letter)| Some((letter == "P", shard.find(word)?, letter)))
+        .collect();
     found.sort_unstable();
     found.iter().map(|&(_, _, letter)| letter).collect::<Vec<_>>().join("/")
 }

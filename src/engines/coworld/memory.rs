@@ -38,19 +38,24 @@ impl Memory {
                 "LandPlayed" if event.data["player_id"] == seat => self.land_played = true,
                 "SpellCast" if event.data["controller"] == seat => self.spells_cast += 1,
                 "CardDrawn" if event.data["player_id"] == seat => {
-                    self.cards_drawn =
-                        event.data["nth_in_turn"].as_u64().map_or(self.cards_drawn + 1, |nth| nth as u32);
+                    self.cards_drawn = event.data["nth_in_turn"]
+                        .as_u64()
+                        .map_or(self.cards_drawn + 1, |nth| nth as u32);
                 }
                 _ => {}
             }
         }
-        if let Some(count) = state.own_mulligan(seat).and_then(|own| own["mulligan_count"].as_u64()) {
+        if let Some(count) = state.own_mulligan(seat).and_then(|own| own["mulligan_count"].as_u64())
+        {
             self.mulligans = count as u32;
             self.begin_turn();
         }
-        for (arrivals, zone) in [(&mut self.entered, &state.battlefield), (&mut self.exiled, &state.exile)] {
-            let since =
-                |object: &Object| (object.object_id, arrivals.get(&object.object_id).copied().unwrap_or(arrival));
+        for (arrivals, zone) in
+            [(&mut self.entered, &state.battlefield), (&mut self.exiled, &state.exile)]
+        {
+            let since = |object: &Object| {
+                (object.object_id, arrivals.get(&object.object_id).copied().unwrap_or(arrival))
+            };
             *arrivals = zone.iter().map(since).collect();
         }
         for permanent in &state.battlefield {

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::frames::ObjectId;
 use super::prompt::{Offer, Then};
 use super::view::View;
-use crate::deck::oracle::CardFacts;
+use crate::card_text::oracle::CardFacts;
 use crate::protocol::{Action, Card, Choice};
 
 pub struct Step {
@@ -23,7 +23,9 @@ fn label(view: &View, id: ObjectId) -> Card {
 
 /// In a scry or a surveil Phase selects the cards that stay on top, and a pilot those that do not.
 fn selected(view: &View, action: &Value) -> Vec<ObjectId> {
-    let ids = |cards: &Value| cards.as_array().into_iter().flatten().filter_map(Value::as_u64).collect::<Vec<_>>();
+    let ids = |cards: &Value| {
+        cards.as_array().into_iter().flatten().filter_map(Value::as_u64).collect::<Vec<_>>()
+    };
     let (prompt, named) = (&view.snapshot.waiting_for, ids(&action["data"]["cards"]));
     match prompt.tag.as_str() {
         "ScryChoice" | "SurveilChoice" => {
@@ -46,9 +48,12 @@ pub fn next_step(view: &View, actions: &[&Value], picked: &[Card]) -> Step {
     for &action in actions {
         let ids = selected(view, action).into_iter();
         let is_untapped_land = |card: &Card| card.is_land() && !card.tapped;
-        let untapped_lands = ids.clone().map(|id| view.card_by_id(id)).filter(is_untapped_land).count();
+        let untapped_lands =
+            ids.clone().map(|id| view.card_by_id(id)).filter(is_untapped_land).count();
         let mut rest: Vec<_> = ids.map(|id| (id, label(view, id))).collect();
-        let take = |card: &Card| rest.iter().position(|(_, other)| other == card).map(|index| rest.remove(index).0);
+        let take = |card: &Card| {
+            rest.iter().position(|(_, other)| other == card).map(|index| rest.remove(index).0)
+        };
         if let Some(taken) = picked.iter().map(take).collect::<Option<Vec<_>>>() {
             combinations.push(Combination { action, taken, rest, untapped_lands });
         }
@@ -57,7 +62,9 @@ pub fn next_step(view: &View, actions: &[&Value], picked: &[Card]) -> Step {
     let mut offers: Vec<Offer> = Vec::new();
     for combination in &combinations {
         let complete = combinations.iter().filter(|other| other.rest.is_empty());
-        let done = complete.min_by_key(|other| other.untapped_lands).filter(|_| combination.rest.is_empty());
+        let done = complete
+            .min_by_key(|other| other.untapped_lands)
+            .filter(|_| combination.rest.is_empty());
         let done = done.map(|best| Offer::send(Choice::new(Action::Done), best.action));
         let more = combination.rest.iter().map(|(_, card)| Offer {
             choice: Choice::with_card(Action::Choose, card.clone()),
@@ -79,6 +86,11 @@ pub fn next_step(view: &View, actions: &[&Value], picked: &[Card]) -> Step {
     Step {
         offers,
         picked: combinations.first().map_or(Vec::new(), |combination| combination.taken.clone()),
-        picks_left: combinations.iter().map(|combination| combination.rest.len() as u32).max().unwrap_or(0).max(1),
+        picks_left: combinations
+            .iter()
+            .map(|combination| combination.rest.len() as u32)
+            .max()
+            .unwrap_or(0)
+            .max(1),
     }
 }

@@ -103,12 +103,17 @@ impl Seat {
     }
 
     fn forget_game(&mut self) {
-        (self.current, self.command, self.play, self.memory) = (None, None, None, Memory::default());
+        (self.current, self.command, self.play, self.memory) =
+            (None, None, None, Memory::default());
         self.dead_ends.clear();
     }
 
     fn handle_state(&mut self, frame: Box<StateFrame>, now: Instant) {
-        if self.current.as_ref().is_some_and(|current| current.frame.game_number != frame.game_number) {
+        if self
+            .current
+            .as_ref()
+            .is_some_and(|current| current.frame.game_number != frame.game_number)
+        {
             self.forget_game();
         }
         self.memory.observe(&frame, self.seat, &self.deck_cards);
@@ -124,11 +129,21 @@ impl Seat {
                 }
             }
             replaced => {
-                let unanswered =
-                    |old: &Current| !matches!(old.duty, Duty::Answered) && !old.frame.state.legal_actions.is_empty();
-                let timed_out = replaced.as_ref().is_some_and(|old| unanswered(old) && old.is_overdue(self.slot, now));
+                let unanswered = |old: &Current| {
+                    !matches!(old.duty, Duty::Answered) && !old.frame.state.legal_actions.is_empty()
+                };
+                let timed_out = replaced
+                    .as_ref()
+                    .is_some_and(|old| unanswered(old) && old.is_overdue(self.slot, now));
                 let (refused, picked) = (Vec::new(), Vec::new());
-                *replaced = Some(Current { frame, fingerprint, since: now, refused, picked, duty: Duty::Open });
+                *replaced = Some(Current {
+                    frame,
+                    fingerprint,
+                    since: now,
+                    refused,
+                    picked,
+                    duty: Duty::Open,
+                });
                 self.progress += 1;
                 if timed_out {
                     self.emit(Event::TimedOut);
@@ -159,8 +174,15 @@ impl Seat {
             self.dead_ends.extend(self.play.take().map(|(play, _)| (play, current.situation())));
         }
         current.duty = Duty::Answered;
-        self.outputs.push_back(Output::Send(json!({"cmd_id": self.next_command, "action": action})));
-        self.command = Some(Command { id: self.next_command, action, sent: now, acked: false, same_prompt_seen: None });
+        self.outputs
+            .push_back(Output::Send(json!({"cmd_id": self.next_command, "action": action})));
+        self.command = Some(Command {
+            id: self.next_command,
+            action,
+            sent: now,
+            acked: false,
+            same_prompt_seen: None,
+        });
         self.next_command += 1;
     }
 
@@ -185,7 +207,8 @@ impl Seat {
     fn silence_limit(&self) -> Instant {
         match &self.command {
             Some(command) => {
-                self.last_heard.max(command.sent) + OWED_SILENCE.min(self.cap() / 2).max(Duration::from_secs(1))
+                self.last_heard.max(command.sent)
+                    + OWED_SILENCE.min(self.cap() / 2).max(Duration::from_secs(1))
             }
             None => self.last_heard + self.cap() + IDLE_SILENCE_BEYOND_CAP,
         }
@@ -197,14 +220,20 @@ impl Seat {
 
     /// Whether there was an open prompt to work on.
     fn take_a_step(&mut self, now: Instant) -> bool {
-        let Some(current) = self.current.as_mut().filter(|current| matches!(current.duty, Duty::Open)) else {
+        let Some(current) =
+            self.current.as_mut().filter(|current| matches!(current.duty, Duty::Open))
+        else {
             return false;
         };
         let snapshot = &current.frame.state;
         if !snapshot.waits_for(self.seat) {
             return false;
         }
-        let dead_ends = self.dead_ends.iter().filter(|(_, when)| *when == current.situation()).map(|(play, _)| play);
+        let dead_ends = self
+            .dead_ends
+            .iter()
+            .filter(|(_, when)| *when == current.situation())
+            .map(|(play, _)| play);
         let progress = Progress {
             objective: self.objective,
             withheld: &current.refused.iter().chain(dead_ends).collect::<Vec<_>>(),
@@ -221,15 +250,18 @@ impl Seat {
             1 => self.follow(step.offers.remove(0).then, now),
             _ => {
                 let options = step.offers.iter().map(|offer| offer.choice.clone()).collect();
-                let request = Request {
-                    deck: self.deck.clone(),
-                    objective: Some(self.objective),
-                    deadline_ms: current.thinking_time(self.slot, now).map(|time| time.as_millis() as u64),
-                    clock_ms: current.frame.clocks_ms.get(self.slot).copied(),
-                    ..Request::new(step.kind, options, step.state)
-                };
+                let request = Request::new(step.kind, options, step.state)
+                    .with_deck(self.deck.clone())
+                    .with_objective(Some(self.objective))
+                    .with_deadline_ms(
+                        current.thinking_time(self.slot, now).map(|time| time.as_millis() as u64),
+                    )
+                    .with_clock_ms(current.frame.clocks_ms.get(self.slot).copied());
                 current.duty = Duty::Asked { ticket: self.next_ticket, offers: step.offers };
-                self.outputs.push_back(Output::Ask { ticket: self.next_ticket, request: Box::new(request) });
+                self.outputs.push_back(Output::Ask {
+                    ticket: self.next_ticket,
+                    request: Box::new(request),
+                });
                 self.next_ticket += 1;
             }
         }
@@ -252,22 +284,28 @@ impl Adapter for Seat {
         match Frame::parse(bytes)? {
             Frame::Hello { slot, seat, decklist } => {
                 (self.slot, self.seat) = (slot, seat);
-                let deck = Deck::from_counts(decklist.cards.iter().map(|card| (card.name.as_str(), 1)));
+                let deck =
+                    Deck::from_counts(decklist.cards.iter().map(|card| (card.name.as_str(), 1)));
                 self.deck = (deck.size() > 0).then(|| deck.choice());
                 self.deck_cards = decklist.cards;
             }
             Frame::State(frame) => self.handle_state(frame, now),
             Frame::Ack { cmd_id } => {
-                if let Some(command) = self.command.as_mut().filter(|command| command.id == cmd_id) {
+                if let Some(command) = self.command.as_mut().filter(|command| command.id == cmd_id)
+                {
                     command.acked = true;
                     command.same_prompt_seen = command.same_prompt_seen.map(|_| now);
                 }
             }
             Frame::Reject { cmd_id, error } => {
-                if let Some(Command { action, .. }) = self.command.take_if(|command| command.id == cmd_id) {
+                if let Some(Command { action, .. }) =
+                    self.command.take_if(|command| command.id == cmd_id)
+                {
                     // No state follows a reject: choose again from this one, unless the host has moved on.
-                    if let Some(current) =
-                        self.current.as_mut().filter(|current| matches!(current.duty, Duty::Answered))
+                    if let Some(current) = self
+                        .current
+                        .as_mut()
+                        .filter(|current| matches!(current.duty, Duty::Answered))
                     {
                         current.refused.push(action.clone());
                         current.reopen();
@@ -289,7 +327,8 @@ impl Adapter for Seat {
     }
 
     fn handle_answer(&mut self, ticket: u64, index: usize, now: Instant) {
-        let then = match self.current.as_ref().filter(|_| self.in_step).map(|current| &current.duty) {
+        let then = match self.current.as_ref().filter(|_| self.in_step).map(|current| &current.duty)
+        {
             Some(Duty::Asked { ticket: asked, offers }) if *asked == ticket => {
                 offers.get(index).map(|offer| offer.then.clone())
             }
@@ -305,7 +344,11 @@ impl Adapter for Seat {
 
     fn poll(&mut self, now: Instant) -> Option<Output> {
         self.settle_command(now);
-        while self.outputs.is_empty() && self.command.is_none() && self.in_step && self.take_a_step(now) {}
+        while self.outputs.is_empty()
+            && self.command.is_none()
+            && self.in_step
+            && self.take_a_step(now)
+        {}
         if self.outputs.is_empty() && now >= self.silence_limit() {
             let silence = now - std::mem::replace(&mut self.last_heard, now);
             self.emit(Event::Silent(silence));
@@ -328,7 +371,8 @@ impl Adapter for Seat {
     fn has_move(&self) -> bool {
         // The shim sends no state to a seat that is not asked, so an accepted command also ends the move.
         let is_taken = self.command.as_ref().is_some_and(|command| command.acked);
-        !is_taken && self.current.as_ref().is_some_and(|current| current.frame.state.waits_for(self.seat))
+        !is_taken
+            && self.current.as_ref().is_some_and(|current| current.frame.state.waits_for(self.seat))
     }
 }
 

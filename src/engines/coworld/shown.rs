@@ -45,25 +45,33 @@ pub struct DeckCard {
 
 impl DeckCard {
     fn to_card(&self) -> Card {
-        let cost = self.mana_cost.as_str().map_or_else(|| ManaCost::of(&self.mana_cost).symbols(), str::to_owned);
+        let cost = self
+            .mana_cost
+            .as_str()
+            .map_or_else(|| ManaCost::of(&self.mana_cost).symbols(), str::to_owned);
         let size = self.power_toughness.as_deref().and_then(|size| size.split_once('/'));
-        Card {
-            type_line: self.type_line.clone().map(Into::into),
-            mana_cost: (!cost.is_empty()).then(|| cost.into()),
-            oracle_text: self.oracle_text.clone().map(Into::into),
-            power: size.and_then(|(power, _)| power.parse().ok()),
-            toughness: size.and_then(|(_, toughness)| toughness.parse().ok()),
-            ..Card::named(self.name.clone())
-        }
+        Card::named(self.name.clone())
+            .with_type_line(self.type_line.clone().map(Into::into))
+            .with_mana_cost((!cost.is_empty()).then(|| cost.into()))
+            .with_oracle_text(self.oracle_text.clone().map(Into::into))
+            .with_power(size.and_then(|(power, _)| power.parse().ok()))
+            .with_toughness(size.and_then(|(_, toughness)| toughness.parse().ok()))
     }
 }
 
 /// Only the cards that the prompt lists are looked up, and only among the player's own.
 pub fn shown_cards(snapshot: &Snapshot, deck: &[DeckCard]) -> BTreeMap<ObjectId, Card> {
-    let listed = snapshot.waiting_for.data["cards"].as_array().into_iter().flatten().filter_map(Value::as_u64);
+    let listed = snapshot.waiting_for.data["cards"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(Value::as_u64);
     let card = |id: ObjectId| {
         let name = &snapshot.phase_client.as_ref()?.state.objects.get(&id.to_string())?.name;
         Some((id, deck.iter().find(|card| card.name.split(" // ").next() == Some(name))?.to_card()))
     };
-    listed.filter(|&id| !snapshot.objects().any(|object| object.object_id == id)).filter_map(card).collect()
+    listed
+        .filter(|&id| !snapshot.objects().any(|object| object.object_id == id))
+        .filter_map(card)
+        .collect()
 }

@@ -114,26 +114,28 @@ impl Prompt {
 
 impl CardView {
     pub fn to_card(&self, viewer: &str) -> Card {
-        let known = self.identity.as_ref().filter(|_| !self.is_face_down || self.controller_id == viewer);
+        let known =
+            self.identity.as_ref().filter(|_| !self.is_face_down || self.controller_id == viewer);
         let card = match known.filter(|identity| !identity.name.is_empty()) {
             Some(identity) => {
                 let kinds = [&self.supertypes[..], &self.types].concat().join(" ");
                 let type_line = [kinds, self.subtypes.join(" ")].join(" — ");
-                let fields = [type_line.trim_end_matches(" — "), &self.mana_cost, &self.text.replace('\r', "")];
+                let fields = [
+                    type_line.trim_end_matches(" — "),
+                    &self.mana_cost,
+                    &self.text.replace('\r', ""),
+                ];
                 described(&identity.name, fields, self.keywords.iter().map(String::as_str))
             }
             None => face_down(self.types.iter().any(|kind| kind == "Creature")),
         };
         let number = |text: &Option<String>| text.as_ref().and_then(|text| text.parse().ok());
-        Card {
-            tapped: self.tapped,
-            summoning_sick: self.summoning_sick,
-            attacking: self.is_attacking,
-            power: number(&self.power),
-            toughness: number(&self.toughness),
-            counters: self.counters.clone(),
-            ..card
-        }
+        card.with_tapped(self.tapped)
+            .with_summoning_sick(self.summoning_sick)
+            .with_attacking(self.is_attacking)
+            .with_power(number(&self.power))
+            .with_toughness(number(&self.toughness))
+            .with_counters(self.counters.clone())
     }
 }
 
@@ -149,6 +151,7 @@ impl GameView {
     /// Forge does not say. A spell's card is in no zone, and a trigger's text begins with its condition.
     pub fn is_spell(&self, entry: &StackObject) -> bool {
         let triggered = ["When", "At "].iter().any(|word| entry.text.starts_with(word));
-        entry.is_permanent_spell || !(triggered || entry.identity.is_token || self.card(&entry.source_id).is_some())
+        entry.is_permanent_spell
+            || !(triggered || entry.identity.is_token || self.card(&entry.source_id).is_some())
     }
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::frames::{CardView, GameView, Prompt};
 use crate::engines::board::{Board, Object, PlotTurns, Zone, described, face_down, own_turn};
 use crate::engines::json::fields;
-use crate::protocol::{Card, ManaPool, Opponent, Phase, State};
+use crate::protocol::{ManaPool, Opponent, Phase, State};
 
 #[derive(Default)]
 pub struct Memory {
@@ -31,12 +31,17 @@ impl Memory {
             (self.land_played, self.cards_drawn) = (false, 0);
             self.spells_cast.clear();
         }
-        let was_in_sight =
-            |id: &str| self.view.card(id).is_some() || self.view.stack.iter().any(|entry| entry.source_id == id);
+        let was_in_sight = |id: &str| {
+            self.view.card(id).is_some()
+                || self.view.stack.iter().any(|entry| entry.source_id == id)
+        };
         if view.turn > 0 {
-            let hand = view.cards().filter(|(zone, _)| zone.zone == "hand" && zone.owner_id == self.player);
-            self.cards_drawn +=
-                hand.filter(|(_, card)| !was_in_sight(&card.id) && !self.offered.contains(&card.id)).count() as u32;
+            let hand = view
+                .cards()
+                .filter(|(zone, _)| zone.zone == "hand" && zone.owner_id == self.player);
+            self.cards_drawn += hand
+                .filter(|(_, card)| !was_in_sight(&card.id) && !self.offered.contains(&card.id))
+                .count() as u32;
         }
         match prompt.kind() {
             "chooseCards" => self.offered = fields(&prompt.input["cards"], "id"),
@@ -45,7 +50,10 @@ impl Memory {
         }
         // The trigger of a madness card looks like its spell while that is cast, so only priority counts.
         if prompt.kind() == "chooseAction" {
-            let cast = view.stack.iter().filter(|entry| entry.controller_id == self.player && view.is_spell(entry));
+            let cast = view
+                .stack
+                .iter()
+                .filter(|entry| entry.controller_id == self.player && view.is_spell(entry));
             self.spells_cast.extend(cast.map(|entry| entry.id.clone()));
         }
         let exiled = view.cards().filter(|(zone, card)| zone.zone == "exile" && card.is_plotted);
@@ -58,37 +66,42 @@ impl Memory {
             self.mulligans = count as u32;
         }
         let rolls = prompt.input["rolls"].as_array().into_iter().flatten();
-        if let Some(winner) = rolls.rev().find(|roll| roll["highlighted"] == true).filter(|_| self.view.turn == 0) {
+        if let Some(winner) =
+            rolls.rev().find(|roll| roll["highlighted"] == true).filter(|_| self.view.turn == 0)
+        {
             self.on_the_play.get_or_insert(winner["playerId"] == self.player.as_str());
         }
     }
 
     pub fn board(&self) -> Board {
         let view = &self.view;
-        let (own, other): (Vec<_>, Vec<_>) = view.players.iter().partition(|player| player.id == self.player);
+        let (own, other): (Vec<_>, Vec<_>) =
+            view.players.iter().partition(|player| player.id == self.player);
         let is_active = view.active_player_id == self.player;
         let active = self.on_the_play.filter(|_| view.turn == 0).unwrap_or(is_active);
-        let other_hands = view.zones.iter().filter(|zone| zone.zone == "hand" && zone.owner_id != self.player);
-        let facts = State {
-            turn: if view.turn == 0 { 1 } else { own_turn(view.turn, active) },
-            phase: phase(&view.step),
-            active,
-            life: own.first().map_or(20, |player| player.life),
-            land_played: self.land_played,
-            cards_drawn: self.cards_drawn,
-            spells_cast: self.spells_cast.len() as u32,
-            mulligans: self.mulligans,
-            mana_pool: ManaPool::of(own.iter().flat_map(|player| player.mana_pool.clone())),
-            opponent: Opponent {
-                life: other.first().map_or(20, |player| player.life),
-                hand_size: other_hands.map(|zone| zone.count).sum(),
-                ..Opponent::default()
-            },
-            ..State::default()
-        };
-        let players = [self.player.clone(), other.first().map_or(String::new(), |player| player.id.clone())];
-        Board::new(facts, players, self.cards().chain(self.stack()).collect())
-            .in_combat_step(view.step == "combatDeclareBlockers", ["combatDamage", "combatEnd"].contains(&&*view.step))
+        let other_hands =
+            view.zones.iter().filter(|zone| zone.zone == "hand" && zone.owner_id != self.player);
+        let facts = State::default()
+            .with_turn(if view.turn == 0 { 1 } else { own_turn(view.turn, active) })
+            .with_phase(phase(&view.step))
+            .with_active(active)
+            .with_life(own.first().map_or(20, |player| player.life))
+            .with_land_played(self.land_played)
+            .with_cards_drawn(self.cards_drawn)
+            .with_spells_cast(self.spells_cast.len() as u32)
+            .with_mulligans(self.mulligans)
+            .with_mana_pool(ManaPool::of(own.iter().flat_map(|player| player.mana_pool.clone())))
+            .with_opponent(
+                Opponent::default()
+                    .with_life(other.first().map_or(20, |player| player.life))
+                    .with_hand_size(other_hands.map(|zone| zone.count).sum()),
+            );
+        let players =
+            [self.player.clone(), other.first().map_or(String::new(), |player| player.id.clone())];
+        Board::new(facts, players, self.cards().chain(self.stack()).collect()).in_combat_step(
+            view.step == "combatDeclareBlockers",
+            ["combatDamage", "combatEnd"].contains(&&*view.step),
+        )
     }
 
     fn cards(&self) -> impl Iterator<Item = Object> {
@@ -100,12 +113,19 @@ impl Memory {
                 "exile" => Zone::Exile,
                 _ => Zone::Elsewhere,
             };
-            let holder = if zone == Zone::Battlefield { &card.controller_id } else { &place.owner_id };
+            let holder =
+                if zone == Zone::Battlefield { &card.controller_id } else { &place.owner_id };
             let plotted = self.plots.of(&card.id, self.view.turn);
             let (id, own) = (card.id.clone(), *holder == self.player);
-            let block = self.view.combat_assignments.iter().find(|block| block["blockerId"] == card.id);
+            let block =
+                self.view.combat_assignments.iter().find(|block| block["blockerId"] == card.id);
             let blocking = block.map(|block| block["attackerId"].clone());
-            Object { id, zone, own, card: Card { plotted, blocking, ..card.to_card(&self.player) } }
+            Object {
+                id,
+                zone,
+                own,
+                card: card.to_card(&self.player).with_plotted(plotted).with_blocking(blocking),
+            }
         })
     }
 
@@ -114,12 +134,13 @@ impl Memory {
         self.view.stack.iter().map(|entry| {
             let (name, ability) = (&entry.identity.name, !self.view.is_spell(entry));
             let seen = self.last_seen.get(&entry.source_id).map(|card| card.to_card(&self.player));
-            let named = || if name.is_empty() { face_down(false) } else { described(name, [""; 3], []) };
+            let named =
+                || if name.is_empty() { face_down(false) } else { described(name, [""; 3], []) };
             Object {
                 id: if ability { &entry.id } else { &entry.source_id }.clone(),
                 zone: Zone::Stack,
                 own: entry.controller_id == self.player,
-                card: Card { ability, ..seen.filter(|_| !name.is_empty()).unwrap_or_else(named) },
+                card: seen.filter(|_| !name.is_empty()).unwrap_or_else(named).with_ability(ability),
             }
         })
     }

@@ -38,7 +38,8 @@ struct Track {
 impl Seat {
     /// Forge may not tell who starts until the mulligans are over, so `on_the_play` gives it where it is known.
     pub fn new(objective: Objective, deck: &Deck, on_the_play: Option<bool>) -> Self {
-        let track = || Track { dialogue: Dialogue::new(objective, deck.choice()), awaiting_effect: None };
+        let track =
+            || Track { dialogue: Dialogue::new(objective, deck.choice()), awaiting_effect: None };
         let mut memory = Memory::default();
         memory.on_the_play = on_the_play;
         Self {
@@ -55,7 +56,8 @@ impl Seat {
 
     fn handle_prompt(&mut self, prompt: Prompt) {
         self.prompts_heard += 1;
-        self.memory.observe(self.next_view.take().unwrap_or_else(|| self.memory.view.clone()), &prompt);
+        self.memory
+            .observe(self.next_view.take().unwrap_or_else(|| self.memory.view.clone()), &prompt);
         let at_priority = prompt.kind() == "chooseAction";
         let track = if at_priority { &mut self.priority } else { &mut self.others };
         match track.awaiting_effect.take() {
@@ -65,12 +67,14 @@ impl Seat {
                 } else {
                     track.dialogue.refuse()
                 }
-                let error = prompt.input.get("error").cloned().unwrap_or_else(|| "it had no effect".into());
+                let error =
+                    prompt.input.get("error").cloned().unwrap_or_else(|| "it had no effect".into());
                 self.outputs.push_back(Output::Event(Event::Rejected { action, error }));
             }
             _ => {
                 track.dialogue.restart();
-                self.memory.land_played |= at_priority && self.intent.play.as_ref().is_some_and(|play| play.is_land);
+                self.memory.land_played |=
+                    at_priority && self.intent.play.as_ref().is_some_and(|play| play.is_land);
             }
         }
         self.open = Some(prompt).filter(|prompt| prompt.kind() != "gameOver");
@@ -89,9 +93,11 @@ impl Seat {
             Turn::Exhausted => Output::Event(Event::NoLegalAction { prompt: kind }),
             Turn::Reply((output, intent)) => {
                 let frame = json!({"kind": "response", "promptId": prompt.prompt_id, "action": {"type": kind, "output": output}});
-                let play = intent.play.as_ref().filter(|_| at_priority).map(|play| play.action.clone());
+                let play =
+                    intent.play.as_ref().filter(|_| at_priority).map(|play| play.action.clone());
                 let action = play.or(DECLARATIONS.contains(&kind.as_str()).then_some(output));
-                track.awaiting_effect = action.map(|action| (action, self.memory.view.clone(), kind));
+                track.awaiting_effect =
+                    action.map(|action| (action, self.memory.view.clone(), kind));
                 self.intent = intent;
                 Output::Send(frame)
             }
@@ -118,7 +124,9 @@ impl Adapter for Seat {
 
     fn handle_answer(&mut self, ticket: u64, index: usize, _now: Instant) {
         let at_priority = self.open.as_ref().is_some_and(|prompt| prompt.kind() == "chooseAction");
-        if at_priority { &mut self.priority } else { &mut self.others }.dialogue.answer(ticket, index);
+        if at_priority { &mut self.priority } else { &mut self.others }
+            .dialogue
+            .answer(ticket, index);
     }
 
     fn poll(&mut self, _now: Instant) -> Option<Output> {

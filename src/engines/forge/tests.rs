@@ -18,8 +18,14 @@ fn creature(id: &str, controller: &str, size: i32) -> Value {
 
 /// Our main phase, with two Mountains and two creatures on each side.
 fn table() -> Bench<Seat> {
-    let zone = |zone, owner, cards: Vec<Value>| json!({"zone": zone, "ownerId": owner, "cards": cards});
-    let own = vec![card("m1", "Mountain"), card("m2", "Mountain"), creature("ox", "us", 5), creature("cat", "us", 1)];
+    let zone =
+        |zone, owner, cards: Vec<Value>| json!({"zone": zone, "ownerId": owner, "cards": cards});
+    let own = vec![
+        card("m1", "Mountain"),
+        card("m2", "Mountain"),
+        creature("ox", "us", 5),
+        creature("cat", "us", 1),
+    ];
     let view = json!({
         "turn": 5, "step": "main1", "activePlayerId": "us",
         "players": [{"id": "us", "life": 20}, {"id": "them", "life": 9}],
@@ -90,7 +96,9 @@ fn every_kind_of_prompt_has_a_legal_answer() {
          {"type": "combatDamageAssignmentDecision", "assignments": [
              {"assigneeId": "rat", "damage": 1}, {"assigneeId": "bear", "damage": 2}, {"assigneeId": "them", "damage": 2}]}],
     ]);
-    for (input, choices, expected) in serde_json::from_value::<Vec<(Value, Vec<usize>, Value)>>(cases).unwrap() {
+    for (input, choices, expected) in
+        serde_json::from_value::<Vec<(Value, Vec<usize>, Value)>>(cases).unwrap()
+    {
         assert_eq!(reply(&mut table(), &input, &choices), expected, "{input}");
     }
     let mut bench = table();
@@ -115,11 +123,16 @@ fn a_lone_fireblast_without_the_mana_is_the_sacrifice() {
 
 #[test]
 fn a_payment_that_falls_short_is_undone_and_the_play_withheld() {
-    let (mut bench, priority) = (table(), json!({"type": "chooseAction", "actions": [cast("a0", "bolt")]}));
-    let payment = |actions| json!({"type": "payManaCost", "canConfirmFromPool": false, "actions": actions});
+    let (mut bench, priority) =
+        (table(), json!({"type": "chooseAction", "actions": [cast("a0", "bolt")]}));
+    let payment =
+        |actions| json!({"type": "payManaCost", "canConfirmFromPool": false, "actions": actions});
     reply(&mut bench, &priority, &[1]);
     assert_eq!(reply(&mut bench, &payment(json!([])), &[]), json!({"type": "pay", "auto": true}));
-    assert_eq!(reply(&mut bench, &payment(json!([{"type": "undoMana", "id": "u"}])), &[])["actionId"], "u");
+    assert_eq!(
+        reply(&mut bench, &payment(json!([{"type": "undoMana", "id": "u"}])), &[])["actionId"],
+        "u"
+    );
     assert_eq!(reply(&mut bench, &payment(json!([])), &[])["type"], "cancel");
     assert_eq!(reply(&mut bench, &priority, &[])["type"], "pass");
     assert!(matches!(bench.events[..], [Event::Rejected { .. }]));
@@ -150,9 +163,14 @@ fn a_refused_declaration_is_not_made_again() {
 #[test]
 fn a_search_tells_neither_the_order_of_the_library_nor_its_ids() {
     let search = |names: [&str; 3]| {
-        let cards: Vec<Value> = (1..).zip(names).map(|(place, name)| card(&format!("card-{place}"), name)).collect();
+        let cards: Vec<Value> =
+            (1..).zip(names).map(|(place, name)| card(&format!("card-{place}"), name)).collect();
         let mut bench = table();
-        reply(&mut bench, &json!({"type": "chooseCards", "cards": cards, "min": 1, "max": 1}), &[0]);
+        reply(
+            &mut bench,
+            &json!({"type": "chooseCards", "cards": cards, "min": 1, "max": 1}),
+            &[0],
+        );
         bench.last_request().clone()
     };
     let request = search(["Mountain", "Lava Dart", "Guttersnipe"]);

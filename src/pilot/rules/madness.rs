@@ -1,8 +1,8 @@
 //! Madness against a goldfish, by priority lists: creatures, card flow, burn, and everything at once for the kill.
 
 use super::{AVOID, DECLINE, Priority};
-use crate::deck::oracle::{CardFacts, is_summoning_sick, ready_power, spare_mana};
-use crate::deck::printed::{self, *};
+use crate::card_text::oracle::{CardFacts, is_summoning_sick, ready_power, spare_mana};
+use crate::card_text::printed::{self, *};
 use crate::protocol::{Action, Card, Choice, Kind, Objective, Phase, Player, Request, State, Via};
 
 pub struct Plan<'a> {
@@ -28,15 +28,27 @@ impl<'a> Plan<'a> {
     pub fn new(request: &'a Request) -> Option<Self> {
         let state = &request.state;
         let is_a_threat = |card: &Card| card.is_creature() && !card.name.starts_with("Fish");
-        if request.objective == Some(Objective::Duel) || state.opponent.battlefield.iter().any(is_a_threat) {
+        if request.objective == Some(Objective::Duel)
+            || state.opponent.battlefield.iter().any(is_a_threat)
+        {
             return None;
         }
-        let offered =
-            request.options.iter().filter(|option| option.action != Action::Target).flat_map(|option| &option.card);
-        let spells =
-            (state.hand.iter().chain(&state.battlefield).chain(&state.graveyard).chain(&state.source).chain(offered))
-                .filter(|card| !card.is_land() && !card.is(BLANK.name));
-        if spells.map(|card| if printed::is_of_madness(&card.name) { 1 } else { -1 }).sum::<i64>() <= 0 {
+        let offered = request
+            .options
+            .iter()
+            .filter(|option| option.action != Action::Target)
+            .flat_map(|option| &option.card);
+        let spells = (state
+            .hand
+            .iter()
+            .chain(&state.battlefield)
+            .chain(&state.graveyard)
+            .chain(&state.source)
+            .chain(offered))
+        .filter(|card| !card.is_land() && !card.is(BLANK.name));
+        if spells.map(|card| if printed::is_of_madness(&card.name) { 1 } else { -1 }).sum::<i64>()
+            <= 0
+        {
             return None;
         }
         let lands = state.battlefield.iter().filter(|card| card.is_land()).count() as i64;
@@ -48,9 +60,14 @@ impl<'a> Plan<'a> {
             mana: spare_mana(state).into(),
             lands,
             lands_in_hand,
-            ping: count(&state.battlefield, &FLAMEBREATHER) + 2 * count(&state.battlefield, &GUTTERSNIPE),
+            ping: count(&state.battlefield, &FLAMEBREATHER)
+                + 2 * count(&state.battlefield, &GUTTERSNIPE),
             temper_in_hand: count(&state.hand, &TEMPER) > 0,
-            fodder: [SNACKER, DART, LOOTING].iter().map(|card| count(&state.hand, card)).sum::<i64>() + spare_lands,
+            fodder: [SNACKER, DART, LOOTING]
+                .iter()
+                .map(|card| count(&state.hand, card))
+                .sum::<i64>()
+                + spare_lands,
             lethal: false,
         };
         plan.lethal = plan.most_burn() + ready_power(state) >= state.opponent.life.into();
@@ -60,7 +77,9 @@ impl<'a> Plan<'a> {
     /// The damage of casting every burn spell now, lands sacrificed last.
     fn most_burn(&self) -> i64 {
         let held = |card| count(&self.state.hand, card);
-        let land_drop = i64::from(self.state.is_sorcery_time() && !self.state.land_played && self.lands_in_hand > 0);
+        let land_drop = i64::from(
+            self.state.is_sorcery_time() && !self.state.land_played && self.lands_in_hand > 0,
+        );
         let (mana, lands) = (self.mana + land_drop, self.lands + land_drop);
         let bolts = held(&BOLT).min(mana);
         let most_tempers = held(&TEMPER).min((mana - bolts) / 3);
@@ -68,7 +87,9 @@ impl<'a> Plan<'a> {
             let darts = held(&DART).min(mana - bolts - 3 * tempers);
             let blasts = held(&FIREBLAST).min(lands / 2);
             let flashbacks = (darts + count(&self.state.graveyard, &DART)).min(lands - 2 * blasts);
-            (bolts + tempers) * (3 + self.ping) + (darts + flashbacks) * (1 + self.ping) + blasts * (4 + self.ping)
+            (bolts + tempers) * (3 + self.ping)
+                + (darts + flashbacks) * (1 + self.ping)
+                + blasts * (4 + self.ping)
         };
         with_tempers(0).max(with_tempers(most_tempers))
     }
@@ -76,9 +97,12 @@ impl<'a> Plan<'a> {
     pub fn priority(&self, option: &Choice) -> Priority {
         self.listed_priority(option).unwrap_or_else(|| match (&option.action, &option.card) {
             _ if option.declines() => DECLINE,
-            (Action::Attack, _) => {
-                option.attackers.iter().chain(&option.card).map(|card| 1 + card.size().0.max(0)).sum()
-            }
+            (Action::Attack, _) => option
+                .attackers
+                .iter()
+                .chain(&option.card)
+                .map(|card| 1 + card.size().0.max(0))
+                .sum(),
             (Action::PlayLand, _) => 200,
             (Action::Choose, Some(card)) => -i64::from(card.mana_value()) - i64::from(!card.tapped),
             (Action::Number, _) => option.value.unwrap_or(0),
@@ -93,27 +117,46 @@ impl<'a> Plan<'a> {
     /// `None` for an option that no list covers.
     fn listed_priority(&self, option: &Choice) -> Option<Priority> {
         let name = option.card.as_ref().and_then(|card| printed::find(&card.name)).map(played_as);
-        let asks = |printed: &Printed| self.state.source.as_ref().is_some_and(|source| source.is(printed.name));
+        let asks = |printed: &Printed| {
+            self.state.source.as_ref().is_some_and(|source| source.is(printed.name))
+        };
         match (&option.action, self.kind) {
             (Action::Mulligan, _) => Some(if self.wants_mulligan() { 1 } else { AVOID }),
             (Action::Choose, Kind::Bottom | Kind::Discard) if name == Some(BLANK.name) => Some(28),
             (Action::Cast | Action::Activate, _) if !printed::is_of_madness(name?) => Some(AVOID),
             (Action::Choose, Kind::Bottom) => Some(self.urge_to_bottom(name?)),
             (Action::Choose, Kind::Discard) => Some(self.urge_to_discard(name?)),
-            (Action::Cast | Action::Plot | Action::Activate, _) if self.lethal => Some(finishing_order(name?, option)),
-            (Action::Cast | Action::Plot | Action::Activate, _) if !self.state.is_sorcery_time() => name.map(|_| AVOID),
-            (Action::Cast | Action::Plot | Action::Activate, _) => Some(self.urge_to_play(name?, option)),
+            (Action::Cast | Action::Plot | Action::Activate, _) if self.lethal => {
+                Some(finishing_order(name?, option))
+            }
+            (Action::Cast | Action::Plot | Action::Activate, _)
+                if !self.state.is_sorcery_time() =>
+            {
+                name.map(|_| AVOID)
+            }
+            (Action::Cast | Action::Plot | Action::Activate, _) => {
+                Some(self.urge_to_play(name?, option))
+            }
             (Action::Target, _) if asks(&BREW) => {
-                let attacks = option.card.as_ref().is_some_and(|card| !card.tapped && !is_summoning_sick(card));
+                let attacks = option
+                    .card
+                    .as_ref()
+                    .is_some_and(|card| !card.tapped && !is_summoning_sick(card));
                 Some(i64::from(attacks || option.player == Some(Player::Own)))
             }
-            (Action::Yes, Kind::Confirm) if asks(&BREW) => Some(if ready_power(self.state) > 0 { 1 } else { AVOID }),
+            (Action::Yes, Kind::Confirm) if asks(&BREW) => {
+                Some(if ready_power(self.state) > 0 { 1 } else { AVOID })
+            }
             (Action::Target, _) if option.player == Some(Player::Opponent) => Some(-AVOID),
             (Action::Yes, Kind::Confirm) if asks(&ROBBERY) => {
                 Some(if self.state.hand.is_empty() && self.lands < 3 { AVOID } else { 1 })
             }
             (Action::Mode, _) if option.text.as_deref()?.to_lowercase().contains("sacrifice") => {
-                Some(if self.lands > 3 && self.fodder == 0 && !self.temper_in_hand { 10 } else { AVOID })
+                Some(if self.lands > 3 && self.fodder == 0 && !self.temper_in_hand {
+                    10
+                } else {
+                    AVOID
+                })
             }
             _ => None,
         }
@@ -132,7 +175,10 @@ impl<'a> Plan<'a> {
         if name == MOUNTAIN.name {
             return if self.lands_in_hand > 3 { 20 } else { AVOID };
         }
-        rank(name, &[SNACKER, ROBBERY, LOOTING, TEMPER, DART, GUTTERSNIPE, GRAB, BOLT, FIREBLAST, EPICURE])
+        rank(
+            name,
+            &[SNACKER, ROBBERY, LOOTING, TEMPER, DART, GUTTERSNIPE, GRAB, BOLT, FIREBLAST, EPICURE],
+        )
     }
 
     fn urge_to_discard(&self, name: &str) -> Priority {
@@ -147,7 +193,21 @@ impl<'a> Plan<'a> {
         } else if name == MOUNTAIN.name {
             if self.lands + self.lands_in_hand > 3 { 5 } else { DECLINE }
         } else {
-            rank(name, &[LOOTING, DART, ROBBERY, EPICURE, GRAB, TEMPER, GUTTERSNIPE, FLAMEBREATHER, BOLT, FIREBLAST])
+            rank(
+                name,
+                &[
+                    LOOTING,
+                    DART,
+                    ROBBERY,
+                    EPICURE,
+                    GRAB,
+                    TEMPER,
+                    GUTTERSNIPE,
+                    FLAMEBREATHER,
+                    BOLT,
+                    FIREBLAST,
+                ],
+            )
         }
     }
 
@@ -158,13 +218,21 @@ impl<'a> Plan<'a> {
         let is = |card: &Printed| name == card.name;
         match (&option.action, &option.via) {
             (Action::Plot, _) => 12,
-            (Action::Activate, _) if is(&EPICURE) => when(madness_after(0) && self.state.phase == Phase::Main2, 66),
+            (Action::Activate, _) if is(&EPICURE) => {
+                when(madness_after(0) && self.state.phase == Phase::Main2, 66)
+            }
             (Action::Activate, _) if is(&ROBBERY) => 5,
             (Action::Activate, _) if madness_after(1) => 66,
             (Action::Activate, _) => when(self.fodder > 0, 10),
-            (_, Some(Via::Plot)) => when(others_in_hand >= 0 || self.lands > 2, if madness_after(0) { 75 } else { 45 }),
-            (_, Some(Via::Flashback)) if is(&LOOTING) => when(others_in_hand >= 0 || self.ping > 0, 15),
-            (_, Some(Via::Flashback | Via::Alternative)) => when(self.lands > 5 && self.mana == 0, 1),
+            (_, Some(Via::Plot)) => {
+                when(others_in_hand >= 0 || self.lands > 2, if madness_after(0) { 75 } else { 45 })
+            }
+            (_, Some(Via::Flashback)) if is(&LOOTING) => {
+                when(others_in_hand >= 0 || self.ping > 0, 15)
+            }
+            (_, Some(Via::Flashback | Via::Alternative)) => {
+                when(self.lands > 5 && self.mana == 0, 1)
+            }
             _ if is(&GUTTERSNIPE) => 90,
             _ if is(&FLAMEBREATHER) => 85,
             _ if is(&GRAB) && madness_after(2) => 72,
@@ -187,7 +255,10 @@ impl<'a> Plan<'a> {
 /// The lists name the cards of the shipped deck. Each other card takes the place of the one most like it.
 fn played_as(card: &Printed) -> &'static str {
     let alike = [(MEOWER, EPICURE), (MOXITE, ROBBERY), (BREW, GRAB)];
-    alike.iter().find(|(other, _)| other.name == card.name).map_or(card.stand_in(), |(_, listed)| listed.name)
+    alike
+        .iter()
+        .find(|(other, _)| other.name == card.name)
+        .map_or(card.stand_in(), |(_, listed)| listed.name)
 }
 
 /// Spells that need mana come before those that sacrifice lands.

@@ -4,9 +4,10 @@ pub mod duel;
 mod madness;
 mod tron;
 
+use super::choice::{Pilot, by_rule};
 use super::guard::safe_options;
-use super::{Pilot, by_rule, first_best};
 use crate::protocol::{Decision, Request};
+use crate::scores::first_best;
 
 /// How much a goldfish plan wants an option. Declining is worth [`DECLINE`], so anything lower is a last resort.
 type Priority = i64;

@@ -27,7 +27,7 @@ fn target(card: &Value) -> Value {
 
 #[track_caller]
 fn assert_takes(index: usize, kind: &str, options: Value, state: Value) {
-    let request = Request { objective: Some(Objective::Duel), ..request(kind, options, state) };
+    let request = request(kind, options, state).with_objective(Some(Objective::Duel));
     assert_eq!([Rules.choose(&request).choice, policy().choose(&request).choice], [index; 2]);
 }
 
@@ -49,11 +49,17 @@ fn removal_waits_for_a_creature_that_is_worth_it_and_help_goes_to_our_own() {
     let doom = spell("Doom", "Sorcery", "{R}", "Destroy target creature.");
     let facing = |enemy| json!({"hand": [doom], "battlefield": mountains(1, 0), "opponent": {"battlefield": [enemy]}});
     assert_takes(0, "main", json!(["pass", "cast Doom"]), facing(creature("Plant", 0, 1, "")));
-    assert_takes(1, "main", json!(["pass", "cast Doom"]), facing(creature("Drake", 4, 4, "Flying")));
+    assert_takes(
+        1,
+        "main",
+        json!(["pass", "cast Doom"]),
+        facing(creature("Drake", 4, 4, "Flying")),
+    );
 
     let (ours, theirs) = (creature("Ours", 2, 2, ""), creature("Theirs", 3, 3, ""));
     let source = spell("Gift", "Sorcery", "{G}", "Put two +1/+1 counters on target creature.");
-    let state = json!({"source": source, "battlefield": [ours], "opponent": {"battlefield": [theirs]}});
+    let state =
+        json!({"source": source, "battlefield": [ours], "opponent": {"battlefield": [theirs]}});
     assert_takes(1, "target", json!([target(&theirs), target(&ours)]), state);
 }
 
@@ -95,7 +101,8 @@ fn it_sees_lethal_for_both_sides_under_the_engines_block_limit() {
         assert_takes(index, "attack", options.clone(), state);
     }
 
-    let (guard, giant) = (creature("Guard", 3, 6, ""), with(creature("Giant", 5, 5, ""), "tapped", true));
+    let (guard, giant) =
+        (creature("Guard", 3, 6, ""), with(creature("Giant", 5, 5, ""), "tapped", true));
     let state = json!({"phase": "combat", "life": 5, "battlefield": [guard], "opponent": {"battlefield": [giant]}});
     assert_takes(0, "attack", json!(["attack", {"action": "attack", "attackers": [guard]}]), state);
 }
@@ -136,39 +143,63 @@ fn it_discards_for_madness_only_with_the_mana_and_otherwise_what_comes_back() {
 
 #[test]
 fn a_search_finds_the_missing_colour_and_a_surveil_bins_a_spare_land() {
-    let state =
-        json!({"hand": [bear("Ghoul", "{1}{B}", 2), bear("Wight", "{2}{B}", 3)], "battlefield": ["Forest", "Forest"]});
+    let state = json!({"hand": [bear("Ghoul", "{1}{B}", 2), bear("Wight", "{2}{B}", 3)], "battlefield": ["Forest", "Forest"]});
     assert_takes(2, "select", json!(["done", "choose Forest", "choose Swamp"]), state);
     for (lands, index) in [(8, 1), (2, 0)] {
-        assert_takes(index, "bottom", json!(["done", "choose Mountain"]), json!({"battlefield": mountains(lands, 0)}));
+        assert_takes(
+            index,
+            "bottom",
+            json!(["done", "choose Mountain"]),
+            json!({"battlefield": mountains(lands, 0)}),
+        );
     }
 }
 
 #[test]
 fn it_mulligans_by_lands_and_curve() {
-    for (lands, cost, index) in [(3, "{1}{R}", 0), (2, "{1}{R}", 0), (2, "{5}{R}", 1), (0, "{R}", 1), (7, "", 1)] {
+    for (lands, cost, index) in
+        [(3, "{1}{R}", 0), (2, "{1}{R}", 0), (2, "{5}{R}", 1), (0, "{R}", 1), (7, "", 1)]
+    {
         let hand = [mountains(lands, 0), vec![bear("Bear", cost, 2); 7 - lands]].concat();
-        assert_takes(index, "mulligan", json!(["keep", "mulligan"]), json!({"phase": "upkeep", "hand": hand}));
+        assert_takes(
+            index,
+            "mulligan",
+            json!(["keep", "mulligan"]),
+            json!({"phase": "upkeep", "hand": hand}),
+        );
     }
 }
 
 #[test]
 fn a_huge_board_still_gets_the_winning_attack() {
-    let army: Vec<Value> = (0..300).map(|number| creature(&format!("c{number}"), 2, 2, "")).collect();
+    let army: Vec<Value> =
+        (0..300).map(|number| creature(&format!("c{number}"), 2, 2, "")).collect();
     let singles = army.iter().map(|card| json!({"action": "attack", "attackers": [card]}));
-    let options: Vec<Value> = singles.chain([json!({"action": "attack", "attackers": army})]).collect();
+    let options: Vec<Value> =
+        singles.chain([json!({"action": "attack", "attackers": army})]).collect();
     assert_takes(300, "attack", json!(options), json!({"phase": "combat", "battlefield": army}));
 }
 
 #[test]
 fn removal_that_can_reach_only_our_own_creature_is_not_cast_or_else_taken_back() {
-    let smite = spell("Smite", "Sorcery", "{R}", "Destroy target creature with power or toughness 4 or greater.");
-    let (ours, theirs) = (creature("Ours", 2, 4, ""), |toughness| creature("Theirs", 3, toughness, "Flying"));
+    let smite = spell(
+        "Smite",
+        "Sorcery",
+        "{R}",
+        "Destroy target creature with power or toughness 4 or greater.",
+    );
+    let (ours, theirs) =
+        (creature("Ours", 2, 4, ""), |toughness| creature("Theirs", 3, toughness, "Flying"));
     for (toughness, index) in [(3, 0), (4, 1)] {
         let state = json!({"hand": [smite], "battlefield": ["Mountain", ours], "opponent": {"battlefield": [theirs(toughness)]}});
         assert_takes(index, "main", json!(["pass", "cast Smite"]), state);
     }
-    assert_takes(1, "target", json!([target(&ours), "cancel"]), json!({"source": smite, "battlefield": [ours]}));
+    assert_takes(
+        1,
+        "target",
+        json!([target(&ours), "cancel"]),
+        json!({"source": smite, "battlefield": [ours]}),
+    );
 }
 
 #[test]

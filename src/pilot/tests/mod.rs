@@ -11,24 +11,34 @@ use serde_json::{Value, json};
 
 use super::Pilot;
 use super::guard::Guarded;
-use super::model::Model;
-use super::policy::{Policy, Roster};
+use super::policy::{LoadedModels, Policy};
+use crate::model::GoldfishModel;
 use crate::protocol::{Choice, Request};
 
 /// With the duel model too, which is not seated by default.
 pub fn policy() -> Guarded<Policy> {
-    static ROSTER: LazyLock<Arc<Roster>> = LazyLock::new(|| {
-        let duel = super::model::open(concat!(env!("CARGO_MANIFEST_DIR"), "/models/duel").as_ref()).unwrap();
-        Arc::new(Roster::new(vec![Arc::new(Model::madness().unwrap()), Arc::new(Model::tron().unwrap()), duel]))
+    static ROSTER: LazyLock<Arc<LoadedModels>> = LazyLock::new(|| {
+        let duel =
+            super::advisor::open(concat!(env!("CARGO_MANIFEST_DIR"), "/models/duel").as_ref())
+                .unwrap();
+        Arc::new(LoadedModels::new(vec![
+            Arc::new(GoldfishModel::madness().unwrap()),
+            Arc::new(GoldfishModel::tron().unwrap()),
+            duel,
+        ]))
     });
     Guarded::new(Policy::new(ROSTER.clone()))
 }
 
 /// An option is JSON, or shorthand: `"pass"`, `"cast Fireblast"`, `"cast Fireblast via alternative"`.
 fn option(written: &Value) -> Choice {
-    let Some(words) = written.as_str() else { return serde_json::from_value(written.clone()).unwrap() };
-    let (words, via) = words.split_once(" via ").map_or((words, None), |(words, via)| (words, Some(via)));
-    let (action, card) = words.split_once(' ').map_or((words, None), |(action, card)| (action, Some(card)));
+    let Some(words) = written.as_str() else {
+        return serde_json::from_value(written.clone()).unwrap();
+    };
+    let (words, via) =
+        words.split_once(" via ").map_or((words, None), |(words, via)| (words, Some(via)));
+    let (action, card) =
+        words.split_once(' ').map_or((words, None), |(action, card)| (action, Some(card)));
     serde_json::from_value(json!({"action": action, "card": card, "via": via})).unwrap()
 }
 
@@ -43,5 +53,6 @@ fn taken(pilot: &mut impl Pilot, kind: &str, options: Value, state: Value) -> Va
 }
 
 fn mountains(untapped: usize, tapped: usize) -> Vec<Value> {
-    [vec![json!("Mountain"); untapped], vec![json!({"name": "Mountain", "tapped": true}); tapped]].concat()
+    [vec![json!("Mountain"); untapped], vec![json!({"name": "Mountain", "tapped": true}); tapped]]
+        .concat()
 }

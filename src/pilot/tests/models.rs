@@ -2,12 +2,14 @@ use std::sync::{Mutex, mpsc};
 
 use super::*;
 use crate::deck::Deck;
-use crate::pilot::model::manifest::sha256;
-use crate::pilot::model::{Advisor, ModelError};
+use crate::model::ModelError;
+use crate::model::manifest::sha256;
+use crate::pilot::advisor::Advisor;
 use crate::protocol::{By, Decision, DeckChoice, Objective};
 
 fn burn_or_pass() -> Request {
-    let state = json!({"hand": ["Lightning Bolt"], "battlefield": ["Mountain"], "opponent": {"life": 3}});
+    let state =
+        json!({"hand": ["Lightning Bolt"], "battlefield": ["Mountain"], "opponent": {"life": 3}});
     request("main", json!(["pass", "cast Lightning Bolt"]), state)
 }
 
@@ -28,27 +30,35 @@ impl<F: Fn() -> ModelError + Send + Sync> Advisor for Faulty<F> {
 }
 
 fn decide_with(model: impl Advisor + 'static, request: &Request) -> (usize, By) {
-    let decision = Policy::new(Arc::new(Roster::new(vec![Arc::new(model)]))).choose(request);
+    let decision = Policy::new(Arc::new(LoadedModels::new(vec![Arc::new(model)]))).choose(request);
     (decision.choice, decision.by)
 }
 
 #[test]
 fn a_rule_answers_whatever_the_model_does() {
-    let urgent = Request { deadline_ms: Some(20), ..burn_or_pass() };
+    let urgent = burn_or_pass().with_deadline_ms(Some(20));
     let (_never_sent, forever) = mpsc::channel::<()>();
     let forever = Mutex::new(forever);
-    let hangs = move || forever.lock().unwrap().recv().map_or(ModelError::Late(0), |()| unreachable!());
+    let hangs =
+        move || forever.lock().unwrap().recv().map_or(ModelError::Late(0), |()| unreachable!());
     assert_eq!(decide_with(Faulty(hangs), &urgent), (1, By::Fallback));
     for request in [urgent, burn_or_pass()] {
-        assert_eq!(decide_with(Faulty(|| ModelError::Runtime("broken".into())), &request), (1, By::Fallback));
-        assert_eq!(decide_with(Faulty(|| panic!("a fault in the runtime")), &request), (1, By::Fallback));
+        assert_eq!(
+            decide_with(Faulty(|| ModelError::Runtime("broken".into())), &request),
+            (1, By::Fallback)
+        );
+        assert_eq!(
+            decide_with(Faulty(|| panic!("a fault in the runtime")), &request),
+            (1, By::Fallback)
+        );
     }
 }
 
 #[test]
 fn the_pilot_is_looked_up_by_objective_and_deck() {
     let seated = |objective, deck| {
-        let decision = policy().choose(&Request { objective: Some(objective), deck: Some(deck), ..burn_or_pass() });
+        let decision =
+            policy().choose(&burn_or_pass().with_objective(Some(objective)).with_deck(Some(deck)));
         (decision.by, decision.model.as_deref().map(str::to_owned))
     };
     let counts = |list| Deck::parse(list).unwrap().choice();
@@ -57,15 +67,23 @@ fn the_pilot_is_looked_up_by_objective_and_deck() {
     assert_eq!(seated(Objective::Goldfish, counts("20 Mountain\n40 Lightning Bolt")), by_model);
     assert_eq!(seated(Objective::Goldfish, counts("20 Mountain\n40 Shock")), by_rules);
     assert_eq!(seated(Objective::Goldfish, DeckChoice::Name("elves".into())), by_rules);
-    for deck in [Deck::madness().choice(), counts("20 Mountain\n40 Shock"), DeckChoice::Name("elves".into())] {
+    for deck in [
+        Deck::madness().choice(),
+        counts("20 Mountain\n40 Shock"),
+        DeckChoice::Name("elves".into()),
+    ] {
         assert_eq!(seated(Objective::Duel, deck).1.as_deref(), Some("duel"));
     }
 }
 
 /// The shipped model, with its manifest and its policy file changed, and the hash made to fit.
-fn open_changed(change: impl FnOnce(&mut Value, &mut Vec<u8>)) -> Result<Model, ModelError> {
-    let (shipped, folder) =
-        (std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("models/madness"), tempfile::tempdir().unwrap());
+fn open_changed(
+    change: impl FnOnce(&mut Value, &mut Vec<u8>),
+) -> Result<GoldfishModel, ModelError> {
+    let (shipped, folder) = (
+        std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("models/madness"),
+        tempfile::tempdir().unwrap(),
+    );
     let read = |file| std::fs::read(shipped.join(file)).unwrap();
     let (mut manifest, mut onnx): (Value, _) =
         (serde_json::from_slice(&read("manifest.json")).unwrap(), read("policy.onnx"));
@@ -81,7 +99,7 @@ fn open_changed(change: impl FnOnce(&mut Value, &mut Vec<u8>)) -> Result<Model, 
     ] {
         std::fs::write(folder.path().join(file), bytes).unwrap();
     }
-    Model::open(folder.path())
+    GoldfishModel::open(folder.path())
 }
 
 fn refusal(change: impl FnOnce(&mut Value, &mut Vec<u8>)) -> String {
@@ -97,16 +115,23 @@ fn replace(bytes: &mut [u8], old: &[u8], new: &[u8]) {
 #[test]
 fn a_model_that_does_not_fit_is_refused_with_expected_and_found() {
     assert!(open_changed(|_, _| {}).is_ok());
-    assert_eq!(refusal(|manifest, _| manifest["feature_version"] = 9.into()), "feature_version: expected 3, found 9");
     assert_eq!(
-        refusal(|manifest, _| *manifest = json!({"format_version": 2, "feature_version": 1, "policy": {}})),
+        refusal(|manifest, _| manifest["feature_version"] = 9.into()),
+        "feature_version: expected 3, found 9"
+    );
+    assert_eq!(
+        refusal(|manifest, _| *manifest =
+            json!({"format_version": 2, "feature_version": 1, "policy": {}})),
         "format_version: expected 1, found 2"
     );
     assert!(
         refusal(|manifest, _| manifest["policy"]["sha256"] = "00".into())
             .starts_with("the SHA-256 of policy.onnx: expected 00")
     );
-    assert_eq!(refusal(|_, onnx| onnx[1] = 99), "the ONNX IR version of policy.onnx: expected 10 or lower, found 99");
+    assert_eq!(
+        refusal(|_, onnx| onnx[1] = 99),
+        "the ONNX IR version of policy.onnx: expected 10 or lower, found 99"
+    );
     assert_eq!(
         refusal(|_, onnx| *onnx.last_mut().unwrap() = 40),
         "the ONNX opset of policy.onnx: expected 21 or lower, found 40"
@@ -116,7 +141,9 @@ fn a_model_that_does_not_fit_is_refused_with_expected_and_found() {
         "the inputs of policy.onnx: expected global, cards, options, found global, cards, choices"
     );
     assert!(refusal(|_, onnx| onnx.truncate(1000)).starts_with("policy.onnx cannot be run"));
-    assert!(refusal(|manifest, _| manifest["cards"] = json!(["Mountain"])).contains("cannot be run"));
+    assert!(
+        refusal(|manifest, _| manifest["cards"] = json!(["Mountain"])).contains("cannot be run")
+    );
 }
 
 #[test]
@@ -124,7 +151,8 @@ fn a_score_that_is_not_a_number_is_a_fallback() {
     // These weights are finite, and overflow only when casting Lightning Bolt lights up both.
     let poisoned = open_changed(|_, onnx| {
         let name = b"embed_option.weightJ";
-        let weights = onnx.windows(name.len()).position(|window| window == name).unwrap() + name.len() + 2;
+        let weights =
+            onnx.windows(name.len()).position(|window| window == name).unwrap() + name.len() + 2;
         let (row_of_cast, row_of_bolt, row_bytes) = (2, 18, 64 * 4);
         for row in [row_of_cast, row_of_bolt] {
             onnx[weights + row * row_bytes..][..4].copy_from_slice(&f32::MAX.to_le_bytes());

@@ -12,7 +12,9 @@ fn model_takes(kind: &str, options: Value, state: Value) -> Value {
 #[test]
 fn it_discards_a_surplus_mountain_when_flooded() {
     for lands in 4..=7 {
-        for (source, pending_draws) in [("Faithless Looting", 0), ("Blood", 1), ("Highway Robbery", 2)] {
+        for (source, pending_draws) in
+            [("Faithless Looting", 0), ("Blood", 1), ("Highway Robbery", 2)]
+        {
             let state = json!({
                 "turn": lands, "land_played": true, "source": source, "pending_draws": pending_draws,
                 "cards_drawn": if pending_draws == 0 { 3 } else { 1 },
@@ -20,7 +22,11 @@ fn it_discards_a_surplus_mountain_when_flooded() {
                 "battlefield": mountains(lands - 2, 2), "opponent": {"life": 14},
             });
             let options = json!(["choose Lightning Bolt", "choose Guttersnipe", "choose Mountain"]);
-            assert_eq!(model_takes("discard", options, state), "choose Mountain", "{source} with {lands} lands");
+            assert_eq!(
+                model_takes("discard", options, state),
+                "choose Mountain",
+                "{source} with {lands} lands"
+            );
         }
     }
 }
@@ -34,16 +40,25 @@ fn it_takes_a_kill_that_is_on_the_table_at_once() {
         ("cast Fireblast via alternative", "Fireblast", 4),
     ];
     for (kill, card, damage) in kills {
-        for (turn, pinger) in [(3, None), (4, Some("Guttersnipe")), (5, None), (8, Some("Guttersnipe"))] {
-            let battlefield =
-                [mountains(3, 0), pinger.iter().map(|name| json!({"name": name, "summoning_sick": true})).collect()];
+        for (turn, pinger) in
+            [(3, None), (4, Some("Guttersnipe")), (5, None), (8, Some("Guttersnipe"))]
+        {
+            let battlefield = [
+                mountains(3, 0),
+                pinger.iter().map(|name| json!({"name": name, "summoning_sick": true})).collect(),
+            ];
             let state = json!({
                 "turn": turn, "cards_drawn": 1, "battlefield": battlefield.concat(),
                 "hand": [card, "Mountain", "Kessig Flamebreather", "Highway Robbery"],
                 "opponent": {"life": damage + if pinger.is_some() { 2 } else { 0 }},
             });
-            let options =
-                json!(["pass", "play_land Mountain", "cast Kessig Flamebreather", "plot Highway Robbery", kill]);
+            let options = json!([
+                "pass",
+                "play_land Mountain",
+                "cast Kessig Flamebreather",
+                "plot Highway Robbery",
+                kill
+            ]);
             assert_eq!(model_takes("main", options, state), kill, "on turn {turn}");
         }
     }
@@ -59,8 +74,16 @@ fn it_does_not_throw_lands_away_for_nothing() {
                     "hand": ["Fireblast", "Guttersnipe", "Grab the Prize", "Fiery Temper"],
                     "graveyard": ["Lava Dart"], "battlefield": mountains(0, lands),
                 });
-                let options = json!(["cast Fireblast via alternative", "cast Lava Dart via flashback", "pass"]);
-                assert_eq!(model_takes("main", options, state), "pass", "{lands} lands, at {life} life");
+                let options = json!([
+                    "cast Fireblast via alternative",
+                    "cast Lava Dart via flashback",
+                    "pass"
+                ]);
+                assert_eq!(
+                    model_takes("main", options, state),
+                    "pass",
+                    "{lands} lands, at {life} life"
+                );
             }
         }
     }
@@ -80,7 +103,11 @@ fn it_casts_for_madness_and_attacks_with_everything() {
 #[test]
 fn it_keeps_a_good_seven_throws_back_a_bad_one_and_always_keeps_four() {
     let decide = |hand: &Value, mulligans| {
-        model_takes("mulligan", json!(["mulligan", "keep"]), json!({"hand": hand, "mulligans": mulligans}))
+        model_takes(
+            "mulligan",
+            json!(["mulligan", "keep"]),
+            json!({"hand": hand, "mulligans": mulligans}),
+        )
     };
     let good = json!([
         "Mountain",
@@ -109,9 +136,12 @@ fn it_keeps_a_good_seven_throws_back_a_bad_one_and_always_keeps_four() {
 
 #[test]
 fn it_bottoms_a_spare_land_whether_or_not_the_hand_still_shows_the_first_pick() {
-    let options = json!(["choose Kessig Flamebreather", "choose Mountain", "choose Lightning Bolt"]);
+    let options =
+        json!(["choose Kessig Flamebreather", "choose Mountain", "choose Lightning Bolt"]);
     for shown in [4, 5] {
-        let hand = [mountains(shown, 0), vec![json!("Kessig Flamebreather"), json!("Lightning Bolt")]].concat();
+        let hand =
+            [mountains(shown, 0), vec![json!("Kessig Flamebreather"), json!("Lightning Bolt")]]
+                .concat();
         let state = json!({"hand": hand, "mulligans": 2, "picked": ["Mountain"]});
         assert_eq!(model_takes("bottom", options.clone(), state), "choose Mountain");
     }

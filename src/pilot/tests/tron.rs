@@ -13,7 +13,7 @@ const STIRRINGS: &str = "Ancient Stirrings";
 const FILLER: &str = "Relic of Progenitus";
 
 fn for_tron(kind: &str, options: &[String], state: Value) -> Request {
-    Request { deck: Some(DeckChoice::Name("tron".into())), ..request(kind, json!(options), state) }
+    request(kind, json!(options), state).with_deck(Some(DeckChoice::Name("tron".into())))
 }
 
 #[test]
@@ -21,7 +21,11 @@ fn the_rules_keep_less_after_each_mulligan() {
     let fewest_mulligans = |cards: &[&str]| {
         let hand = [cards, &[FILLER; 7][cards.len()..]].concat();
         let asked = |mulligans| {
-            for_tron("mulligan", &["keep".into(), "mulligan".into()], json!({"hand": hand, "mulligans": mulligans}))
+            for_tron(
+                "mulligan",
+                &["keep".into(), "mulligan".into()],
+                json!({"hand": hand, "mulligans": mulligans}),
+            )
         };
         (0..=7).find(|&mulligans| Rules.choose(&asked(mulligans)).choice == 0).unwrap()
     };
@@ -36,7 +40,9 @@ fn the_rules_keep_less_after_each_mulligan() {
         (&[TOWER, MINE], 5),
         (&["Forest", MAP], 7),
     ];
-    hands.iter().for_each(|&(hand, mulligans)| assert_eq!(fewest_mulligans(hand), mulligans, "{hand:?}"));
+    hands
+        .iter()
+        .for_each(|&(hand, mulligans)| assert_eq!(fewest_mulligans(hand), mulligans, "{hand:?}"));
 }
 
 #[test]
@@ -45,7 +51,10 @@ fn the_rules_bottom_in_the_published_order() {
     for first in 0..order.len() - 1 {
         let hand: Vec<&str> = order[first..].iter().rev().copied().collect();
         let options: Vec<String> = hand.iter().map(|card| format!("choose {card}")).collect();
-        assert_eq!(hand[Rules.choose(&for_tron("bottom", &options, json!({"hand": hand}))).choice], order[first]);
+        assert_eq!(
+            hand[Rules.choose(&for_tron("bottom", &options, json!({"hand": hand}))).choice],
+            order[first]
+        );
     }
 }
 
@@ -71,8 +80,16 @@ fn the_rules_play_in_the_published_order() {
 
 #[test]
 fn the_model_gives_nothing_to_plays_that_the_table_leaves_out() {
-    let options = ["pass".into(), format!("cast {FILLER}"), "activate Blast Zone".into(), format!("cast {MAP}")];
+    let options = [
+        "pass".into(),
+        format!("cast {FILLER}"),
+        "activate Blast Zone".into(),
+        format!("cast {MAP}"),
+    ];
     let state = json!({"turn": 2, "land_played": true, "phase": "main2", "battlefield": [TOWER, "Blast Zone"], "hand": [FILLER, MAP]});
     let decision = policy().choose(&for_tron("main", &options, state));
-    assert_eq!((decision.choice, decision.by, &decision.scores.unwrap()[1..3]), (3, By::Policy, &[0.0; 2][..]));
+    assert_eq!(
+        (decision.choice, decision.by, &decision.scores.unwrap()[1..3]),
+        (3, By::Policy, &[0.0; 2][..])
+    );
 }

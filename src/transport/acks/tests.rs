@@ -11,9 +11,12 @@ fn request(id: impl Into<Value>) -> Value {
 
 /// What is answered, as `id:choice`, by a pilot that takes the first open option.
 fn answers(acks: &mut Acks, messages: &[Value]) -> Vec<String> {
-    let reply = |message: &Value| match acks.handle_message(parse(message.to_string().as_bytes()).unwrap().unwrap()) {
+    let reply = |message: &Value| match acks
+        .handle_message(parse(message.to_string().as_bytes()).unwrap().unwrap())
+    {
         Ok(due) => due.map(|due| {
-            let (line, choice) = (format!("{}:{}", due.asked.id.as_ref().unwrap(), due.open[0]), due.open[0]);
+            let (line, choice) =
+                (format!("{}:{}", due.received.id.as_ref().unwrap(), due.open[0]), due.open[0]);
             acks.handle_answered(due, choice, Instant::now());
             line
         }),
@@ -35,19 +38,28 @@ fn the_ack_and_the_next_request_may_come_in_either_order() {
 
 #[test]
 fn only_the_newest_request_is_kept() {
-    assert_eq!(fresh(&[request(1), request(2), request(3), json!({"ack": 1}), json!({"ack": 3})]), ["1:0", "3:0"]);
+    assert_eq!(
+        fresh(&[request(1), request(2), request(3), json!({"ack": 1}), json!({"ack": 3})]),
+        ["1:0", "3:0"]
+    );
 }
 
 #[test]
 fn no_ack_repeats_an_answer_and_a_stale_one_releases_nothing() {
     assert_eq!(fresh(&[request(1), request(1), json!({"ack": 1}), json!({"ack": 1})]), ["1:0"]);
-    assert_eq!(fresh(&[request(1), request(2), json!({"ack": "1"}), json!({"reject": 9})]), ["1:0"]);
+    assert_eq!(
+        fresh(&[request(1), request(2), json!({"ack": "1"}), json!({"reject": 9})]),
+        ["1:0"]
+    );
 }
 
 #[test]
 fn a_reject_reopens_the_request_until_no_option_is_left() {
     let reject = json!({"reject": 1});
-    assert_eq!(fresh(&[request(1), reject.clone(), reject.clone(), request(2)]), ["1:0", "1:1", "NoOptions", "2:0"]);
+    assert_eq!(
+        fresh(&[request(1), reject.clone(), reject.clone(), request(2)]),
+        ["1:0", "1:1", "NoOptions", "2:0"]
+    );
     assert_eq!(fresh(&[request(1), request(2), reject]), ["1:0", "2:0"]);
 }
 
@@ -69,6 +81,6 @@ fn the_timeout_releases_the_waiting_request() {
     assert_eq!(acks.deadline(), None);
     answers(&mut acks, &[request(1), request(2)]);
     assert!(acks.deadline().unwrap() >= before + TIMEOUT);
-    assert_eq!(acks.stop_waiting().unwrap().asked.id.unwrap().get(), "2");
+    assert_eq!(acks.stop_waiting().unwrap().received.id.unwrap().get(), "2");
     assert_eq!(acks.deadline(), None);
 }

@@ -11,7 +11,8 @@ fn after(bench: &mut Bench<Seat>, replies: &[Value]) -> Value {
 fn connected(company: Company) -> (Bench<Seat>, Value) {
     let mut bench = connecting(company, &Deck::madness());
     assert_eq!(message(&mut bench, &[])["type"], "connect");
-    let entry = after(&mut bench, &[json!({"type": "connected", "playerId": "us", "token": "secret"})]);
+    let entry =
+        after(&mut bench, &[json!({"type": "connected", "playerId": "us", "token": "secret"})]);
     (bench, entry)
 }
 
@@ -31,7 +32,10 @@ fn a_wrong_code_is_bad_input() {
     assert_eq!(entry, json!({"type": "joinQuickGameLobby", "lobbyId": "NOPE"}));
     bench.hear(&json!({"type": "error", "code": "GAME_NOT_FOUND", "message": "No such lobby"}));
     bench.sent(&[]);
-    assert_eq!(bench.events, [Event::Unseated(Unseated::BadInput("the server refused: No such lobby".into()))]);
+    assert_eq!(
+        bench.events,
+        [Event::Unseated(Unseated::BadInput("the server refused: No such lobby".into()))]
+    );
 }
 
 #[test]

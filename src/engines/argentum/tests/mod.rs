@@ -28,10 +28,13 @@ fn connecting(company: Company, deck: &Deck) -> Bench<Seat> {
 /// Our main phase. A card is its id, its zone and its name.
 fn state(version: u64, cards: &[[&str; 3]], offers: &[Value]) -> Value {
     let zone = |kind: &str| {
-        let ids: Vec<&str> = cards.iter().filter(|[_, zone, _]| *zone == kind).map(|[id, ..]| *id).collect();
+        let ids: Vec<&str> =
+            cards.iter().filter(|[_, zone, _]| *zone == kind).map(|[id, ..]| *id).collect();
         json!({"zoneId": {"zoneType": kind, "ownerId": "us"}, "cardIds": ids})
     };
-    let views = cards.iter().map(|[id, _, name]| (id.to_string(), json!({"name": name, "controllerId": "us"})));
+    let views = cards
+        .iter()
+        .map(|[id, _, name]| (id.to_string(), json!({"name": name, "controllerId": "us"})));
     let pass = json!({"actionType": "PassPriority", "action": {"type": "PassPriority"}});
     json!({
         "type": "stateUpdate", "stateVersion": version, "legalActions": ([&[pass], offers].concat()),

@@ -7,7 +7,8 @@ fn holding_a_bolt(version: u64) -> Value {
 }
 
 fn delta(version: u64, opponents_life: i32) -> Value {
-    let players = json!([{"playerId": "us", "life": 20}, {"playerId": "them", "life": opponents_life}]);
+    let players =
+        json!([{"playerId": "us", "life": 20}, {"playerId": "them", "life": opponents_life}]);
     json!({"type": "stateDeltaUpdate", "stateVersion": version, "delta": {"players": players},
            "legalActions": holding_a_bolt(0)["legalActions"]})
 }
@@ -64,14 +65,19 @@ fn a_refused_action_is_withheld_and_the_last_refusal_concedes() {
         let sent = message(&mut bench, &[]);
         assert!(sent["type"] == next && sent["action"]["cardId"].is_null(), "{sent}");
     }
-    assert!(matches!(bench.events[..], [Event::Rejected { .. }, Event::Rejected { .. }, Event::NoLegalAction { .. }]));
+    assert!(matches!(
+        bench.events[..],
+        [Event::Rejected { .. }, Event::Rejected { .. }, Event::NoLegalAction { .. }]
+    ));
 }
 
 #[test]
 fn an_answer_to_a_replaced_prompt_is_dropped() {
     let mut bench = seat(Objective::Duel);
     bench.hear(&holding_a_bolt(1));
-    let Some(Output::Ask { ticket, .. }) = bench.seat.poll(bench.now) else { panic!("no question") };
+    let Some(Output::Ask { ticket, .. }) = bench.seat.poll(bench.now) else {
+        panic!("no question")
+    };
     bench.hear(&delta(2, 6));
     bench.seat.handle_answer(ticket, 1, bench.now);
     assert_eq!(message(&mut bench, &[0])["action"]["type"], "PassPriority");

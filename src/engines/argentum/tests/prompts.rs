@@ -28,14 +28,20 @@ fn a_plotted_card_is_cast_for_free_only_from_its_plot() {
 fn lava_darts_flashback_costs_a_mountain_although_the_engine_does_not_say() {
     let offer = json!({"actionType": "CastWithFlashback", "requiresTargets": true, "minTargets": 1, "targetCount": 1,
         "validTargets": ["us", "them"], "action": {"type": "CastSpell", "cardId": "dart", "alternativeCostType": "FLASHBACK"}});
-    let cards =
-        [["dart", "Graveyard", "Lava Dart"], ["fresh", "Battlefield", "Mountain"], ["used", "Battlefield", "Mountain"]];
+    let cards = [
+        ["dart", "Graveyard", "Lava Dart"],
+        ["fresh", "Battlefield", "Mountain"],
+        ["used", "Battlefield", "Mountain"],
+    ];
     let mut frame = state(1, &cards, std::slice::from_ref(&offer));
     frame["state"]["cards"]["used"]["isTapped"] = true.into();
     let sent = action(Objective::Goldfish, &frame, &[1, 1]);
     assert_eq!(sent["additionalCostPayment"], json!({"sacrificedPermanents": ["used"]}));
     assert_eq!(sent["targets"], json!([{"type": "Player", "playerId": "them"}]));
-    assert_eq!(action(Objective::Goldfish, &state(1, &cards[..1], &[offer]), &[])["type"], "PassPriority");
+    assert_eq!(
+        action(Objective::Goldfish, &state(1, &cards[..1], &[offer]), &[])["type"],
+        "PassPriority"
+    );
 }
 
 #[test]
@@ -45,18 +51,24 @@ fn an_unaffordable_action_and_madness_without_mana_reach_no_pilot() {
     let frame = state(1, &[["bolt", "Hand", "Lightning Bolt"]], &[dear]);
     assert_eq!(action(Objective::Duel, &frame, &[])["type"], "PassPriority");
 
-    let offer =
-        json!({"type": "YesNoDecision", "prompt": "Cast it for its madness cost?", "context": {"sourceId": "t"}});
+    let offer = json!({"type": "YesNoDecision", "prompt": "Cast it for its madness cost?", "context": {"sourceId": "t"}});
     let cards = [["t", "Exile", "Fiery Temper"], ["land", "Battlefield", "Mountain"]];
-    assert_eq!(action(Objective::Duel, &deciding(&offer, &cards[..1]), &[])["response"]["choice"], false);
-    assert_eq!(action(Objective::Duel, &deciding(&offer, &cards), &[0])["response"]["choice"], true);
+    assert_eq!(
+        action(Objective::Duel, &deciding(&offer, &cards[..1]), &[])["response"]["choice"],
+        false
+    );
+    assert_eq!(
+        action(Objective::Duel, &deciding(&offer, &cards), &[0])["response"]["choice"],
+        true
+    );
 }
 
 #[test]
 fn a_snacker_that_returned_too_late_does_not_attack() {
     let declare = json!({"actionType": "DeclareAttackers", "validAttackers": ["s"], "validAttackTargets": ["them"], "action": {}});
     let draws = json!({"type": "cardDrawn", "isYours": true, "description": "You drew 3 cards"});
-    let [discard, entry] = ["cardDiscarded", "permanentEntered"].map(|kind| json!({"type": kind, "cardId": "s"}));
+    let [discard, entry] =
+        ["cardDiscarded", "permanentEntered"].map(|kind| json!({"type": kind, "cardId": "s"}));
     let mut frame = state(1, &[["s", "Battlefield", "Sneaky Snacker"]], &[declare]);
     frame["events"] = json!([discard, draws, entry]);
     assert_eq!(action(Objective::Goldfish, &frame, &[1])["attackers"], json!({"s": "them"}));
@@ -92,16 +104,22 @@ fn every_kind_of_decision_has_a_response_from_its_own_lists() {
          {"distribution": {"a": 1, "b": 3}}],
         [{"type": "SplitPilesDecision", "cards": ["a", "b", "c"], "numberOfPiles": 2}, [], {"piles": [["a", "c"], ["b"]]}],
     ]);
-    for (decision, choices, expected) in serde_json::from_value::<Vec<(Value, Vec<usize>, Value)>>(cases).unwrap() {
+    for (decision, choices, expected) in
+        serde_json::from_value::<Vec<(Value, Vec<usize>, Value)>>(cases).unwrap()
+    {
         let response = &action(Objective::Duel, &deciding(&decision, &[]), &choices)["response"];
-        assert!(expected.as_object().unwrap().iter().all(|(field, value)| response[field] == *value), "{response}");
+        assert!(
+            expected.as_object().unwrap().iter().all(|(field, value)| response[field] == *value),
+            "{response}"
+        );
     }
 }
 
 #[test]
 fn a_cast_that_can_target_only_our_own_side_may_be_taken_back() {
     let mut offer = cast("bolt");
-    offer["targetRequirements"] = json!([{"minTargets": 1, "maxTargets": 1, "validTargets": ["us"]}]);
+    offer["targetRequirements"] =
+        json!([{"minTargets": 1, "maxTargets": 1, "validTargets": ["us"]}]);
     let frame = state(1, &[["bolt", "Hand", "Lightning Bolt"]], &[offer]);
     assert_eq!(action(Objective::Duel, &frame, &[1, 1])["type"], "PassPriority");
     assert_eq!(action(Objective::Duel, &frame, &[1, 0])["targets"][0]["playerId"], "us");

@@ -3,7 +3,9 @@ use crate::engines::Event;
 use crate::engines::bench::recordings;
 
 fn replay(name: &str, log: &[Value]) -> Bench<Seat> {
-    let deck = |color| Deck::open(&format!("{}/examples/decks/{color}.txt", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let deck = |color| {
+        Deck::open(&format!("{}/examples/decks/{color}.txt", env!("CARGO_MANIFEST_DIR"))).unwrap()
+    };
     if name.contains("server") {
         connecting(Company::Ai(Some(deck("white"))), &deck("green")).replay(log)
     } else {
@@ -16,16 +18,21 @@ fn a_game_on_the_real_server_replays_from_the_lobby_to_its_end() {
     for (name, log) in recordings("argentum-server") {
         let bench = replay(&name, &log);
         assert!(bench.decisions.len() > 20);
-        assert!(matches!(bench.events[..], [Event::GameEnd { .. }, Event::MatchEnd { .. }]), "{:?}", bench.events);
+        assert!(
+            matches!(bench.events[..], [Event::GameEnd { .. }, Event::MatchEnd { .. }]),
+            "{:?}",
+            bench.events
+        );
     }
 }
 
 /// Gives every card another id, and reverses every library. Counts the library cards that it found.
 fn disguise(value: &mut Value) -> usize {
-    let renamed = |text: &str| match text.strip_prefix('e').and_then(|number| number.parse::<u32>().ok()) {
-        Some(number) => format!("e{}", 10_000 - number),
-        None => text.to_owned(),
-    };
+    let renamed =
+        |text: &str| match text.strip_prefix('e').and_then(|number| number.parse::<u32>().ok()) {
+            Some(number) => format!("e{}", 10_000 - number),
+            None => text.to_owned(),
+        };
     let mut found = 0;
     if value["zoneId"]["zoneType"] == "Library" {
         let ids = value["cardIds"].as_array_mut().unwrap();
@@ -37,7 +44,10 @@ fn disguise(value: &mut Value) -> usize {
         Value::Array(items) => found += items.iter_mut().map(disguise).sum::<usize>(),
         Value::Object(fields) => {
             found += fields.values_mut().map(disguise).sum::<usize>();
-            *fields = std::mem::take(fields).into_iter().map(|(key, field)| (renamed(&key), field)).collect();
+            *fields = std::mem::take(fields)
+                .into_iter()
+                .map(|(key, field)| (renamed(&key), field))
+                .collect();
         }
         _ => {}
     }

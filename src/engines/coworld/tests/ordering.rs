@@ -88,8 +88,8 @@ proptest! {
 #[test]
 fn the_opponents_mulligan_is_not_a_new_prompt() {
     let mulligans = |pending: Value| {
-        let actions =
-            ["Keep", "Mulligan"].map(|choice| action("MulliganDecision", json!({"choice": {"type": choice}})));
+        let actions = ["Keep", "Mulligan"]
+            .map(|choice| action("MulliganDecision", json!({"choice": {"type": choice}})));
         state("MulliganDecision", json!({"pending": pending}), &actions, json!({}))
     };
     let declare = |player, count| json!({"player": player, "mulligan_count": count});

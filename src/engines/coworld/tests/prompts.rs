@@ -49,14 +49,18 @@ fn names(cards: &[Card]) -> Vec<&str> {
 fn nothing_of_a_hidden_card_and_no_object_id_reaches_a_pilot() {
     let secret = json!({"object_id": 7771, "owner": 0, "controller": 0, "name": "Hidden Card", "face_down": true,
                         "type_line": "Legendary Sorcery", "mana_cost": {"generic": 9}, "power": 88});
-    let mut rest = zones(&[spell(7772, "Shock", 0, &["Red"], "")], &[object(7773, "Bear", "Creature", "")]);
+    let mut rest =
+        zones(&[spell(7772, "Shock", 0, &["Red"], "")], &[object(7773, "Bear", "Creature", "")]);
     rest["players"][0]["hand"] = json!([secret]);
-    rest["stack"] =
-        json!([{"id": 7771, "source_id": 7771, "controller": 0, "source": secret, "kind": {"type": "Spell"}}]);
-    let (_, request) = hearing(&state("Priority", json!({}), &[pass(), cast(7772)], rest)).question();
+    rest["stack"] = json!([{"id": 7771, "source_id": 7771, "controller": 0, "source": secret, "kind": {"type": "Spell"}}]);
+    let (_, request) =
+        hearing(&state("Priority", json!({}), &[pass(), cast(7772)], rest)).question();
     let sent = serde_json::to_string(&request).unwrap();
     assert!(!["Legendary", "{9}", "88", "777"].iter().any(|leak| sent.contains(leak)), "{sent}");
-    assert_eq!((request.state.opponent.hand_size, names(&request.state.stack)), (1, vec!["Hidden card"]));
+    assert_eq!(
+        (request.state.opponent.hand_size, names(&request.state.stack)),
+        (1, vec!["Hidden card"])
+    );
 }
 
 #[test]
@@ -72,7 +76,10 @@ fn pairs_of_discards_are_asked_one_card_at_a_time() {
     let first = bench.choose(2);
     assert_eq!((first.kind, first.options.len(), first.state.picks_left), (Kind::Discard, 3, 2));
     let second = bench.choose(1);
-    assert_eq!((names(&second.state.picked), second.state.hand.len(), second.state.picks_left), (vec!["Opt"], 3, 1));
+    assert_eq!(
+        (names(&second.state.picked), second.state.hand.len(), second.state.picks_left),
+        (vec!["Opt"], 3, 1)
+    );
     assert_eq!(bench.command()["action"], select(&[3, 4]));
 }
 
@@ -81,16 +88,26 @@ fn a_tapped_land_is_sacrificed_without_asking() {
     let lands = [land(1, "Mountain", false), land(2, "Mountain", true)];
     let prompt = json!({"kind": {"type": "Sacrifice"}});
     let actions = [select(&[1]), select(&[2]), json!({"type": "CancelCast"})];
-    assert_eq!(hearing(&state("PayCost", prompt, &actions, zones(&[], &lands))).command()["action"], select(&[2]));
+    assert_eq!(
+        hearing(&state("PayCost", prompt, &actions, zones(&[], &lands))).command()["action"],
+        select(&[2])
+    );
 }
 
 #[test]
 fn fireblasts_cost_is_chosen_with_the_cast_and_played_back_later() {
-    let blast = [spell(9, "Fireblast", 4, &["Red", "Red"], crate::deck::printed::FIREBLAST.oracle_text)];
+    let blast = [spell(
+        9,
+        "Fireblast",
+        4,
+        &["Red", "Red"],
+        crate::card_text::printed::FIREBLAST.oracle_text,
+    )];
     let lands: Vec<Value> = (1..=6).map(|id| land(id, "Mountain", false)).collect();
     let costs = [true, false].map(|pay| action("DecideOptionalCost", json!({"pay": pay})));
     for (index, via, cost) in [(1, Some(Via::Alternative), &costs[0]), (2, None, &costs[1])] {
-        let mut bench = hearing(&state("Priority", json!({}), &[pass(), cast(9)], zones(&blast, &lands)));
+        let mut bench =
+            hearing(&state("Priority", json!({}), &[pass(), cast(9)], zones(&blast, &lands)));
         assert_eq!(bench.choose(index).options[index].via, via);
         assert_eq!(bench.acked_action(), cast(9));
         bench.hear(&state("OptionalCostChoice", json!({}), &costs, zones(&blast, &lands)));
@@ -100,22 +117,36 @@ fn fireblasts_cost_is_chosen_with_the_cast_and_played_back_later() {
 
 #[test]
 fn a_cast_that_needs_mana_the_host_cannot_use_is_marked() {
-    let rouser = object(5, "Rubble Rouser", "Creature", "{T}, Exile a card from your graveyard: Add {R}.");
-    let battlefield = [land(1, "Mountain", false), land(2, "Plains", false), land(3, "Plains", false), rouser];
+    let rouser =
+        object(5, "Rubble Rouser", "Creature", "{T}, Exile a card from your graveyard: Add {R}.");
+    let battlefield =
+        [land(1, "Mountain", false), land(2, "Plains", false), land(3, "Plains", false), rouser];
     let hand = [
         spell(10, "Three", 1, &["Red", "White"], ""),
         spell(11, "Four", 3, &["White"], ""),
         spell(12, "Red", 0, &["Red", "Red"], ""),
     ];
-    let (_, request) =
-        hearing(&state("Priority", json!({}), &[pass(), cast(10), cast(11), cast(12)], zones(&hand, &battlefield)))
-            .question();
-    assert_eq!(request.options.iter().map(|option| option.unpayable).collect::<Vec<_>>(), [false, false, true, true]);
+    let (_, request) = hearing(&state(
+        "Priority",
+        json!({}),
+        &[pass(), cast(10), cast(11), cast(12)],
+        zones(&hand, &battlefield),
+    ))
+    .question();
+    assert_eq!(
+        request.options.iter().map(|option| option.unpayable).collect::<Vec<_>>(),
+        [false, false, true, true]
+    );
 }
 
 #[test]
 fn a_cast_that_could_only_be_cancelled_is_not_tried_again() {
-    let priority = state("Priority", json!({}), &[pass(), cast(9)], zones(&[spell(9, "Charm", 0, &[], "")], &[]));
+    let priority = state(
+        "Priority",
+        json!({}),
+        &[pass(), cast(9)],
+        zones(&[spell(9, "Charm", 0, &[], "")], &[]),
+    );
     let mut bench = hearing(&priority);
     assert_eq!(bench.choose(1).options[1].action, Action::Cast);
     bench.acked_action();
@@ -147,9 +178,13 @@ fn nothing_is_offered_that_the_player_does_not_have() {
             branches[possible]
         );
     }
-    let answers = [true, false].map(|accept| action("DecideOptionalEffect", json!({"accept": accept})));
-    let prompt = json!({"description": crate::deck::printed::ROBBERY.oracle_text});
-    assert_eq!(hearing(&state("OptionalEffectChoice", prompt, &answers, zones(&[], &[]))).acked_action(), answers[1]);
+    let answers =
+        [true, false].map(|accept| action("DecideOptionalEffect", json!({"accept": accept})));
+    let prompt = json!({"description": crate::card_text::printed::ROBBERY.oracle_text});
+    assert_eq!(
+        hearing(&state("OptionalEffectChoice", prompt, &answers, zones(&[], &[]))).acked_action(),
+        answers[1]
+    );
 }
 
 #[test]
@@ -176,7 +211,8 @@ fn looking_at_the_library(prompt: &str, actions: &[Value]) -> Bench {
     let mut bench = Bench::new(Objective::Duel);
     let cards = json!([{"name": "Swamp", "type_line": "Basic Land"}, {"name": "Bear", "mana_cost": "{1}{G}", "power_toughness": "2/2"}]);
     bench.hear(&json!({"type": "hello", "slot": 0, "seat": 1, "decklist": {"cards": cards}}));
-    let objects = json!({"30": {"name": "Swamp"}, "31": {"name": "Bear"}, "32": {"name": "Secret"}});
+    let objects =
+        json!({"30": {"name": "Swamp"}, "31": {"name": "Bear"}, "32": {"name": "Secret"}});
     bench.hear(&state(
         prompt,
         json!({"cards": [30, 31]}),
@@ -188,9 +224,11 @@ fn looking_at_the_library(prompt: &str, actions: &[Value]) -> Bench {
 
 #[test]
 fn a_search_names_and_describes_its_cards_in_no_telling_order() {
-    let mut bench = looking_at_the_library("SearchChoice", &[select(&[]), select(&[30]), select(&[31])]);
+    let mut bench =
+        looking_at_the_library("SearchChoice", &[select(&[]), select(&[30]), select(&[31])]);
     let request = bench.choose(1);
-    let cards: Vec<Card> = request.options.iter().filter_map(|option| option.card.clone()).collect();
+    let cards: Vec<Card> =
+        request.options.iter().filter_map(|option| option.card.clone()).collect();
     assert_eq!(
         (names(&cards), cards[0].power, cards[0].mana_cost.as_deref()),
         (vec!["Bear", "Swamp"], Some(2), Some("{1}{G}"))
@@ -201,10 +239,15 @@ fn a_search_names_and_describes_its_cards_in_no_telling_order() {
 
 #[test]
 fn a_surveil_asks_for_the_cards_that_go_and_tells_phase_those_that_stay() {
-    let mut bench =
-        looking_at_the_library("SurveilChoice", &[select(&[30, 31]), select(&[31]), select(&[30]), select(&[])]);
+    let mut bench = looking_at_the_library(
+        "SurveilChoice",
+        &[select(&[30, 31]), select(&[31]), select(&[30]), select(&[])],
+    );
     let request = bench.choose(1);
-    assert_eq!((&request.kind, &*request.options[1].card.as_ref().unwrap().name), (&Kind::Bottom, "Swamp"));
+    assert_eq!(
+        (&request.kind, &*request.options[1].card.as_ref().unwrap().name),
+        (&Kind::Bottom, "Swamp")
+    );
     assert!(bench.choose(0).options[0].declines());
     assert_eq!(bench.acked_action(), select(&[31]));
 }

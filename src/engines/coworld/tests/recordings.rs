@@ -13,12 +13,8 @@ use crate::pilot::tests::policy;
 use crate::protocol::{Choice, Decision};
 
 fn recordings() -> Vec<PathBuf> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/coworld/recordings");
-    let Ok(entries) = std::fs::read_dir(folder) else {
-        std::io::Write::write_all(&mut std::io::stderr(), b"skipped: ../shared/coworld/recordings is absent\n")
-            .unwrap();
-        return Vec::new();
-    };
+    let shared = std::env::var_os("DECKPILOT_SHARED").expect("DECKPILOT_SHARED is set");
+    let entries = std::fs::read_dir(Path::new(&shared).join("coworld/recordings")).unwrap();
     let paths: Vec<PathBuf> = entries.map(|entry| entry.unwrap().path()).collect();
     assert!(!paths.is_empty());
     paths
@@ -32,7 +28,11 @@ struct Exchange {
 }
 
 /// The seat hears every frame, and acts whenever the recorded player did.
-fn replay(path: &Path, objective: Objective, pilot: &mut impl Pilot) -> (Vec<Exchange>, Vec<Event>) {
+fn replay(
+    path: &Path,
+    objective: Objective,
+    pilot: &mut impl Pilot,
+) -> (Vec<Exchange>, Vec<Event>) {
     replay_changed(path, objective, pilot, |_| {})
 }
 
@@ -43,14 +43,16 @@ fn replay_changed(
     change: fn(&mut Value),
 ) -> (Vec<Exchange>, Vec<Event>) {
     let (mut bench, start) = (Bench::new(objective), Instant::now());
-    let (mut exchanges, mut events, mut state, mut own_id) = (Vec::new(), Vec::new(), Value::Null, Value::Null);
+    let (mut exchanges, mut events, mut state, mut own_id) =
+        (Vec::new(), Vec::new(), Value::Null, Value::Null);
     for line in BufReader::new(GzDecoder::new(std::fs::File::open(path).unwrap())).lines() {
         let mut line: Value = serde_json::from_str(&line.unwrap()).unwrap();
         bench.now = start + Duration::from_secs_f64(line["t"].as_f64().unwrap());
         let mut frame = line["frame"].take();
         change(&mut frame);
         // One recorded player sends an action that was not offered, to see it rejected. Our seat would not.
-        let acting = line["dir"] == "out" && state["legal_actions"].as_array().unwrap().contains(&frame["action"]);
+        let acting = line["dir"] == "out"
+            && state["legal_actions"].as_array().unwrap().contains(&frame["action"]);
         if line["dir"] == "out" {
             own_id = json!(0);
         } else {
@@ -63,17 +65,25 @@ fn replay_changed(
             }
         }
         let mut sent = None;
-        while let Some(output) = (acting || frame["type"] == "match_end").then(|| bench.poll()).flatten() {
+        while let Some(output) =
+            (acting || frame["type"] == "match_end").then(|| bench.poll()).flatten()
+        {
             match output {
                 Output::Ask { ticket, request } => {
                     bench.seat.handle_answer(ticket, pilot.choose(&request).choice, bench.now)
                 }
-                Output::Send(command) => (own_id, sent) = (command["cmd_id"].clone(), Some(command["action"].clone())),
+                Output::Send(command) => {
+                    (own_id, sent) = (command["cmd_id"].clone(), Some(command["action"].clone()))
+                }
                 Output::Event(event) => events.push(event),
             }
         }
         if acting {
-            exchanges.push(Exchange { state: state.clone(), recorded: frame["action"].take(), sent });
+            exchanges.push(Exchange {
+                state: state.clone(),
+                recorded: frame["action"].take(),
+                sent,
+            });
         }
     }
     (exchanges, events)
@@ -83,7 +93,8 @@ fn replay_changed(
 fn every_recording_replays_with_only_offered_actions() {
     for path in recordings() {
         let name = path.file_name().unwrap().to_str().unwrap();
-        let objective = if name.starts_with("madness") { Objective::Goldfish } else { Objective::Duel };
+        let objective =
+            if name.starts_with("madness") { Objective::Goldfish } else { Objective::Duel };
         let (exchanges, events) = replay(&path, objective, &mut policy());
         assert!(exchanges.len() > 20, "{name}");
         let late = events.iter().filter(|event| **event == Event::DroppedLateAnswer).count();
@@ -93,7 +104,10 @@ fn every_recording_replays_with_only_offered_actions() {
         );
         for Exchange { state, sent, .. } in &exchanges {
             let offered = state["legal_actions"].as_array().unwrap();
-            assert!(sent.as_ref().is_none_or(|sent| offered.contains(sent)), "{name}: {sent:?} was not offered");
+            assert!(
+                sent.as_ref().is_none_or(|sent| offered.contains(sent)),
+                "{name}: {sent:?} was not offered"
+            );
         }
         let finished = matches!(events.last(), Some(Event::MatchEnd { .. }));
         assert_eq!(finished, !name.starts_with("sos-08"), "{name}");
@@ -106,10 +120,15 @@ fn every_recording_replays_with_only_offered_actions() {
 /// Copies of a card are the same play.
 fn by_name(action: &Value, state: &Value) -> Value {
     let players = state["players"].as_array().unwrap().iter();
-    let zones: Vec<&Value> =
-        players.flat_map(|player| [&player["hand"], &player["graveyard"]]).chain([&state["battlefield"]]).collect();
+    let zones: Vec<&Value> = players
+        .flat_map(|player| [&player["hand"], &player["graveyard"]])
+        .chain([&state["battlefield"]])
+        .collect();
     let name = |id: &Value| {
-        let object = zones.iter().flat_map(|zone| zone.as_array().unwrap()).find(|object| object["object_id"] == *id);
+        let object = zones
+            .iter()
+            .flat_map(|zone| zone.as_array().unwrap())
+            .find(|object| object["object_id"] == *id);
         object.map_or(id.clone(), |object| object["name"].clone())
     };
     match action["data"]["cards"].as_array() {
@@ -120,11 +139,17 @@ fn by_name(action: &Value, state: &Value) -> Value {
 
 #[test]
 fn cogas_makes_the_recorded_baselines_every_move() {
-    let is_mirror = |path: &PathBuf| ["sos-01", "sos-07"].iter().any(|name| path.to_str().unwrap().contains(name));
+    let is_mirror = |path: &PathBuf| {
+        ["sos-01", "sos-07"].iter().any(|name| path.to_str().unwrap().contains(name))
+    };
     for path in recordings().into_iter().filter(is_mirror) {
         for Exchange { state, recorded, sent } in replay(&path, Objective::Duel, &mut Cogas).0 {
             let context = format!("{}, turn {}", path.display(), state["turn"]);
-            assert_eq!(by_name(&sent.expect(&context), &state), by_name(&recorded, &state), "{context}");
+            assert_eq!(
+                by_name(&sent.expect(&context), &state),
+                by_name(&recorded, &state),
+                "{context}"
+            );
         }
     }
 }
@@ -152,15 +177,17 @@ fn disguise(value: &mut Value) {
     }
 
     if value["name"] == "Hidden Card" {
-        (value["type_line"], value["mana_cost"]) = (json!("Instant"), json!({"generic": 0, "shards": ["Blue"]}));
+        (value["type_line"], value["mana_cost"]) =
+            (json!("Instant"), json!({"generic": 0, "shards": ["Blue"]}));
     }
     if let Some(fields) = value.as_object_mut() {
         for (name, field) in fields {
             match (name.as_str(), &mut *field) {
                 ("legal_actions", Value::Array(actions)) => actions.reverse(),
                 ("spell_costs", Value::Object(costs)) => {
-                    let renumbered =
-                        |(id, cost): (String, Value)| ((5000 - id.parse::<u64>().unwrap()).to_string(), cost);
+                    let renumbered = |(id, cost): (String, Value)| {
+                        ((5000 - id.parse::<u64>().unwrap()).to_string(), cost)
+                    };
                     *costs = std::mem::take(costs).into_iter().map(renumbered).collect();
                 }
                 (name, field) if IDS.contains(&name) => renumber(field),
@@ -191,11 +218,16 @@ fn neither_the_opponents_hidden_cards_nor_object_ids_change_a_decision() {
             watched.1
         });
         assert!(plain.len() > 10 && plain.len() == disguised.len(), "{}", path.display());
-        plain.iter().zip(&disguised).for_each(|(plain, disguised)| assert_eq!(plain, disguised, "{}", path.display()));
+        plain
+            .iter()
+            .zip(&disguised)
+            .for_each(|(plain, disguised)| assert_eq!(plain, disguised, "{}", path.display()));
     }
 
     let is_duel = |path: &PathBuf| {
-        ["sos-01", "sos-02", "sos-04", "sos-07"].iter().any(|name| path.to_str().unwrap().contains(name))
+        ["sos-01", "sos-02", "sos-04", "sos-07"]
+            .iter()
+            .any(|name| path.to_str().unwrap().contains(name))
     };
     for path in recordings().into_iter().filter(is_duel) {
         assert_unmoved(&path, || Rules);

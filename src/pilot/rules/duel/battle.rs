@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::fighter::{Fighter, fight};
-use crate::deck::keywords::Keyword;
+use crate::card_text::keywords::Keyword;
 
 pub const OWN: usize = 0;
 pub const ENEMY: usize = 1;
@@ -54,8 +54,10 @@ impl Battle {
 
     /// A forecast is not certain, so a narrow loss is better than a rout.
     fn result(&self) -> Option<f32> {
-        let result = (self.life[OWN] <= 0).then_some(-WIN).or((self.life[ENEMY] <= 0).then_some(WIN))?;
-        let margin = self.material(OWN) - self.material(ENEMY) + 1.5 * (self.life[OWN] - self.life[ENEMY]) as f32;
+        let result =
+            (self.life[OWN] <= 0).then_some(-WIN).or((self.life[ENEMY] <= 0).then_some(WIN))?;
+        let margin = self.material(OWN) - self.material(ENEMY)
+            + 1.5 * (self.life[OWN] - self.life[ENEMY]) as f32;
         Some(0.75 * result + 0.6 * margin.clamp(-70.0, 70.0))
     }
 
@@ -64,7 +66,8 @@ impl Battle {
     }
 
     fn balance(&self) -> f32 {
-        self.material(OWN) - self.material(ENEMY) + life_worth(self.life[OWN]) - life_worth(self.life[ENEMY])
+        self.material(OWN) - self.material(ENEMY) + life_worth(self.life[OWN])
+            - life_worth(self.life[ENEMY])
     }
 
     fn value(&self, turns: u32, is_this_turn: bool) -> f32 {
@@ -84,12 +87,16 @@ impl Battle {
                 // Keeping every blocker for the attack back is the other plan worth a look.
                 let unblocked = is_this_turn.then(|| Self { stage: Stage::Damage, ..self.clone() });
                 let blocks = [self.well_blocked()].into_iter().chain(unblocked);
-                best_for(1 - self.active, &mut blocks.map(|battle| battle.value(turns, is_this_turn)))
+                best_for(
+                    1 - self.active,
+                    &mut blocks.map(|battle| battle.value(turns, is_this_turn)),
+                )
             }
             (_, Stage::Damage) => self.after_damage().value(turns, is_this_turn),
             (_, Stage::Over) if turns == 0 => self.balance(),
             (_, Stage::Over) => {
-                (1.0 - FORESIGHT) * self.balance() + FORESIGHT * self.next_turn().value(turns - 1, false)
+                (1.0 - FORESIGHT) * self.balance()
+                    + FORESIGHT * self.next_turn().value(turns - 1, false)
             }
         }
     }
@@ -98,7 +105,8 @@ impl Battle {
     fn attacks(&self) -> Vec<Vec<usize>> {
         let able = || self.sides[self.active].iter().filter(|fighter| fighter.can_attack());
         let is_safe = |attacker: &&Fighter| {
-            let mut blockers = self.sides[1 - self.active].iter().filter(|blocker| blocker.can_block(attacker));
+            let mut blockers =
+                self.sides[1 - self.active].iter().filter(|blocker| blocker.can_block(attacker));
             blockers.all(|blocker| !fight(attacker, &[blocker]).attacker_dies)
         };
         let mut safe: Vec<&Fighter> = able().filter(is_safe).collect();
@@ -124,7 +132,10 @@ impl Battle {
     }
 
     fn blockers_of(&self, attacker: &Fighter) -> SmallVec<[&Fighter; 4]> {
-        self.sides[1 - self.active].iter().filter(|blocker| blocker.blocking == Some(attacker.tag)).collect()
+        self.sides[1 - self.active]
+            .iter()
+            .filter(|blocker| blocker.blocking == Some(attacker.tag))
+            .collect()
     }
 
     /// Adds the best block, by one creature or by two, for as long as one helps the defender. On a large board each
@@ -135,7 +146,8 @@ impl Battle {
             while battle.add_best_block(|_| true) {}
             return battle;
         }
-        let mut attackers: Vec<&Fighter> = self.sides[self.active].iter().filter(|fighter| fighter.attacking).collect();
+        let mut attackers: Vec<&Fighter> =
+            self.sides[self.active].iter().filter(|fighter| fighter.attacking).collect();
         attackers.sort_by_key(|attacker| -attacker.strength());
         for attacker in attackers {
             battle.add_best_block(|other| other.tag == attacker.tag);
@@ -145,15 +157,22 @@ impl Battle {
 
     fn add_best_block(&mut self, is_open: impl Fn(&Fighter) -> bool) -> bool {
         let Some((attacker, blockers)) = self.best_further_block(is_open) else { return false };
-        blockers.into_iter().for_each(|index| self.sides[1 - self.active][index].blocking = Some(attacker));
+        blockers
+            .into_iter()
+            .for_each(|index| self.sides[1 - self.active][index].blocking = Some(attacker));
         true
     }
 
-    fn best_further_block(&self, is_open: impl Fn(&Fighter) -> bool) -> Option<(usize, SmallVec<[usize; 2]>)> {
+    fn best_further_block(
+        &self,
+        is_open: impl Fn(&Fighter) -> bool,
+    ) -> Option<(usize, SmallVec<[usize; 2]>)> {
         let defenders = &self.sides[1 - self.active];
-        let room =
-            self.block_limit.saturating_sub(defenders.iter().filter(|blocker| blocker.blocking.is_some()).count());
-        let attackers = || self.sides[self.active].iter().filter(|attacker| attacker.attacking && room > 0);
+        let room = self
+            .block_limit
+            .saturating_sub(defenders.iter().filter(|blocker| blocker.blocking.is_some()).count());
+        let attackers =
+            || self.sides[self.active].iter().filter(|attacker| attacker.attacking && room > 0);
         let account = |attacker: &Fighter, blockers: &[&Fighter]| {
             let result = fight(attacker, blockers);
             let lost: f32 = blockers
@@ -165,28 +184,38 @@ impl Battle {
             (if result.attacker_dies { attacker.worth() } else { 0.0 } - lost, result.to_player)
         };
         let life = self.life[1 - self.active]
-            - attackers().map(|attacker| account(attacker, &self.blockers_of(attacker)).1).sum::<i32>();
+            - attackers()
+                .map(|attacker| account(attacker, &self.blockers_of(attacker)).1)
+                .sum::<i32>();
         let mut best = (0.0, None);
         for attacker in attackers().filter(|attacker| is_open(attacker)) {
             let present = self.blockers_of(attacker);
             let (trade, damage) = account(attacker, &present);
             let free = || {
-                (0..defenders.len())
-                    .filter(|&index| defenders[index].blocking.is_none() && defenders[index].can_block(attacker))
+                (0..defenders.len()).filter(|&index| {
+                    defenders[index].blocking.is_none() && defenders[index].can_block(attacker)
+                })
             };
             let singles = free()
                 .filter(|_| !attacker.has(Keyword::Menace) || !present.is_empty())
                 .map(|one| SmallVec::from_slice(&[one]));
             let firsts = free().filter(|_| room > 1 && present.is_empty()).take(4);
             let pairs = firsts.flat_map(|one| {
-                free().filter(move |&two| two > one).take(3).map(move |two| SmallVec::from([one, two]))
+                free()
+                    .filter(move |&two| two > one)
+                    .take(3)
+                    .map(move |two| SmallVec::from([one, two]))
             });
             for more in singles.chain(pairs) {
-                let blockers: SmallVec<[&Fighter; 4]> =
-                    present.iter().copied().chain(more.iter().map(|&index| &defenders[index])).collect();
+                let blockers: SmallVec<[&Fighter; 4]> = present
+                    .iter()
+                    .copied()
+                    .chain(more.iter().map(|&index| &defenders[index]))
+                    .collect();
                 let (new_trade, new_damage) = account(attacker, &blockers);
-                let gain =
-                    (new_trade - trade + life_worth(life + damage - new_damage) - life_worth(life)) / more.len() as f32;
+                let gain = (new_trade - trade + life_worth(life + damage - new_damage)
+                    - life_worth(life))
+                    / more.len() as f32;
                 if gain > best.0 {
                     best = (gain, Some((attacker.tag, more)));
                 }
@@ -196,7 +225,8 @@ impl Battle {
     }
 
     pub fn after_damage(&self) -> Self {
-        let (mut battle, mut dead) = (Self { stage: Stage::Over, ..self.clone() }, SmallVec::<[usize; 8]>::new());
+        let (mut battle, mut dead) =
+            (Self { stage: Stage::Over, ..self.clone() }, SmallVec::<[usize; 8]>::new());
         for attacker in self.sides[self.active].iter().filter(|attacker| attacker.attacking) {
             let blockers = self.blockers_of(attacker);
             let result = fight(attacker, &blockers);
@@ -204,10 +234,17 @@ impl Battle {
             battle.life[1 - self.active] += result.life_gained[1] - result.to_player;
             dead.extend(result.attacker_dies.then_some(attacker.tag));
             dead.extend(
-                blockers.iter().zip(result.dead_blockers).filter(|(_, dies)| *dies).map(|(blocker, _)| blocker.tag),
+                blockers
+                    .iter()
+                    .zip(result.dead_blockers)
+                    .filter(|(_, dies)| *dies)
+                    .map(|(blocker, _)| blocker.tag),
             );
         }
-        battle.sides.iter_mut().for_each(|side| side.retain(|fighter| !dead.contains(&fighter.tag)));
+        battle
+            .sides
+            .iter_mut()
+            .for_each(|side| side.retain(|fighter| !dead.contains(&fighter.tag)));
         battle
     }
 
@@ -227,10 +264,11 @@ impl Battle {
     /// An attacker stays blocked when its blocker leaves, and then deals damage only by trampling.
     pub fn remove(&mut self, side: usize, index: usize) {
         let gone = self.sides[side].remove(index);
-        let was_alone =
-            gone.blocking.is_some() && !self.sides[side].iter().any(|other| other.blocking == gone.blocking);
-        let mut attackers =
-            self.sides[1 - side].iter_mut().filter(|attacker| was_alone && Some(attacker.tag) == gone.blocking);
+        let was_alone = gone.blocking.is_some()
+            && !self.sides[side].iter().any(|other| other.blocking == gone.blocking);
+        let mut attackers = self.sides[1 - side]
+            .iter_mut()
+            .filter(|attacker| was_alone && Some(attacker.tag) == gone.blocking);
         if let Some(attacker) = attackers.next() {
             attacker.attacking = attacker.has(Keyword::Trample);
         }
@@ -240,7 +278,13 @@ impl Battle {
     pub fn enter(&mut self, side: usize, fighter: Fighter) {
         let tag = self.sides.iter().flatten().map(|other| other.tag + 1).max().unwrap_or(0);
         if fighter.toughness > 0 && self.sides[side].len() < MOST_FIGHTERS + 4 {
-            self.sides[side].push(Fighter { tag, sick: true, tapped: false, attacking: false, ..fighter });
+            self.sides[side].push(Fighter {
+                tag,
+                sick: true,
+                tapped: false,
+                attacking: false,
+                ..fighter
+            });
         }
     }
 }

@@ -2,11 +2,11 @@
 
 use smallvec::SmallVec;
 
-use crate::deck::effects::MOST;
-use crate::deck::keywords::Keyword::*;
-use crate::deck::keywords::{Keyword, Keywords};
-use crate::deck::oracle::CardFacts;
-use crate::deck::reading::Reading;
+use crate::card_text::effects::MOST;
+use crate::card_text::keywords::Keyword::*;
+use crate::card_text::keywords::{Keyword, Keywords};
+use crate::card_text::oracle::CardFacts;
+use crate::card_text::reading::Reading;
 use crate::protocol::Card;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -31,7 +31,8 @@ pub struct Fighter {
 
 impl Fighter {
     pub fn of(card: &Card, reading: &Reading) -> Self {
-        let ((power, toughness), bounded) = (card.size(), |number: i64| number.clamp(0, MOST.into()) as i32);
+        let ((power, toughness), bounded) =
+            (card.size(), |number: i64| number.clamp(0, MOST.into()) as i32);
         let stun = card.counters.iter().find(|(kind, _)| kind.eq_ignore_ascii_case("stun"));
         Self {
             power: bounded(power),
@@ -67,9 +68,15 @@ impl Fighter {
             (Indestructible, 0.6),
             (Defender, -0.6),
         ];
-        let per_power: f32 = PER_POWER.iter().map(|&(keyword, rate)| if self.has(keyword) { rate } else { 0.0 }).sum();
+        let per_power: f32 = PER_POWER
+            .iter()
+            .map(|&(keyword, rate)| if self.has(keyword) { rate } else { 0.0 })
+            .sum();
         let deadly = if self.has(Deathtouch) { 1.8 } else { 0.0 };
-        0.8 + self.power as f32 * (1.0 + per_power) + 0.6 * self.toughness as f32 + deadly + self.talents
+        0.8 + self.power as f32 * (1.0 + per_power)
+            + 0.6 * self.toughness as f32
+            + deadly
+            + self.talents
     }
 
     pub fn strength(&self) -> i32 {
@@ -85,7 +92,10 @@ impl Fighter {
     }
 
     pub fn can_attack(&self) -> bool {
-        !self.tapped && (!self.sick || self.has(Haste)) && !self.has(Defender) && self.strength() > 0
+        !self.tapped
+            && (!self.sick || self.has(Haste))
+            && !self.has(Defender)
+            && self.strength() > 0
     }
 
     pub fn can_block(&self, attacker: &Self) -> bool {
@@ -109,12 +119,14 @@ pub struct Fight {
 
 /// The attacker kills the blockers in this order.
 pub fn fight(attacker: &Fighter, blockers: &[&Fighter]) -> Fight {
-    let mut result = Fight { dead_blockers: blockers.iter().map(|_| false).collect(), ..Fight::default() };
+    let mut result =
+        Fight { dead_blockers: blockers.iter().map(|_| false).collect(), ..Fight::default() };
     let (mut wounds, mut marked) = (0, SmallVec::<[i32; 4]>::from_elem(0, blockers.len()));
     for in_first_step in [true, false] {
         let strikes = attacker.strikes(in_first_step) && !result.attacker_dies;
         let mut left = if strikes { attacker.strength() } else { 0 };
-        let meets_something = attacker.has(Trample) || blockers.is_empty() || result.dead_blockers.contains(&false);
+        let meets_something =
+            attacker.has(Trample) || blockers.is_empty() || result.dead_blockers.contains(&false);
         result.life_gained[0] += if attacker.has(Lifelink) && meets_something { left } else { 0 };
         let attacker_was_dead = result.attacker_dies;
         for (index, blocker) in blockers.iter().enumerate() {
@@ -126,10 +138,15 @@ pub fn fight(attacker: &Fighter, blockers: &[&Fighter]) -> Fight {
                 result.attacker_dies |= attacker.dies_to(wounds, blocker.has(Deathtouch));
                 result.life_gained[1] += if blocker.has(Lifelink) { blocker.strength() } else { 0 };
             }
-            let lethal = if attacker.has(Deathtouch) { 1 } else { (blocker.health() - marked[index]).max(0) };
+            let lethal = if attacker.has(Deathtouch) {
+                1
+            } else {
+                (blocker.health() - marked[index]).max(0)
+            };
             let dealt = left.min(lethal);
             (left, marked[index]) = (left - dealt, marked[index] + dealt);
-            result.dead_blockers[index] = dealt > 0 && blocker.dies_to(marked[index], attacker.has(Deathtouch));
+            result.dead_blockers[index] =
+                dealt > 0 && blocker.dies_to(marked[index], attacker.has(Deathtouch));
         }
         result.to_player += if blockers.is_empty() || attacker.has(Trample) { left } else { 0 };
     }
@@ -141,7 +158,12 @@ mod tests {
     use super::*;
 
     fn creature(power: i32, toughness: i32, keywords: &str) -> Fighter {
-        Fighter { power, toughness, keywords: Keywords::among(keywords.split(',')), ..Fighter::default() }
+        Fighter {
+            power,
+            toughness,
+            keywords: Keywords::among(keywords.split(',')),
+            ..Fighter::default()
+        }
     }
 
     #[test]
@@ -155,7 +177,11 @@ mod tests {
             (creature(3, 3, "double strike,trample"), vec![bear], (false, vec![true], 4)),
             (creature(3, 4, ""), vec![bear, bear], (true, vec![true, false], 0)),
             (creature(3, 5, "deathtouch,trample"), vec![bear, bear], (false, vec![true, true], 1)),
-            (creature(6, 6, ""), vec![creature(1, 1, "deathtouch,indestructible")], (true, vec![false], 0)),
+            (
+                creature(6, 6, ""),
+                vec![creature(1, 1, "deathtouch,indestructible")],
+                (true, vec![false], 0),
+            ),
         ];
         for (attacker, blockers, expected) in cases {
             let result = fight(&attacker, &blockers.iter().collect::<Vec<_>>());
@@ -165,6 +191,9 @@ mod tests {
                 "{attacker:?}"
             );
         }
-        assert_eq!(fight(&creature(3, 3, "lifelink"), &[&creature(1, 1, "lifelink")]).life_gained, [3, 1]);
+        assert_eq!(
+            fight(&creature(3, 3, "lifelink"), &[&creature(1, 1, "lifelink")]).life_gained,
+            [3, 1]
+        );
     }
 }

@@ -2,10 +2,10 @@
 
 use super::fighter::Fighter;
 use super::scene::{MOST_CARDS, Scene};
-use crate::deck::effects::Effect;
-use crate::deck::mana::{Mana, colors_made};
-use crate::deck::oracle::{CardFacts, mana_value};
-use crate::deck::reading::Reading;
+use crate::card_text::effects::Effect;
+use crate::card_text::mana::{Mana, colors_made};
+use crate::card_text::oracle::{CardFacts, mana_value};
+use crate::card_text::reading::Reading;
 use crate::protocol::Card;
 
 /// The worth of an unknown card.
@@ -18,8 +18,11 @@ impl Scene<'_> {
 
     /// The mana of every source in play and every land in hand, without one card and with another.
     fn later_mana(&self, without: Option<&Card>, with: Option<&Card>) -> Mana {
-        let mut lands: Vec<&Card> = self.hand.iter().map(|(card, _)| *card).filter(|card| card.is_land()).collect();
-        if let Some(index) = without.and_then(|card| lands.iter().position(|land| land.is(&card.name))) {
+        let mut lands: Vec<&Card> =
+            self.hand.iter().map(|(card, _)| *card).filter(|card| card.is_land()).collect();
+        if let Some(index) =
+            without.and_then(|card| lands.iter().position(|land| land.is(&card.name)))
+        {
             lands.remove(index);
         }
         Mana::of_sources(self.state.battlefield.iter().take(MOST_CARDS).chain(lands).chain(with))
@@ -32,13 +35,18 @@ impl Scene<'_> {
 
     /// `is_held` says whether it is one of the cards in hand.
     pub fn card_value(&self, card: &Card, is_held: bool) -> f32 {
-        if card.is_land() { self.land_value(card, is_held) } else { self.spell_value(card, &Reading::of(card)) }
+        if card.is_land() {
+            self.land_value(card, is_held)
+        } else {
+            self.spell_value(card, &Reading::of(card))
+        }
     }
 
     fn land_value(&self, land: &Card, is_held: bool) -> f32 {
         let held = is_held.then_some(land);
         let (without, with) = (self.later_mana(held, None), self.later_mana(held, Some(land)));
-        let dearest = self.spells().map(|spell| spell.mana_value() as usize).max().unwrap_or(0).clamp(4, 6);
+        let dearest =
+            self.spells().map(|spell| spell.mana_value() as usize).max().unwrap_or(0).clamp(4, 6);
         let need = match without.amount() {
             0..=1 => 6.0,
             2 => 4.8,
@@ -47,20 +55,26 @@ impl Scene<'_> {
             _ => 0.4,
         };
         let new_color = f32::from(colors_made(land) & !without.colors() != 0);
-        need + 0.6 * new_color + 1.2 * (self.spells_in_color(&with) - self.spells_in_color(&without))
+        need + 0.6 * new_color
+            + 1.2 * (self.spells_in_color(&with) - self.spells_in_color(&without))
     }
 
     fn spell_value(&self, card: &Card, reading: &Reading) -> f32 {
         let removes = |effect: Effect| matches!(effect.kind(), 0 | 1 | 4 | 7);
         let cost = card.mana_value().min(12) as f32;
         let quality = match () {
-            () if card.is_creature() => 2.2 + 0.17 * Fighter::of(card, reading).worth().clamp(4.0, 14.0),
+            () if card.is_creature() => {
+                2.2 + 0.17 * Fighter::of(card, reading).worth().clamp(4.0, 14.0)
+            }
             () if reading.all_effects().any(removes) => 3.2 + 0.15 * cost,
-            () if reading.all_effects().any(|effect| matches!(effect, Effect::Tokens { .. })) => 3.1,
+            () if reading.all_effects().any(|effect| matches!(effect, Effect::Tokens { .. })) => {
+                3.1
+            }
             () => 2.2,
         };
         let mana = self.later_mana(None, None);
-        let missing = (cost - mana.amount() as f32).max(0.0) + mana.missing_colors(card.cost()) as f32;
+        let missing =
+            (cost - mana.amount() as f32).max(0.0) + mana.missing_colors(card.cost()) as f32;
         quality * 0.85_f32.powf(missing)
     }
 
@@ -75,7 +89,9 @@ impl Scene<'_> {
             .filter_map(|card| Reading::of(card).madness)
             .map(|price| mana_value(&price.mana))
             .sum();
-        let payable = |mana: &str| self.mana.covers(&format!("{mana}{{{}}}", mana_due.max(0) as u32 + promised));
+        let payable = |mana: &str| {
+            self.mana.covers(&format!("{mana}{{{}}}", mana_due.max(0) as u32 + promised))
+        };
         match (&reading.madness, &reading.flashback) {
             (Some(price), _) if payable(&price.mana) => -1.5,
             _ if reading.recurs => -1.0,
@@ -86,9 +102,11 @@ impl Scene<'_> {
 
     /// The least that this many discards lose. `played` is a card that will have left the hand.
     pub fn discard_cost(&self, count: usize, played: Option<&Card>, mana_due: i32) -> f32 {
-        let skipped = played.and_then(|played| self.hand.iter().position(|(card, _)| card.is(&played.name)));
+        let skipped =
+            played.and_then(|played| self.hand.iter().position(|(card, _)| card.is(&played.name)));
         let held = self.hand.iter().enumerate().filter(|(index, _)| Some(*index) != skipped);
-        let mut losses: Vec<f32> = held.map(|(_, (card, _))| self.discard_loss(card, mana_due)).collect();
+        let mut losses: Vec<f32> =
+            held.map(|(_, (card, _))| self.discard_loss(card, mana_due)).collect();
         losses.extend(std::iter::repeat_n(0.8 * CARD, count.min(8)));
         losses.sort_by(f32::total_cmp);
         losses.iter().take(count).sum()
@@ -103,7 +121,8 @@ impl Scene<'_> {
     }
 
     pub fn ramp_value(&self) -> f32 {
-        let stranded = self.spells().filter(|spell| !self.mana_in_play().covers(spell.cost())).count();
+        let stranded =
+            self.spells().filter(|spell| !self.mana_in_play().covers(spell.cost())).count();
         1.6 + 0.7 * stranded.min(4) as f32
     }
 
@@ -115,9 +134,12 @@ impl Scene<'_> {
     pub fn wants_mulligan(&self) -> bool {
         let (mana, mulligans) = (self.later_mana(None, None), self.state.mulligans);
         let cheap = self.spells().filter(|spell| spell.mana_value() <= 3).count();
-        let early =
-            self.spells().filter(|spell| spell.mana_value() <= 3 && mana.missing_colors(spell.cost()) == 0).count();
-        let readable = self.hand.len() >= 6 && self.hand.iter().all(|(card, _)| !card.types().is_empty());
+        let early = self
+            .spells()
+            .filter(|spell| spell.mana_value() <= 3 && mana.missing_colors(spell.cost()) == 0)
+            .count();
+        let readable =
+            self.hand.len() >= 6 && self.hand.iter().all(|(card, _)| !card.types().is_empty());
         readable
             && match self.lands_in_hand() {
                 0 => mulligans < 3,

@@ -33,8 +33,9 @@ pub struct Assessment {
 
 pub fn assess(request: &Request) -> Assessment {
     let (scene, options) = (Scene::new(request), &request.options);
-    let is_weighed =
-        |index: usize| index < MOST_OPTIONS_WEIGHED || index + 1 == options.len() || options[index].declines();
+    let is_weighed = |index: usize| {
+        index < MOST_OPTIONS_WEIGHED || index + 1 == options.len() || options[index].declines()
+    };
     let values = if request.kind == Kind::Main {
         scene.priorities(options)
     } else {
@@ -42,7 +43,9 @@ pub fn assess(request: &Request) -> Assessment {
         let value = |(index, option): (usize, &Choice)| match (&option.action, &option.card) {
             _ if !is_weighed(index) && option.player.is_none() => AVOID,
             // Creatures beyond those that are weighed go along with the rest.
-            (Action::Attack, _) => scene.declared(option, true).outlook() + 0.001 * option.attackers.len() as f32,
+            (Action::Attack, _) => {
+                scene.declared(option, true).outlook() + 0.001 * option.attackers.len() as f32
+            }
             (Action::Block, _) => scene.block_value(option),
             _ if option.declines() => 0.0,
             (Action::Mulligan, _) => {
@@ -76,10 +79,13 @@ impl Assessment {
     pub fn ranked(&self, options: &[Choice], mut indices: Vec<usize>) -> Vec<usize> {
         let key = |index: usize| {
             let Choice { card, attackers, blocks, text, value, .. } = &options[index];
-            let cards =
-                card.iter().chain(attackers).chain(blocks.iter().flat_map(|block| [&block.blocker, &block.attacker]));
-            let cards: Vec<_> =
-                cards.map(|card| (&card.name, card.tapped, card.id.as_ref().and_then(|id| id.as_u64()))).collect();
+            let cards = card
+                .iter()
+                .chain(attackers)
+                .chain(blocks.iter().flat_map(|block| [&block.blocker, &block.attacker]));
+            let cards: Vec<_> = cards
+                .map(|card| (&card.name, card.tapped, card.id.as_ref().and_then(|id| id.as_u64())))
+                .collect();
             let words = [
                 Some(options[index].action.as_str()),
                 options[index].via.as_ref().map(Via::as_str),
@@ -96,9 +102,13 @@ impl Assessment {
 impl Scene<'_> {
     fn losses(&self, option: &Choice) -> [f32; 4] {
         let declared = self.declared(option, option.action == Action::Attack);
-        let after = if declared.stage == Stage::Block { declared.well_blocked() } else { declared }.after_damage();
+        let after = if declared.stage == Stage::Block { declared.well_blocked() } else { declared }
+            .after_damage();
         let [own, enemy] = [OWN, ENEMY].map(|side| {
-            [(self.battle.life[side] - after.life[side]) as f32, self.battle.material(side) - after.material(side)]
+            [
+                (self.battle.life[side] - after.life[side]) as f32,
+                self.battle.material(side) - after.material(side),
+            ]
         });
         [own[0], own[1], enemy[0], enemy[1]]
     }

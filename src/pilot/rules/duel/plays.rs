@@ -5,10 +5,10 @@ use super::fighter::Fighter;
 use super::hand::CARD;
 use super::impact::{Prospect, Spending};
 use super::scene::Scene;
-use crate::deck::effects::{Effect, Victims};
-use crate::deck::keywords::Keyword;
-use crate::deck::oracle::{CardFacts, mana_value};
-use crate::deck::reading::{Ability, Price, Reading};
+use crate::card_text::effects::{Effect, Victims};
+use crate::card_text::keywords::Keyword;
+use crate::card_text::oracle::{CardFacts, mana_value};
+use crate::card_text::reading::{Ability, Price, Reading};
 use crate::protocol::{Card, Phase, Via};
 
 const MOST_X: usize = 12;
@@ -30,7 +30,13 @@ pub struct Play {
 
 impl Scene<'_> {
     /// Every way to cast it with at most `mana`.
-    pub fn casts(&self, card: &Card, reading: &Reading, via: Option<&Via>, mana: usize) -> Vec<Play> {
+    pub fn casts(
+        &self,
+        card: &Card,
+        reading: &Reading,
+        via: Option<&Via>,
+        mana: usize,
+    ) -> Vec<Play> {
         let printed = || Price { mana: card.cost().to_owned(), ..Price::default() };
         let price = match via {
             None => printed(),
@@ -42,9 +48,15 @@ impl Scene<'_> {
         };
         let spare = mana.saturating_sub(mana_value(&price.mana) as usize);
         let most_x = spare.checked_div(price.mana.matches("{X}").count()).unwrap_or(0).min(MOST_X);
-        let kicks =
-            reading.kicker.iter().filter(|(kicker, _)| mana_value(&kicker.mana) as usize <= spare).map(|_| true);
-        let ways = [false].into_iter().chain(kicks).flat_map(|kicked| (0..=most_x as i32).map(move |x| (kicked, x)));
+        let kicks = reading
+            .kicker
+            .iter()
+            .filter(|(kicker, _)| mana_value(&kicker.mana) as usize <= spare)
+            .map(|_| true);
+        let ways = [false]
+            .into_iter()
+            .chain(kicks)
+            .flat_map(|kicked| (0..=most_x as i32).map(move |x| (kicked, x)));
         ways.map(|(kicked, x)| self.cast(card, reading, via, &price, (kicked, x))).collect()
     }
 
@@ -57,21 +69,31 @@ impl Scene<'_> {
         (kicked, x): (bool, i32),
     ) -> Play {
         let kicker = reading.kicker.as_ref().filter(|_| kicked);
-        let additional =
-            reading.additional.as_ref().map(|price| self.cheapest_part(price, Some(card))).unwrap_or_default();
+        let additional = reading
+            .additional
+            .as_ref()
+            .map(|price| self.cheapest_part(price, Some(card)))
+            .unwrap_or_default();
         let mana = [
             price.mana.replace("{X}", &format!("{{{x}}}")).as_str(),
             &additional.mana,
             kicker.map_or("", |(price, _)| &price.mana),
         ]
         .concat();
-        let spent = Spending { x, mana: mana_value(&mana).min(99) as i32, restriction: reading.restriction };
-        let mut start = self.paid(self.paid(self.present(), price, card, spent), &additional, card, spent);
+        let spent = Spending {
+            x,
+            mana: mana_value(&mana).min(99) as i32,
+            restriction: reading.restriction,
+        };
+        let mut start =
+            self.paid(self.paid(self.present(), price, card, spent), &additional, card, spent);
         let ping = if is_permanent(card) { 0 } else { self.ping };
         start.battle.life[ENEMY] -= ping;
         if card.is_creature() {
-            let (body, counters) =
-                (Fighter::of(card, reading), reading.counters.map_or(0, |counters| spent.amount(counters)));
+            let (body, counters) = (
+                Fighter::of(card, reading),
+                reading.counters.map_or(0, |counters| spent.amount(counters)),
+            );
             // A size such as `*` is not read.
             let unread = if card.toughness.is_none() && body.toughness == 0 { 2 } else { 0 };
             start.battle.enter(
@@ -92,26 +114,41 @@ impl Scene<'_> {
         start.unseen += if reading.makes_mana { self.ramp_value() - 1.2 } else { 0.0 };
         let effects = kicker.map_or(&reading.on_cast, |(_, effects)| effects);
         let start = self.after(start, effects, spent);
-        let modes = reading.modes.iter().take(5).map(|mode| self.after(start.clone(), mode, spent).value());
+        let modes =
+            reading.modes.iter().take(5).map(|mode| self.after(start.clone(), mode, spent).value());
         let gain = modes.reduce(f32::max).unwrap_or_else(|| start.value()) - self.outlook;
-        let hold = if via == Some(&Via::Flashback) { 0.4 } else { 1.0 } * self.worth_keeping(card, reading);
+        let hold = if via == Some(&Via::Flashback) { 0.4 } else { 1.0 }
+            * self.worth_keeping(card, reading);
         let play = self.play(mana, gain, hold);
         Play { lands: price.lands + additional.lands, burn: ping + burn(effects, spent), ..play }
     }
 
     pub fn activation(&self, card: &Card, ability: &Ability) -> Play {
-        let spent = Spending { mana: mana_value(&ability.price.mana).min(99) as i32, ..Spending::default() };
-        let gain = self.after(self.paid(self.present(), &ability.price, card, spent), &ability.effects, spent).value()
+        let spent = Spending {
+            mana: mana_value(&ability.price.mana).min(99) as i32,
+            ..Spending::default()
+        };
+        let gain = self
+            .after(self.paid(self.present(), &ability.price, card, spent), &ability.effects, spent)
+            .value()
             - self.outlook;
         let play = self.play(ability.price.mana.clone(), gain, 0.1);
         // An ability can be used on any turn, so it takes only mana that no spell wants.
-        Play { lands: ability.price.lands, burn: burn(&ability.effects, spent), value: play.surplus, ..play }
+        Play {
+            lands: ability.price.lands,
+            burn: burn(&ability.effects, spent),
+            value: play.surplus,
+            ..play
+        }
     }
 
     fn play(&self, mana: String, gain: f32, hold: f32) -> Play {
         let surplus = gain - hold;
-        let value =
-            if surplus > 0.0 { gain - 0.5 * hold + PER_MANA * mana_value(&mana).min(12) as f32 } else { surplus };
+        let value = if surplus > 0.0 {
+            gain - 0.5 * hold + PER_MANA * mana_value(&mana).min(12) as f32
+        } else {
+            surplus
+        };
         Play { mana, surplus, value, ..Play::default() }
     }
 
@@ -119,7 +156,8 @@ impl Scene<'_> {
     fn worth_keeping(&self, card: &Card, reading: &Reading) -> f32 {
         let later = |effect: Effect| match effect {
             Effect::Damage(amount, Victims::AnyTarget | Victims::Creature) => {
-                1.3 + 0.65 * Spending { x: 3, mana: 4, ..Spending::default() }.amount(amount).min(5) as f32
+                1.3 + 0.65
+                    * Spending { x: 3, mana: 4, ..Spending::default() }.amount(amount).min(5) as f32
             }
             Effect::Remove(_) => 4.6,
             Effect::Damage(_, Victims::EnemyCreatures | Victims::AllCreatures) => 5.0,
@@ -150,15 +188,23 @@ impl Scene<'_> {
         let none = Price::default;
         match price {
             Price { either: false, .. } => price.clone(),
-            &Price { exiled_cards, .. } if exiled_cards > 0 && self.state.graveyard.len() >= exiled_cards as usize => {
+            &Price { exiled_cards, .. }
+                if exiled_cards > 0 && self.state.graveyard.len() >= exiled_cards as usize =>
+            {
                 Price { exiled_cards, ..none() }
             }
             &Price { discards, life, .. } if discards > 0 && life > 0 => {
                 let life_cost = self.outlook
                     - self
-                        .paid(self.present(), &Price { life, ..none() }, &Card::default(), Spending::default())
+                        .paid(
+                            self.present(),
+                            &Price { life, ..none() },
+                            &Card::default(),
+                            Spending::default(),
+                        )
                         .value();
-                let has_cards = self.hand.len() >= discards as usize + usize::from(played.is_some());
+                let has_cards =
+                    self.hand.len() >= discards as usize + usize::from(played.is_some());
                 if has_cards && self.discard_cost(discards as usize, played, 0) < life_cost {
                     Price { discards, ..none() }
                 } else {
@@ -171,10 +217,19 @@ impl Scene<'_> {
     }
 
     /// After everything but the mana.
-    fn paid(&self, mut prospect: Prospect, price: &Price, card: &Card, spent: Spending) -> Prospect {
+    fn paid(
+        &self,
+        mut prospect: Prospect,
+        price: &Price,
+        card: &Card,
+        spent: Spending,
+    ) -> Prospect {
         let battle = &mut prospect.battle;
         battle.life[OWN] -= price.life as i32;
-        match self.locate(card, Some(OWN), &[]).filter(|&(_, index)| index < battle.sides[OWN].len()) {
+        match self
+            .locate(card, Some(OWN), &[])
+            .filter(|&(_, index)| index < battle.sides[OWN].len())
+        {
             Some((_, index)) if price.sacrifices_itself => battle.remove(OWN, index),
             Some((_, index)) => battle.sides[OWN][index].tapped |= price.taps_itself,
             None => prospect.unseen -= if price.sacrifices_itself { 0.7 } else { 0.0 },
@@ -184,7 +239,10 @@ impl Scene<'_> {
         let mut untapped: Vec<&mut Fighter> =
             battle.sides[OWN].iter_mut().rev().filter(|fighter| !fighter.tapped).collect();
         untapped.sort_by_key(|fighter| fighter.can_attack());
-        untapped.into_iter().take(price.tapped_creatures as usize).for_each(|fighter| fighter.tapped = true);
+        untapped
+            .into_iter()
+            .take(price.tapped_creatures as usize)
+            .for_each(|fighter| fighter.tapped = true);
         if price.discards > 0 {
             prospect.unseen -= self.discard_cost(price.discards as usize, Some(card), spent.mana);
         }
@@ -209,7 +267,12 @@ impl Scene<'_> {
         match &reading.on_cast[..] {
             [Effect::Counter { .. }, ..] => !state.stack.is_empty(),
             _ if !state.stack.is_empty() => false,
-            effects if is_instant && !self.is_goldfish && !effects.is_empty() && effects.iter().all(is_trick) => {
+            effects
+                if is_instant
+                    && !self.is_goldfish
+                    && !effects.is_empty()
+                    && effects.iter().all(is_trick) =>
+            {
                 state.blocks_declared
             }
             _ if state.is_sorcery_time() => true,
@@ -222,7 +285,9 @@ impl Scene<'_> {
 }
 
 fn is_permanent(card: &Card) -> bool {
-    ["Creature", "Artifact", "Enchantment", "Planeswalker"].iter().any(|kind| card.types().contains(kind))
+    ["Creature", "Artifact", "Enchantment", "Planeswalker"]
+        .iter()
+        .any(|kind| card.types().contains(kind))
 }
 
 fn burn(effects: &[Effect], spent: Spending) -> i32 {

@@ -2,11 +2,11 @@
 
 use super::battle::{Battle, ENEMY, MOST_FIGHTERS, OWN, Stage};
 use super::fighter::Fighter;
-use crate::deck::effects::MOST;
-use crate::deck::mana::Mana;
-use crate::deck::oracle::CardFacts;
-use crate::deck::reading::Reading;
-use crate::pilot::guard::aims_at_own_side;
+use crate::card_text::effects::MOST;
+use crate::card_text::mana::Mana;
+use crate::card_text::oracle::CardFacts;
+use crate::card_text::reading::Reading;
+use crate::card_text::targeting::aims_at_own_side;
 use crate::protocol::{Action, Card, Objective, Phase, Request, State};
 
 /// Of any one zone, and of the options, no more cards than this are read.
@@ -37,7 +37,8 @@ impl<'a> Scene<'a> {
         let mut ping = 0;
         for (tag, &(side, card)) in creatures.iter().enumerate() {
             let reading = Reading::of(card);
-            let blocked = |(_, other): &(usize, &Card)| card.blocking.is_some() && other.id == card.blocking;
+            let blocked =
+                |(_, other): &(usize, &Card)| card.blocking.is_some() && other.id == card.blocking;
             ping += if side == OWN { reading.ping } else { 0 };
             sides[side].push(Fighter {
                 tag,
@@ -67,7 +68,12 @@ impl<'a> Scene<'a> {
             state,
             outlook: battle.outlook(),
             battle,
-            hand: state.hand.iter().take(MOST_IN_HAND).map(|card| (card, Reading::of(card))).collect(),
+            hand: state
+                .hand
+                .iter()
+                .take(MOST_IN_HAND)
+                .map(|card| (card, Reading::of(card)))
+                .collect(),
             mana: Mana::of(state),
             lands: state.battlefield.iter().filter(|card| card.is_land()).count(),
             ping,
@@ -77,10 +83,19 @@ impl<'a> Scene<'a> {
     }
 
     /// The side and the index in the battle of a creature that an option names. `taken` has tags to pass over.
-    pub fn locate(&self, card: &Card, side: Option<usize>, taken: &[usize]) -> Option<(usize, usize)> {
+    pub fn locate(
+        &self,
+        card: &Card,
+        side: Option<usize>,
+        taken: &[usize],
+    ) -> Option<(usize, usize)> {
         let sides = [OWN, ENEMY].into_iter().filter(|other| side.is_none_or(|side| side == *other));
-        let is_it = |fighter: &Fighter| card.refers_to(self.creatures[fighter.tag].1) && !taken.contains(&fighter.tag);
-        sides.filter_map(|side| Some((side, self.battle.sides[side].iter().position(is_it)?))).next()
+        let is_it = |fighter: &Fighter| {
+            card.refers_to(self.creatures[fighter.tag].1) && !taken.contains(&fighter.tag)
+        };
+        sides
+            .filter_map(|side| Some((side, self.battle.sides[side].iter().position(is_it)?)))
+            .next()
     }
 
     pub fn lands_in_hand(&self) -> usize {
@@ -94,17 +109,33 @@ fn creatures(request: &Request) -> Vec<(usize, &Card)> {
     let in_play = [(OWN, &state.battlefield), (ENEMY, &state.opponent.battlefield)].into_iter();
     let mut found: Vec<(usize, &Card)> = in_play
         .flat_map(|(side, cards)| {
-            cards.iter().filter(|card| card.is_creature()).take(MOST_CARDS).map(move |card| (side, card))
+            cards
+                .iter()
+                .filter(|card| card.is_creature())
+                .take(MOST_CARDS)
+                .map(move |card| (side, card))
         })
         .collect();
-    let elsewhere = || state.graveyard.iter().chain(&state.opponent.graveyard).chain(&state.stack).take(MOST_CARDS);
+    let elsewhere = || {
+        state.graveyard.iter().chain(&state.opponent.graveyard).chain(&state.stack).take(MOST_CARDS)
+    };
     for option in request.options.iter().take(MOST_FIGHTERS) {
-        let target = option.card.iter().filter(|card| option.action == Action::Target && card.is_creature());
+        let target =
+            option.card.iter().filter(|card| option.action == Action::Target && card.is_creature());
         let target = target.filter(|card| !elsewhere().any(|other| card.refers_to(other)));
-        let aimed = target.map(|card| (if aims_at_own_side(option, state) { OWN } else { ENEMY }, card));
-        let blocks = option.blocks.iter().flat_map(|block| [(OWN, &block.blocker), (ENEMY, &block.attacker)]);
-        for (side, card) in
-            option.attackers.iter().map(|card| (OWN, card)).chain(blocks).chain(aimed).take(MOST_FIGHTERS)
+        let aimed =
+            target.map(|card| (if aims_at_own_side(option, state) { OWN } else { ENEMY }, card));
+        let blocks = option
+            .blocks
+            .iter()
+            .flat_map(|block| [(OWN, &block.blocker), (ENEMY, &block.attacker)]);
+        for (side, card) in option
+            .attackers
+            .iter()
+            .map(|card| (OWN, card))
+            .chain(blocks)
+            .chain(aimed)
+            .take(MOST_FIGHTERS)
         {
             if !found.iter().any(|&(own_side, other)| own_side == side && card.refers_to(other)) {
                 found.push((side, card));

@@ -7,14 +7,22 @@ use super::impact::{Aim, Spending};
 use super::plan::LETHAL;
 use super::plays::Play;
 use super::scene::Scene;
-use crate::deck::effects::{Amount, Effect, Victims, effects};
-use crate::deck::oracle::{CardFacts, amount_after, mana_value, plain_text};
-use crate::deck::reading::{Price, Reading};
-use crate::pilot::guard::aims_at_own_side;
+use crate::card_text::effects::{Amount, Effect, Victims, effects};
+use crate::card_text::oracle::{CardFacts, amount_after, mana_value, plain_text};
+use crate::card_text::reading::{Price, Reading};
+use crate::card_text::targeting::aims_at_own_side;
 use crate::protocol::{Card, Choice, Kind, Player};
 
-const HARM: [&str; 8] =
-    ["damage", "destroy ", "exile ", "tap target", "counter target", "discards", "owner's", "can't block"];
+const HARM: [&str; 8] = [
+    "damage",
+    "destroy ",
+    "exile ",
+    "tap target",
+    "counter target",
+    "discards",
+    "owner's",
+    "can't block",
+];
 
 /// The card that asks.
 pub struct Source {
@@ -50,8 +58,12 @@ impl Scene<'_> {
 
     /// The worth of the turn's best plan that begins with this play, which is under way.
     fn with_the_rest(&self, play: &Play) -> f32 {
-        let candidates = self.candidates(self.mana.amount().saturating_sub(mana_value(&play.mana) as usize));
-        self.purse(&self.mana).best_plan(&Play { surplus: 1.0, ..play.clone() }, &candidates.iter().collect::<Vec<_>>())
+        let candidates =
+            self.candidates(self.mana.amount().saturating_sub(mana_value(&play.mana) as usize));
+        self.purse(&self.mana).best_plan(
+            &Play { surplus: 1.0, ..play.clone() },
+            &candidates.iter().collect::<Vec<_>>(),
+        )
     }
 
     pub fn target_value(&self, source: &Source, option: &Choice) -> f32 {
@@ -63,7 +75,12 @@ impl Scene<'_> {
                 .map(|(side, index)| Aim::Creature(side, index)),
             None => Some(Aim::Player(side)),
         };
-        let kicked = source.reading.kicker.as_ref().filter(|_| source.spent.x > 0).map(|(_, effects)| effects.clone());
+        let kicked = source
+            .reading
+            .kicker
+            .as_ref()
+            .filter(|_| source.spent.x > 0)
+            .map(|(_, effects)| effects.clone());
         let effects = kicked.unwrap_or_else(|| source.reading.all_effects().collect());
         let fits = |effect: &Effect| match aim {
             Some(Aim::Player(_)) => {
@@ -74,7 +91,9 @@ impl Scene<'_> {
             _ => true,
         };
         let gain = |effect: &Effect| {
-            if let (Effect::Damage(amount, Victims::AnyTarget), Some(Player::Opponent)) = (effect, &option.player) {
+            if let (Effect::Damage(amount, Victims::AnyTarget), Some(Player::Opponent)) =
+                (effect, &option.player)
+            {
                 let shot = Play {
                     mana: format!("{{{}}}", self.state.mana_due),
                     burn: source.spent.amount(*amount) + self.ping,
@@ -85,18 +104,25 @@ impl Scene<'_> {
                 }
             }
             // The engine offers only targets within the limit.
-            let effect = if let Effect::Remove(_) = effect { Effect::Remove(Amount::Fixed(i32::MAX)) } else { *effect };
+            let effect = if let Effect::Remove(_) = effect {
+                Effect::Remove(Amount::Fixed(i32::MAX))
+            } else {
+                *effect
+            };
             Some(self.aimed(&self.present(), effect, aim?, source.spent)?.value() - self.outlook)
         };
-        let is_harm = source.text.is_empty() || HARM.iter().any(|phrase| source.text.contains(phrase));
-        let size = option
-            .card
-            .as_ref()
-            .map_or(0.0, |card| 0.01 * (i64::from(card.mana_value()) + card.size().0).clamp(0, 40) as f32);
-        match effects.iter().take(8).filter(|effect| fits(effect)).filter_map(gain).reduce(f32::max) {
+        let is_harm =
+            source.text.is_empty() || HARM.iter().any(|phrase| source.text.contains(phrase));
+        let size = option.card.as_ref().map_or(0.0, |card| {
+            0.01 * (i64::from(card.mana_value()) + card.size().0).clamp(0, 40) as f32
+        });
+        match effects.iter().take(8).filter(|effect| fits(effect)).filter_map(gain).reduce(f32::max)
+        {
             Some(gain) if gain.abs() > 1e-3 => gain,
             // It does nothing that can be read, so a target is judged by its side.
-            _ if is_own == is_harm && !source.text.contains("target creature you control") => -20.0 - size,
+            _ if is_own == is_harm && !source.text.contains("target creature you control") => {
+                -20.0 - size
+            }
             _ => 0.01 + size,
         }
     }
@@ -105,7 +131,10 @@ impl Scene<'_> {
         match plain_text(option.text.as_deref().unwrap_or_default()).as_str() {
             "discard a card" => -self.discard_cost(1, None, self.state.mana_due.min(99) as i32),
             "sacrifice a land" => -self.land_loss(0),
-            text => self.after(self.present(), &effects(text), source.spent).value() - self.outlook + 0.01,
+            text => {
+                self.after(self.present(), &effects(text), source.spent).value() - self.outlook
+                    + 0.01
+            }
         }
     }
 
@@ -116,7 +145,13 @@ impl Scene<'_> {
         {
             return number as f32;
         }
-        let play = self.cast(&source.card, &source.reading, None, &printed_price(&source.card), (false, number));
+        let play = self.cast(
+            &source.card,
+            &source.reading,
+            None,
+            &printed_price(&source.card),
+            (false, number),
+        );
         self.with_the_rest(&play) + 0.001 * number as f32
     }
 
@@ -147,8 +182,9 @@ impl Scene<'_> {
             }
             _ if text.contains("may discard") => CARD - 0.3 - self.discard_cost(1, None, 0),
             _ if is_offered && reading.all_effects().next().is_some() => cast(false).surplus + 1.0,
-            _ if amount_after(text, "pay ")
-                .is_some_and(|life| text.contains(" life") && i64::from(life) >= self.state.life.into()) =>
+            _ if amount_after(text, "pay ").is_some_and(|life| {
+                text.contains(" life") && i64::from(life) >= self.state.life.into()
+            }) =>
             {
                 AVOID
             }
@@ -163,14 +199,17 @@ impl Scene<'_> {
             .locate(card, Some(OWN), &[])
             .filter(|_| card.id.is_some() || !is_in(&state.hand))
             .map(|(_, index)| self.battle.sides[OWN][index]);
-        let is_opening = state.mulligans > 0 && state.battlefield.is_empty() && state.source.is_none();
+        let is_opening =
+            state.mulligans > 0 && state.battlefield.is_empty() && state.source.is_none();
         match (kind, fighter) {
             (Kind::Discard, _) => -self.discard_loss(card, state.mana_due.min(99) as i32),
             (Kind::Bottom, _) if is_opening => -self.card_value(card, true),
             (Kind::Bottom, _) => CARD - self.card_value(card, false),
             (Kind::Sacrifice, Some(fighter)) => -fighter.worth(),
             (Kind::Sacrifice, None) => {
-                -2.0 - card.mana_value().min(9) as f32 - f32::from(!card.tapped) - f32::from(card.is_land())
+                -2.0 - card.mana_value().min(9) as f32
+                    - f32::from(!card.tapped)
+                    - f32::from(card.is_land())
             }
             // One of our creatures is being tapped for a cost.
             (_, Some(fighter)) if card.id.is_some() => {
@@ -182,7 +221,9 @@ impl Scene<'_> {
             {
                 10.0 - 5.0 * f32::from(card.text().contains("Flashback"))
             }
-            _ if source.text.contains("from your hand onto the battlefield") => 1.0 + card.mana_value().min(9) as f32,
+            _ if source.text.contains("from your hand onto the battlefield") => {
+                1.0 + card.mana_value().min(9) as f32
+            }
             _ => self.card_value(card, false),
         }
     }

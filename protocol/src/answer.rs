@@ -1,0 +1,101 @@
+//! What comes back: a decision, or an error.
+
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::fields::setters;
+
+/// Which part of a pilot chose.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum By {
+    /// The policy network, or a pilot in another process that did not say.
+    Policy,
+    /// The mulligan scorer.
+    Scorer,
+    /// A rule pilot, or a baseline.
+    Rules,
+    /// A guard left one option, or ended a loop.
+    Guard,
+    /// There was only one option.
+    Forced,
+    /// The pilot failed or ran late, and a rule answered for it.
+    Fallback,
+}
+
+/// A pilot's answer.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Decision {
+    /// An index into the request's options.
+    pub choice: usize,
+    /// Which part of the pilot chose.
+    pub by: By,
+    /// The model that is seated for this deck and objective, if there is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub model: Option<Arc<str>>,
+    /// One probability per option.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scores: Option<Vec<f32>>,
+    /// The turn on which the model expects to win.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expected_turn: Option<f32>,
+}
+
+impl Decision {
+    /// A decision with nothing to explain.
+    pub fn new(choice: usize, by: By) -> Self {
+        Self { choice, by, model: None, scores: None, expected_turn: None }
+    }
+}
+
+/// Why a message got no decision.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ErrorCode {
+    /// The message is not UTF-8.
+    InvalidUtf8,
+    /// The message is not JSON.
+    InvalidJson,
+    /// A field is missing or has the wrong type.
+    InvalidRequest,
+    /// There is nothing to choose.
+    NoOptions,
+    /// The message is over a size limit.
+    TooLarge,
+    /// The message is nested too deeply.
+    TooDeep,
+}
+
+/// The answer to a bad message.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, thiserror::Error)]
+#[error("{message}")]
+pub struct ProtocolError {
+    /// For programs.
+    pub code: ErrorCode,
+    /// For people: it names the field or the limit.
+    pub message: String,
+}
+
+impl ProtocolError {
+    /// An error with this code and message.
+    pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
+        Self { code, message: message.into() }
+    }
+}
+
+setters! {
+    Decision {
+        with_choice => choice: usize,
+        with_by => by: By,
+        with_model => model: Option<Arc<str>>,
+        with_scores => scores: Option<Vec<f32>>,
+        with_expected_turn => expected_turn: Option<f32>,
+    }
+}

@@ -1,0 +1,179 @@
+//! A card on the wire: a bare name, or an object with whatever the engine knows.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+
+use schemars::{JsonSchema, Schema, json_schema};
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{self, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::Value;
+
+use crate::fields::{is_default, setters};
+use crate::vocabulary::Player;
+
+/// Borrowed for the built-in cards, so that building a request copies no text.
+pub type Text = Cow<'static, str>;
+
+/// When a card in exile was plotted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Plotted {
+    /// It cannot be cast yet.
+    ThisTurn,
+    /// It can be cast for free.
+    Earlier,
+}
+
+/// A card, token or ability that the player can see.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(remote = "Self")]
+#[schemars(transform = or_a_bare_name)]
+#[non_exhaustive]
+pub struct Card {
+    /// The printed English name, in any letter case.
+    pub name: Text,
+    /// Tells copies apart within one request. No model sees it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub id: Option<Value>,
+    /// Whose it is, on the stack and in a target option.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub controller: Option<Player>,
+    /// On the stack: an ability of this card, not the card itself.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ability: bool,
+    /// Whether it is tapped.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tapped: bool,
+    /// A creature that has not been under its controller's control since their turn began.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub summoning_sick: bool,
+    /// Whether it is attacking, until combat damage is dealt.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub attacking: bool,
+    /// The `id` of the attacker that it blocks.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub blocking: Option<Value>,
+    /// In exile: when it was plotted.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub plotted: Option<Plotted>,
+    /// Such as `Creature — Vampire`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub type_line: Option<Text>,
+    /// Such as `{1}{R}`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mana_cost: Option<Text>,
+    /// Its rules text.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub oracle_text: Option<Text>,
+    /// A number, or text as printed: `"2"` is read as 2 and `"*"` as unknown.
+    #[serde(default, skip_serializing_if = "is_default", deserialize_with = "printed_number")]
+    #[schemars(with = "Option<PrintedNumber>")]
+    pub power: Option<i32>,
+    /// Read like `power`.
+    #[serde(default, skip_serializing_if = "is_default", deserialize_with = "printed_number")]
+    #[schemars(with = "Option<PrintedNumber>")]
+    pub toughness: Option<i32>,
+    /// Kind of counter to count.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub counters: BTreeMap<String, i64>,
+}
+
+impl Card {
+    /// A card of which only the name is known.
+    pub fn named(name: impl Into<Text>) -> Self {
+        Self { name: name.into(), ..Self::default() }
+    }
+
+    /// Compares names without regard to case.
+    pub fn is(&self, name: &str) -> bool {
+        self.name.eq_ignore_ascii_case(name)
+    }
+
+    /// Whether this card, as an option gives it, stands for `other`. Without an id, any copy will do.
+    pub fn refers_to(&self, other: &Self) -> bool {
+        other.is(&self.name) && (self.id.is_none() || self.id == other.id)
+    }
+}
+
+/// Leaves out the id: a loop that renumbers its objects is still a loop.
+impl Hash for Card {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (&self.name, &self.controller, self.tapped, self.attacking, self.plotted).hash(hasher);
+        (self.power, self.toughness, &self.counters).hash(hasher);
+    }
+}
+
+impl Serialize for Card {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if *self == Self::named(self.name.clone()) {
+            serializer.serialize_str(&self.name)
+        } else {
+            Self::serialize(self, serializer)
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Card {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct NameOrObject;
+
+        impl<'de> Visitor<'de> for NameOrObject {
+            type Value = Card;
+
+            fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+                formatter.write_str("a card name, or an object with `name`")
+            }
+
+            fn visit_str<E: de::Error>(self, name: &str) -> Result<Card, E> {
+                Ok(Card::named(name.to_owned()))
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Card, A::Error> {
+                Card::deserialize(MapAccessDeserializer::new(map))
+            }
+        }
+
+        deserializer.deserialize_any(NameOrObject)
+    }
+}
+
+fn or_a_bare_name(schema: &mut Schema) {
+    *schema = json_schema!({"anyOf": [{"type": "string"}, schema]});
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected a whole number, or text such as \"*\"")]
+enum PrintedNumber {
+    Number(i32),
+    Text(String),
+}
+
+fn printed_number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<i32>, D::Error> {
+    Ok(Option::deserialize(deserializer)?.and_then(|printed| match printed {
+        PrintedNumber::Number(number) => Some(number),
+        PrintedNumber::Text(text) => text.trim().parse().ok(),
+    }))
+}
+
+setters! {
+    Card {
+        with_name => name: Text,
+        with_id => id: Option<Value>,
+        with_controller => controller: Option<Player>,
+        with_ability => ability: bool,
+        with_tapped => tapped: bool,
+        with_summoning_sick => summoning_sick: bool,
+        with_attacking => attacking: bool,
+        with_blocking => blocking: Option<Value>,
+        with_plotted => plotted: Option<Plotted>,
+        with_type_line => type_line: Option<Text>,
+        with_mana_cost => mana_cost: Option<Text>,
+        with_oracle_text => oracle_text: Option<Text>,
+        with_power => power: Option<i32>,
+        with_toughness => toughness: Option<i32>,
+        with_counters => counters: BTreeMap<String, i64>,
+    }
+}

@@ -1,0 +1,195 @@
+//! A decision to be made.
+
+use schemars::JsonSchema;
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
+
+use crate::card::{Card, Text};
+use crate::fields::{is_default, setters};
+use crate::limits::MAX_OPTIONS;
+use crate::state::{DeckCounts, State};
+use crate::vocabulary::{Action, Kind, Player, Via};
+
+/// The deck that the player plays.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
+#[serde(untagged)]
+pub enum DeckChoice {
+    /// A shipped deck.
+    Name(String),
+    /// Any list.
+    Counts(DeckCounts),
+}
+
+/// serde's own reading of an untagged enum would copy the list first.
+impl<'de> Deserialize<'de> for DeckChoice {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct NameOrCounts;
+
+        impl<'de> Visitor<'de> for NameOrCounts {
+            type Value = DeckChoice;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+                formatter.write_str("a deck's name, or an object of card name to count")
+            }
+
+            fn visit_str<E>(self, name: &str) -> Result<DeckChoice, E> {
+                Ok(DeckChoice::Name(name.to_owned()))
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<DeckChoice, A::Error> {
+                Deserialize::deserialize(MapAccessDeserializer::new(map)).map(DeckChoice::Counts)
+            }
+        }
+
+        deserializer.deserialize_any(NameOrCounts)
+    }
+}
+
+/// What the player is trying to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[serde(rename_all = "snake_case")]
+pub enum Objective {
+    /// Win as early as possible against an opponent who does nothing
+    Goldfish,
+    /// Beat an opponent who plays
+    Duel,
+}
+
+/// One decision: its kind, the options on offer, and what the player sees.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Request {
+    /// What is being decided.
+    pub kind: Kind,
+    /// The answer is an index into these.
+    #[schemars(length(min = 1, max = MAX_OPTIONS))]
+    pub options: Vec<Choice>,
+    /// What the player sees.
+    pub state: State,
+    /// Overrides `--deck`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub deck: Option<DeckChoice>,
+    /// Overrides `--objective`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub objective: Option<Objective>,
+    /// Asks for `scores` in the answer.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub explain: bool,
+    /// How long the pilot may think before a rule answers for it. Overrides `--deadline-ms`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub deadline_ms: Option<u64>,
+    /// The time left on the player's game clock.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub clock_ms: Option<u64>,
+    /// Tells games apart for the loop guard, where several share a connection.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub game: Option<serde_json::Value>,
+}
+
+impl Request {
+    /// A request with none of the optional fields.
+    pub fn new(kind: Kind, options: Vec<Choice>, state: State) -> Self {
+        Self {
+            kind,
+            options,
+            state,
+            deck: None,
+            objective: None,
+            explain: false,
+            deadline_ms: None,
+            clock_ms: None,
+            game: None,
+        }
+    }
+}
+
+/// One of the options on offer.
+#[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(default, expecting = "an object")]
+#[non_exhaustive]
+pub struct Choice {
+    /// What it does.
+    pub action: Action,
+    /// The card played, chosen or targeted.
+    #[serde(skip_serializing_if = "is_default")]
+    pub card: Option<Card>,
+    /// `cast`: how, if not from the hand for its mana cost.
+    #[serde(skip_serializing_if = "is_default")]
+    pub via: Option<Via>,
+    /// `target`: the player targeted.
+    #[serde(skip_serializing_if = "is_default")]
+    pub player: Option<Player>,
+    /// What the option says, such as a mode's rules text.
+    #[serde(skip_serializing_if = "is_default")]
+    pub text: Option<Text>,
+    /// `number`: the number.
+    #[serde(skip_serializing_if = "is_default")]
+    pub value: Option<i64>,
+    /// `attack`: the whole declaration.
+    #[serde(skip_serializing_if = "is_default")]
+    pub attackers: Vec<Card>,
+    /// `block`: the whole declaration.
+    #[serde(skip_serializing_if = "is_default")]
+    pub blocks: Vec<Block>,
+    /// The engine offers it, but the player's mana will not cover it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub unpayable: bool,
+}
+
+impl Choice {
+    /// An option that is only its action.
+    pub fn new(action: Action) -> Self {
+        Self { action, ..Self::default() }
+    }
+
+    /// An option about one card.
+    pub fn with_card(action: Action, card: Card) -> Self {
+        Self { card: Some(card), ..Self::new(action) }
+    }
+
+    /// Whether choosing it starts nothing: a pass, a refusal, an empty declaration.
+    pub fn declines(&self) -> bool {
+        match self.action {
+            Action::Pass | Action::No | Action::Done | Action::Keep => true,
+            Action::Attack => self.attackers.is_empty() && self.card.is_none(),
+            Action::Block => self.blocks.is_empty() && self.card.is_none(),
+            _ => false,
+        }
+    }
+}
+
+/// One creature blocking another.
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize, JsonSchema)]
+pub struct Block {
+    /// The player's creature.
+    pub blocker: Card,
+    /// The opponent's creature.
+    pub attacker: Card,
+}
+
+setters! {
+    Request {
+        with_options => options: Vec<Choice>,
+        with_state => state: State,
+        with_deck => deck: Option<DeckChoice>,
+        with_objective => objective: Option<Objective>,
+        with_explain => explain: bool,
+        with_deadline_ms => deadline_ms: Option<u64>,
+        with_clock_ms => clock_ms: Option<u64>,
+        with_game => game: Option<serde_json::Value>,
+    }
+}
+
+setters! {
+    Choice {
+        with_via => via: Option<Via>,
+        with_player => player: Option<Player>,
+        with_text => text: Option<Text>,
+        with_value => value: Option<i64>,
+        with_attackers => attackers: Vec<Card>,
+        with_blocks => blocks: Vec<Block>,
+        with_unpayable => unpayable: bool,
+    }
+}

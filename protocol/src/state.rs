@@ -1,0 +1,259 @@
+//! What the player can see.
+
+use std::collections::BTreeMap;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
+
+use crate::card::Card;
+use crate::fields::{is_default, setters};
+
+/// Card name to count.
+pub type DeckCounts = Arc<BTreeMap<String, u32>>;
+
+/// The part of the turn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[allow(missing_docs)]
+pub enum Phase {
+    Upkeep,
+    Draw,
+    #[default]
+    Main1,
+    Combat,
+    Main2,
+    End,
+}
+
+impl Phase {
+    /// Whether it is either main phase.
+    pub fn is_main(self) -> bool {
+        matches!(self, Self::Main1 | Self::Main2)
+    }
+}
+
+/// Floating mana.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(
+    untagged,
+    expecting = "expected an amount, symbols such as \"RR\", or an object such as {\"R\": 2}"
+)]
+pub enum ManaPool {
+    /// An amount, of no stated colour.
+    Amount(u32),
+    /// Symbols, with or without braces.
+    Symbols(String),
+    /// Colour to amount.
+    ByColor(BTreeMap<String, u32>),
+}
+
+impl Default for ManaPool {
+    fn default() -> Self {
+        Self::Amount(0)
+    }
+}
+
+impl ManaPool {
+    /// From each colour's letter and amount. An empty pool is the default one.
+    pub fn of(amounts: impl IntoIterator<Item = (String, u32)>) -> Self {
+        let mut amounts = amounts.into_iter().filter(|(_, amount)| *amount > 0).peekable();
+        if amounts.peek().is_none() { Self::default() } else { Self::ByColor(amounts.collect()) }
+    }
+
+    /// How much mana there is, of all colours.
+    pub fn total(&self) -> u32 {
+        match self {
+            Self::Amount(amount) => *amount,
+            Self::Symbols(symbols) => {
+                symbols.bytes().filter(u8::is_ascii_alphabetic).count() as u32
+            }
+            Self::ByColor(amounts) => {
+                amounts.values().fold(0, |sum, amount| sum.saturating_add(*amount))
+            }
+        }
+    }
+}
+
+/// The game as the player sees it. Every field has a default.
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(default, expecting = "an object")]
+#[non_exhaustive]
+pub struct State {
+    /// Counts the player's own turns.
+    pub turn: u32,
+    /// The part of the turn.
+    pub phase: Phase,
+    /// Whether it is the player's turn. During mulligans: whether the player is on the play.
+    pub active: bool,
+    /// The player's life total.
+    pub life: i32,
+    /// Whether the player has played a land this turn.
+    pub land_played: bool,
+    /// Cards that the player has drawn this turn.
+    pub cards_drawn: u32,
+    /// Spells that the player has cast this turn.
+    pub spells_cast: u32,
+    /// Mulligans taken so far.
+    pub mulligans: u32,
+    /// The player's hand, without the cards in `picked`.
+    pub hand: Vec<Card>,
+    /// The player's permanents.
+    pub battlefield: Vec<Card>,
+    /// The player's graveyard.
+    pub graveyard: Vec<Card>,
+    /// The player's cards in exile.
+    pub exile: Vec<Card>,
+    /// Both players' spells and abilities, the top one last.
+    pub stack: Vec<Card>,
+    /// What can be seen of the opponent.
+    #[serde(deserialize_with = "from_object")]
+    pub opponent: Opponent,
+    /// In combat: whether the blocks have been declared, even if there are none.
+    #[serde(skip_serializing_if = "is_default")]
+    pub blocks_declared: bool,
+    /// The most creatures that the engine lets a player block with at once, if it has such a limit.
+    #[serde(skip_serializing_if = "is_default")]
+    pub block_limit: Option<u32>,
+    /// Name to count. Without it, the library is the deck minus what is visible.
+    #[serde(skip_serializing_if = "is_default")]
+    pub library: Option<DeckCounts>,
+    /// In the middle of a play: the card that asks.
+    #[serde(skip_serializing_if = "is_default")]
+    pub source: Option<Card>,
+    /// Floating mana.
+    #[serde(skip_serializing_if = "is_default")]
+    pub mana_pool: ManaPool,
+    /// Mana that the play under way will cost, where it has not been paid yet.
+    #[serde(skip_serializing_if = "is_default")]
+    pub mana_due: u32,
+    /// The earlier picks of a choice of several cards.
+    #[serde(skip_serializing_if = "is_default")]
+    pub picked: Vec<Card>,
+    /// Picks still to make, this one included.
+    pub picks_left: u32,
+    /// Cards that the plays under way will draw.
+    #[serde(skip_serializing_if = "is_default")]
+    pub pending_draws: u32,
+}
+
+impl Default for State {
+    fn default() -> Self {
+        Self {
+            turn: 1,
+            phase: Phase::Main1,
+            active: true,
+            life: 20,
+            land_played: false,
+            cards_drawn: 0,
+            spells_cast: 0,
+            mulligans: 0,
+            hand: Vec::new(),
+            battlefield: Vec::new(),
+            graveyard: Vec::new(),
+            exile: Vec::new(),
+            stack: Vec::new(),
+            opponent: Opponent::default(),
+            blocks_declared: false,
+            block_limit: None,
+            library: None,
+            source: None,
+            mana_pool: ManaPool::default(),
+            mana_due: 0,
+            picked: Vec::new(),
+            picks_left: 1,
+            pending_draws: 0,
+        }
+    }
+}
+
+impl State {
+    /// Whether a sorcery could be cast: the player's own main phase, with an empty stack.
+    pub fn is_sorcery_time(&self) -> bool {
+        self.active && self.phase.is_main() && self.stack.is_empty()
+    }
+}
+
+/// What can be seen of the opponent.
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(default, expecting = "an object")]
+#[non_exhaustive]
+pub struct Opponent {
+    /// Their life total.
+    pub life: i32,
+    /// Their permanents.
+    pub battlefield: Vec<Card>,
+    /// Their graveyard.
+    #[serde(skip_serializing_if = "is_default")]
+    pub graveyard: Vec<Card>,
+    /// How many cards they hold.
+    #[serde(skip_serializing_if = "is_default")]
+    pub hand_size: u32,
+}
+
+impl Default for Opponent {
+    fn default() -> Self {
+        Self { life: 20, battlefield: Vec::new(), graveyard: Vec::new(), hand_size: 0 }
+    }
+}
+
+/// serde would also fill the struct from an array, field by field.
+pub(super) fn from_object<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    deserializer: D,
+) -> Result<T, D::Error> {
+    struct Object<T>(PhantomData<T>);
+
+    impl<'de, T: Deserialize<'de>> Visitor<'de> for Object<T> {
+        type Value = T;
+
+        fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+            formatter.write_str("an object")
+        }
+
+        fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<T, A::Error> {
+            T::deserialize(MapAccessDeserializer::new(map))
+        }
+    }
+
+    deserializer.deserialize_map(Object(PhantomData))
+}
+
+setters! {
+    State {
+        with_turn => turn: u32,
+        with_phase => phase: Phase,
+        with_active => active: bool,
+        with_life => life: i32,
+        with_land_played => land_played: bool,
+        with_cards_drawn => cards_drawn: u32,
+        with_spells_cast => spells_cast: u32,
+        with_mulligans => mulligans: u32,
+        with_hand => hand: Vec<Card>,
+        with_battlefield => battlefield: Vec<Card>,
+        with_graveyard => graveyard: Vec<Card>,
+        with_exile => exile: Vec<Card>,
+        with_stack => stack: Vec<Card>,
+        with_opponent => opponent: Opponent,
+        with_blocks_declared => blocks_declared: bool,
+        with_block_limit => block_limit: Option<u32>,
+        with_library => library: Option<DeckCounts>,
+        with_source => source: Option<Card>,
+        with_mana_pool => mana_pool: ManaPool,
+        with_mana_due => mana_due: u32,
+        with_picked => picked: Vec<Card>,
+        with_picks_left => picks_left: u32,
+        with_pending_draws => pending_draws: u32,
+    }
+}
+
+setters! {
+    Opponent {
+        with_life => life: i32,
+        with_battlefield => battlefield: Vec<Card>,
+        with_graveyard => graveyard: Vec<Card>,
+        with_hand_size => hand_size: u32,
+    }
+}

@@ -1,0 +1,155 @@
+use proptest::prelude::*;
+use schemars::schema_for;
+use serde_json::{Value, json};
+
+use super::wire::{Answer, Message, Question, ReceivedRequest, Refusal, parse, to_line};
+use super::*;
+
+fn received(line: &str) -> ReceivedRequest {
+    match parse(line.as_bytes()) {
+        Ok(Some(Message::Request(received))) => *received,
+        other => panic!("{line} gave {other:?}"),
+    }
+}
+
+fn with_state(state: &str) -> String {
+    format!(r#"{{"id":3,"kind":"main","options":[{{"action":"pass"}}],"state":{state}}}"#)
+}
+
+fn refusal(line: &str) -> Refusal {
+    parse(line.as_bytes()).expect_err(line)
+}
+
+#[test]
+fn an_empty_state_has_the_documented_defaults() {
+    let state = received(&with_state("{}")).request.state;
+    assert_eq!(
+        (state.turn, state.phase, state.active, state.picks_left),
+        (1, Phase::Main1, true, 1)
+    );
+    assert_eq!((state.life, state.opponent.life, state.library), (20, 20, None));
+}
+
+#[test]
+fn the_id_and_the_option_come_back_to_the_byte() {
+    let option = r#"{"z":1.10,"action":"cast","ref":[18446744073709551615,123456789012345678901234567890,"\u00e9"]}"#;
+    for id in ["null", "1e400", r#"{"b":1,"a":[]}"#, "-9223372036854775808"] {
+        let line =
+            received(&format!(r#"{{"id":{id},"kind":"main","options":[{option}],"state":{{}}}}"#))
+                .answer(Decision::new(0, By::Forced));
+        assert_eq!(line, format!(r#"{{"id":{id},"choice":0,"by":"forced","option":{option}}}"#));
+    }
+}
+
+#[test]
+fn a_wrong_type_is_named_by_its_path_and_keeps_the_id() {
+    for (state, path) in [
+        (r#"{"turn":"four"}"#, "state.turn:"),
+        (r#"{"turn":-1}"#, "state.turn:"),
+        (r#"{"phase":"lunch"}"#, "state.phase:"),
+        (r#"{"hand":["Mountain",7]}"#, "state.hand[1]:"),
+        (
+            r#"{"opponent":{"battlefield":[{"name":"Bear","tapped":"yes"}]}}"#,
+            "state.opponent.battlefield[0].tapped:",
+        ),
+        (r#"{"opponent":[6]}"#, "state.opponent:"),
+        (r#"{"library":{"Mountain":"many"}}"#, "state.library.Mountain:"),
+        ("[]", "state:"),
+    ] {
+        let Refusal { id, error } = refusal(&with_state(state));
+        assert!(error.message.starts_with(path), "{state} gave {error}");
+        assert_eq!((error.code, id.unwrap().get()), (ErrorCode::InvalidRequest, "3"));
+    }
+    let error = refusal(r#"{"kind":"main","options":[{"action":"pass"},"pass"],"state":{}}"#).error;
+    assert_eq!(error.message, "options[1]: expected an object");
+}
+
+#[test]
+fn an_unknown_action_may_use_our_field_names_for_anything() {
+    let request = received(
+        r#"{"kind":"vote","options":[{"action":"vote","value":"aye","card":7}],"state":{}}"#,
+    )
+    .request;
+    assert_eq!(request.options, [Choice::new(Action::Other("vote".into()))]);
+}
+
+#[test]
+fn engines_write_power_and_mana_in_several_ways() {
+    let state = received(&with_state(r#"{"hand":[{"name":"A","power":"2","toughness":"*"}]}"#))
+        .request
+        .state;
+    assert_eq!((state.hand[0].power, state.hand[0].toughness), (Some(2), None));
+    for pool in ["2", r#""RG""#, r#""{R}{R}""#, r#"{"R":1,"G":1}"#] {
+        assert_eq!(
+            received(&with_state(&format!(r#"{{"mana_pool":{pool}}}"#)))
+                .request
+                .state
+                .mana_pool
+                .total(),
+            2
+        );
+    }
+}
+
+#[test]
+fn the_depth_limit_is_exact_and_ignores_strings() {
+    let nested = |depth: usize| format!("{}{}", "[".repeat(depth), "]".repeat(depth));
+    received(&with_state(&format!(r#"{{"extra":{}}}"#, nested(MAX_DEPTH - 2))));
+    received(&with_state(&format!(
+        r#"{{"hand":[{{"name":"A","id":{}}}]}}"#,
+        nested(MAX_DEPTH - 4)
+    )));
+    received(&with_state(&format!(r#"{{"extra":"\"{}"}}"#, "[".repeat(500))));
+    for depth in [MAX_DEPTH - 1, 100_000] {
+        let refused = refusal(&with_state(&format!(r#"{{"extra":{}}}"#, nested(depth))));
+        assert_eq!((refused.error.code, refused.id.unwrap().get()), (ErrorCode::TooDeep, "3"));
+    }
+    assert_eq!(refusal(&"[".repeat(100_000)).error.code, ErrorCode::TooDeep);
+}
+
+#[test]
+fn a_flood_of_values_is_refused_before_it_is_built() {
+    let hand = format!(r#"{{"hand":[{}"A"]}}"#, r#""A","#.repeat(MAX_VALUES));
+    assert_eq!(refusal(&with_state(&hand)).error.code, ErrorCode::TooLarge);
+}
+
+#[test]
+fn a_request_survives_being_written_and_read() {
+    let full = json!({
+        "kind": "block", "deck": {"Mountain": 20}, "objective": "duel", "deadline_ms": 5, "clock_ms": 9, "game": "g",
+        "options": [{"action": "block", "blocks": [{"blocker": "Bear", "attacker": {"name": "Elk", "id": 2}}]}],
+        "state": {"exile": [{"name": "Highway Robbery", "plotted": "earlier"}], "mana_pool": {"R": 1}, "picks_left": 2},
+    });
+    let request = received(&full.to_string()).request;
+    assert_eq!(received(&to_line(&Question { id: None, request: &request })).request, request);
+    assert_eq!(serde_json::from_value::<Request>(full).unwrap(), request);
+}
+
+/// `UPDATE_SCHEMAS=1 cargo test -p deckpilot-protocol schemas` writes them anew.
+#[test]
+fn the_published_schemas_are_those_of_the_types() {
+    for (name, schema) in [
+        ("request", schema_for!(Question)),
+        ("answer", schema_for!(Answer)),
+        ("error", schema_for!(Refusal)),
+    ] {
+        let path = format!("{}/schemas/{name}.json", env!("CARGO_MANIFEST_DIR"));
+        if std::env::var_os("UPDATE_SCHEMAS").is_some() {
+            std::fs::write(&path, format!("{:#}\n", schema.as_value())).unwrap();
+        }
+        let published: Value = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
+        assert_eq!(&published, schema.as_value(), "{path} is out of date");
+    }
+}
+
+proptest! {
+    #[test]
+    fn a_damaged_request_is_read_or_refused_in_one_line(at in 0_usize..90, cut in 0_usize..6, junk: Vec<u8>) {
+        let mut bytes = with_state(r#"{"turn":4,"hand":["Mountain",{"name":"Fireblast"}]}"#).into_bytes();
+        bytes.splice(at..at + cut, junk.into_iter().filter(|byte| *byte != b'\n').take(4));
+        match parse(&bytes) {
+            Err(refusal) => prop_assert!(!to_line(&refusal).contains('\n') && !refusal.error.message.is_empty()),
+            Ok(_) => prop_assert!(serde_json::from_slice::<serde::de::IgnoredAny>(bytes.trim_ascii()).is_ok() || at == 0),
+        }
+    }
+}

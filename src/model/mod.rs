@@ -1,0 +1,18 @@
+//! Model folders, the runtimes that run their networks, and the features that they read.
+
+mod duel;
+mod error;
+pub mod folder;
+mod goldfish;
+mod leak_fix;
+pub mod manifest;
+mod network;
+mod onnx_file;
+pub mod released_features;
+pub mod rows;
+pub mod runtime;
+mod scorer;
+
+pub use duel::DuelModel;
+pub use error::ModelError;
+pub use goldfish::{GoldfishModel, Scores};
