@@ -1,12 +1,14 @@
 //! deckpilot takes a player's seat in Magic: The Gathering engines.
 //!
-//! The library offers the types of the bridge [`protocol`] and the [`Pilot`] trait.
+//! The library offers the types of the bridge [`protocol`] and the [`Pilot`] trait. A program
+//! that needs only the types can depend on the `deckpilot-protocol` crate, which builds in seconds.
 
 #![warn(missing_docs)]
 
 mod arena;
 mod card_text;
 mod cli;
+mod daemon;
 mod deck;
 mod engines;
 #[cfg(any(test, feature = "fuzz"))]
@@ -19,6 +21,7 @@ mod pilot;
 mod scores;
 mod throttle;
 mod transport;
+mod usage;
 mod web;
 
 #[doc(hidden)]

@@ -8,6 +8,11 @@ use serde::{Deserialize, Serialize};
 use crate::fields::setters;
 
 /// Which part of a pilot chose.
+///
+/// ```
+/// # use deckpilot_protocol::*;
+/// assert_eq!(serde_json::json!(By::Fallback), "fallback");
+/// ```
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
@@ -29,6 +34,14 @@ pub enum By {
 }
 
 /// A pilot's answer.
+///
+/// ```
+/// # use deckpilot_protocol::*;
+/// let decision = Decision::new(1, By::Policy).with_scores(Some(vec![0.25, 0.75]));
+/// let json = serde_json::to_string(&decision)?;
+/// assert_eq!(json, r#"{"choice":1,"by":"policy","scores":[0.25,0.75]}"#);
+/// # Ok::<(), serde_json::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Decision {
@@ -74,6 +87,12 @@ pub enum ErrorCode {
 }
 
 /// The answer to a bad message.
+///
+/// ```
+/// # use deckpilot_protocol::*;
+/// let error = wire::parse(br#"{"kind": "main", "state": {}}"#).unwrap_err().error;
+/// assert_eq!(error, ProtocolError::new(ErrorCode::InvalidRequest, "options is missing"));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, thiserror::Error)]
 #[error("{message}")]
 pub struct ProtocolError {

@@ -83,22 +83,43 @@ pub struct Card {
 
 impl Card {
     /// A card of which only the name is known.
+    ///
+    /// ```
+    /// # use deckpilot_protocol::*;
+    /// let mountain = Card::named("Mountain");
+    /// assert_eq!(serde_json::to_string(&mountain)?, r#""Mountain""#);
+    /// let tapped = mountain.with_tapped(true);
+    /// assert_eq!(serde_json::to_string(&tapped)?, r#"{"name":"Mountain","tapped":true}"#);
+    /// # Ok::<(), serde_json::Error>(())
+    /// ```
     pub fn named(name: impl Into<Text>) -> Self {
         Self { name: name.into(), ..Self::default() }
     }
 
     /// Compares names without regard to case.
+    ///
+    /// ```
+    /// # use deckpilot_protocol::*;
+    /// assert!(Card::named("lightning bolt").is("Lightning Bolt"));
+    /// ```
     pub fn is(&self, name: &str) -> bool {
         self.name.eq_ignore_ascii_case(name)
     }
 
-    /// Whether this card, as an option gives it, stands for `other`. Without an id, any copy will do.
+    /// Whether this card, as an option names it, means `other`. Without an id, any copy will do.
+    ///
+    /// ```
+    /// # use deckpilot_protocol::*;
+    /// let bear = |id: u32| Card::named("Grizzly Bears").with_id(Some(id.into()));
+    /// assert!(Card::named("Grizzly Bears").refers_to(&bear(2)));
+    /// assert!(!bear(1).refers_to(&bear(2)));
+    /// ```
     pub fn refers_to(&self, other: &Self) -> bool {
         other.is(&self.name) && (self.id.is_none() || self.id == other.id)
     }
 }
 
-/// Leaves out the id: a loop that renumbers its objects is still a loop.
+/// Leaves out the id, so that the loop guard knows a position whose objects were renumbered.
 impl Hash for Card {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         (&self.name, &self.controller, self.tapped, self.attacking, self.plotted).hash(hasher);

@@ -1,4 +1,25 @@
-//! The bridge protocol: what a pilot is received, and what it answers. `protocol/README.md` is the specification.
+//! The bridge protocol: what a Magic: The Gathering engine asks a pilot, and what it answers.
+//!
+//! `README.md`, beside this crate's source, is the specification. An engine builds a [`Request`],
+//! sends it as one line of JSON, and plays the option at the answer's `choice`:
+//!
+//! ```
+//! use deckpilot_protocol::{Action, Card, Choice, Kind, Opponent, Request, State};
+//!
+//! let bolt = Card::named("Lightning Bolt");
+//! let state = State::default()
+//!     .with_hand(vec![bolt.clone()])
+//!     .with_battlefield(vec![Card::named("Mountain")])
+//!     .with_opponent(Opponent::default().with_life(3));
+//! let options = vec![Choice::new(Action::Pass), Choice::with_card(Action::Cast, bolt)];
+//! let line = serde_json::to_string(&Request::new(Kind::Main, options, state))?;
+//! assert!(line.contains(r#"{"action":"cast","card":"Lightning Bolt"}"#));
+//! # Ok::<(), serde_json::Error>(())
+//! ```
+//!
+//! A bot reads such lines, and writes its answers, with [`wire`].
+
+#![warn(missing_docs)]
 
 mod answer;
 mod card;

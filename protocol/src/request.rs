@@ -90,6 +90,16 @@ pub struct Request {
 
 impl Request {
     /// A request with none of the optional fields.
+    ///
+    /// ```
+    /// # use deckpilot_protocol::*;
+    /// let options = vec![Choice::new(Action::Keep), Choice::new(Action::Mulligan)];
+    /// let request = Request::new(Kind::Mulligan, options, State::default())
+    ///     .with_deck(Some(DeckChoice::Name("tron".into())))
+    ///     .with_objective(Some(Objective::Goldfish));
+    /// let json = serde_json::json!(request);
+    /// assert!(json["deck"] == "tron" && json["objective"] == "goldfish");
+    /// ```
     pub fn new(kind: Kind, options: Vec<Choice>, state: State) -> Self {
         Self {
             kind,
@@ -140,16 +150,39 @@ pub struct Choice {
 
 impl Choice {
     /// An option that is only its action.
+    ///
+    /// ```
+    /// # use deckpilot_protocol::*;
+    /// let face = Choice::new(Action::Target).with_player(Some(Player::Opponent));
+    /// assert_eq!(serde_json::to_string(&face)?, r#"{"action":"target","player":"opponent"}"#);
+    /// # Ok::<(), serde_json::Error>(())
+    /// ```
     pub fn new(action: Action) -> Self {
         Self { action, ..Self::default() }
     }
 
     /// An option about one card.
+    ///
+    /// ```
+    /// # use deckpilot_protocol::*;
+    /// let dart = Choice::with_card(Action::Cast, Card::named("Lava Dart"));
+    /// let json = serde_json::to_string(&dart.with_via(Some(Via::Flashback)))?;
+    /// assert_eq!(json, r#"{"action":"cast","card":"Lava Dart","via":"flashback"}"#);
+    /// # Ok::<(), serde_json::Error>(())
+    /// ```
     pub fn with_card(action: Action, card: Card) -> Self {
         Self { card: Some(card), ..Self::new(action) }
     }
 
     /// Whether choosing it starts nothing: a pass, a refusal, an empty declaration.
+    ///
+    /// ```
+    /// # use deckpilot_protocol::*;
+    /// let no_blocks = Choice::new(Action::Block);
+    /// assert!(no_blocks.declines());
+    /// let block = Block { blocker: Card::named("Wall"), attacker: Card::named("Bear") };
+    /// assert!(!no_blocks.with_blocks(vec![block]).declines());
+    /// ```
     pub fn declines(&self) -> bool {
         match self.action {
             Action::Pass | Action::No | Action::Done | Action::Keep => true,

@@ -31,6 +31,11 @@ pub enum Phase {
 
 impl Phase {
     /// Whether it is either main phase.
+    ///
+    /// ```
+    /// # use deckpilot_protocol::*;
+    /// assert!(Phase::Main2.is_main() && !Phase::Combat.is_main());
+    /// ```
     pub fn is_main(self) -> bool {
         matches!(self, Self::Main1 | Self::Main2)
     }
@@ -59,12 +64,23 @@ impl Default for ManaPool {
 
 impl ManaPool {
     /// From each colour's letter and amount. An empty pool is the default one.
+    ///
+    /// ```
+    /// # use deckpilot_protocol::*;
+    /// assert_eq!(ManaPool::of([("R".into(), 2), ("G".into(), 0)]).total(), 2);
+    /// assert_eq!(ManaPool::of([]), ManaPool::default());
+    /// ```
     pub fn of(amounts: impl IntoIterator<Item = (String, u32)>) -> Self {
         let mut amounts = amounts.into_iter().filter(|(_, amount)| *amount > 0).peekable();
         if amounts.peek().is_none() { Self::default() } else { Self::ByColor(amounts.collect()) }
     }
 
     /// How much mana there is, of all colours.
+    ///
+    /// ```
+    /// # use deckpilot_protocol::*;
+    /// assert_eq!(ManaPool::Symbols("{R}{R}{G}".into()).total(), 3);
+    /// ```
     pub fn total(&self) -> u32 {
         match self {
             Self::Amount(amount) => *amount,
@@ -79,6 +95,13 @@ impl ManaPool {
 }
 
 /// The game as the player sees it. Every field has a default.
+///
+/// ```
+/// # use deckpilot_protocol::*;
+/// let state: State = serde_json::from_str(r#"{"turn": 3, "opponent": {"life": 7}}"#)?;
+/// assert_eq!([state.life, state.opponent.life], [20, 7]);
+/// # Ok::<(), serde_json::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(default, expecting = "an object")]
 #[non_exhaustive]
@@ -172,6 +195,12 @@ impl Default for State {
 
 impl State {
     /// Whether a sorcery could be cast: the player's own main phase, with an empty stack.
+    ///
+    /// ```
+    /// # use deckpilot_protocol::*;
+    /// assert!(State::default().is_sorcery_time());
+    /// assert!(!State::default().with_stack(vec![Card::named("Shock")]).is_sorcery_time());
+    /// ```
     pub fn is_sorcery_time(&self) -> bool {
         self.active && self.phase.is_main() && self.stack.is_empty()
     }

@@ -1,11 +1,12 @@
 use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 use schemars::schema_for;
 use serde_json::{Value, json};
 
 use super::wire::{Answer, Message, Question, ReceivedRequest, Refusal, parse, to_line};
 use super::*;
 
-fn received(line: &str) -> ReceivedRequest {
+fn request_in(line: &str) -> ReceivedRequest {
     match parse(line.as_bytes()) {
         Ok(Some(Message::Request(received))) => *received,
         other => panic!("{line} gave {other:?}"),
@@ -22,7 +23,7 @@ fn refusal(line: &str) -> Refusal {
 
 #[test]
 fn an_empty_state_has_the_documented_defaults() {
-    let state = received(&with_state("{}")).request.state;
+    let state = request_in(&with_state("{}")).request.state;
     assert_eq!(
         (state.turn, state.phase, state.active, state.picks_left),
         (1, Phase::Main1, true, 1)
@@ -32,11 +33,15 @@ fn an_empty_state_has_the_documented_defaults() {
 
 #[test]
 fn the_id_and_the_option_come_back_to_the_byte() {
-    let option = r#"{"z":1.10,"action":"cast","ref":[18446744073709551615,123456789012345678901234567890,"\u00e9"]}"#;
+    let option = concat!(
+        r#"{"z":1.10,"action":"cast","ref":[18446744073709551615,"#,
+        r#"123456789012345678901234567890,"\u00e9"]}"#
+    );
     for id in ["null", "1e400", r#"{"b":1,"a":[]}"#, "-9223372036854775808"] {
-        let line =
-            received(&format!(r#"{{"id":{id},"kind":"main","options":[{option}],"state":{{}}}}"#))
-                .answer(Decision::new(0, By::Forced));
+        let line = request_in(&format!(
+            r#"{{"id":{id},"kind":"main","options":[{option}],"state":{{}}}}"#
+        ))
+        .answer(Decision::new(0, By::Forced));
         assert_eq!(line, format!(r#"{{"id":{id},"choice":0,"by":"forced","option":{option}}}"#));
     }
 }
@@ -66,7 +71,7 @@ fn a_wrong_type_is_named_by_its_path_and_keeps_the_id() {
 
 #[test]
 fn an_unknown_action_may_use_our_field_names_for_anything() {
-    let request = received(
+    let request = request_in(
         r#"{"kind":"vote","options":[{"action":"vote","value":"aye","card":7}],"state":{}}"#,
     )
     .request;
@@ -75,13 +80,13 @@ fn an_unknown_action_may_use_our_field_names_for_anything() {
 
 #[test]
 fn engines_write_power_and_mana_in_several_ways() {
-    let state = received(&with_state(r#"{"hand":[{"name":"A","power":"2","toughness":"*"}]}"#))
+    let state = request_in(&with_state(r#"{"hand":[{"name":"A","power":"2","toughness":"*"}]}"#))
         .request
         .state;
     assert_eq!((state.hand[0].power, state.hand[0].toughness), (Some(2), None));
     for pool in ["2", r#""RG""#, r#""{R}{R}""#, r#"{"R":1,"G":1}"#] {
         assert_eq!(
-            received(&with_state(&format!(r#"{{"mana_pool":{pool}}}"#)))
+            request_in(&with_state(&format!(r#"{{"mana_pool":{pool}}}"#)))
                 .request
                 .state
                 .mana_pool
@@ -94,12 +99,12 @@ fn engines_write_power_and_mana_in_several_ways() {
 #[test]
 fn the_depth_limit_is_exact_and_ignores_strings() {
     let nested = |depth: usize| format!("{}{}", "[".repeat(depth), "]".repeat(depth));
-    received(&with_state(&format!(r#"{{"extra":{}}}"#, nested(MAX_DEPTH - 2))));
-    received(&with_state(&format!(
+    request_in(&with_state(&format!(r#"{{"extra":{}}}"#, nested(MAX_DEPTH - 2))));
+    request_in(&with_state(&format!(
         r#"{{"hand":[{{"name":"A","id":{}}}]}}"#,
         nested(MAX_DEPTH - 4)
     )));
-    received(&with_state(&format!(r#"{{"extra":"\"{}"}}"#, "[".repeat(500))));
+    request_in(&with_state(&format!(r#"{{"extra":"\"{}"}}"#, "[".repeat(500))));
     for depth in [MAX_DEPTH - 1, 100_000] {
         let refused = refusal(&with_state(&format!(r#"{{"extra":{}}}"#, nested(depth))));
         assert_eq!((refused.error.code, refused.id.unwrap().get()), (ErrorCode::TooDeep, "3"));
@@ -116,12 +121,21 @@ fn a_flood_of_values_is_refused_before_it_is_built() {
 #[test]
 fn a_request_survives_being_written_and_read() {
     let full = json!({
-        "kind": "block", "deck": {"Mountain": 20}, "objective": "duel", "deadline_ms": 5, "clock_ms": 9, "game": "g",
-        "options": [{"action": "block", "blocks": [{"blocker": "Bear", "attacker": {"name": "Elk", "id": 2}}]}],
-        "state": {"exile": [{"name": "Highway Robbery", "plotted": "earlier"}], "mana_pool": {"R": 1}, "picks_left": 2},
+        "kind": "block", "deck": {"Mountain": 20}, "objective": "duel", "deadline_ms": 5,
+        "clock_ms": 9, "game": "g",
+        "options": [
+            {
+                "action": "block",
+                "blocks": [{"blocker": "Bear", "attacker": {"name": "Elk", "id": 2}}],
+            },
+        ],
+        "state": {
+            "exile": [{"name": "Highway Robbery", "plotted": "earlier"}], "mana_pool": {"R": 1},
+            "picks_left": 2,
+        },
     });
-    let request = received(&full.to_string()).request;
-    assert_eq!(received(&to_line(&Question { id: None, request: &request })).request, request);
+    let request = request_in(&full.to_string()).request;
+    assert_eq!(request_in(&to_line(&Question { id: None, request: &request })).request, request);
     assert_eq!(serde_json::from_value::<Request>(full).unwrap(), request);
 }
 
@@ -143,13 +157,23 @@ fn the_published_schemas_are_those_of_the_types() {
 }
 
 proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
     #[test]
-    fn a_damaged_request_is_read_or_refused_in_one_line(at in 0_usize..90, cut in 0_usize..6, junk: Vec<u8>) {
-        let mut bytes = with_state(r#"{"turn":4,"hand":["Mountain",{"name":"Fireblast"}]}"#).into_bytes();
+    fn a_damaged_request_is_read_or_refused_in_one_line(
+        at in 0_usize..90,
+        cut in 0_usize..6,
+        junk: Vec<u8>,
+    ) {
+        let state = r#"{"turn":4,"hand":["Mountain",{"name":"Fireblast"}]}"#;
+        let mut bytes = with_state(state).into_bytes();
         bytes.splice(at..at + cut, junk.into_iter().filter(|byte| *byte != b'\n').take(4));
-        match parse(&bytes) {
-            Err(refusal) => prop_assert!(!to_line(&refusal).contains('\n') && !refusal.error.message.is_empty()),
-            Ok(_) => prop_assert!(serde_json::from_slice::<serde::de::IgnoredAny>(bytes.trim_ascii()).is_ok() || at == 0),
+        if let Err(refusal) = parse(&bytes) {
+            prop_assert!(!to_line(&refusal).contains('\n') && !refusal.error.message.is_empty());
+        } else {
+            let json = serde_json::from_slice::<serde::de::IgnoredAny>(bytes.trim_ascii());
+            // Junk at the start may be a byte-order mark or other white space.
+            prop_assert!(json.is_ok() || at == 0);
         }
     }
 }

@@ -56,20 +56,52 @@ macro_rules! open_enum {
 
 open_enum! {
     /// What is being decided.
+    ///
+    /// ```
+    /// # use deckpilot_protocol::*;
+    /// let unknown: Kind = serde_json::from_str(r#""vote""#)?;
+    /// assert_eq!(unknown, Kind::Other("vote".into()));
+    /// assert_eq!([Kind::Main.as_str(), unknown.as_str()], ["main", "vote"]);
+    /// # Ok::<(), serde_json::Error>(())
+    /// ```
     Kind {
-        Mulligan = "mulligan", Bottom = "bottom", Discard = "discard", Sacrifice = "sacrifice", Select = "select",
-        Main = "main", Target = "target", Madness = "madness", Confirm = "confirm", Mode = "mode",
-        Number = "number", Attack = "attack", Block = "block",
+        Mulligan = "mulligan",
+        Bottom = "bottom",
+        Discard = "discard",
+        Sacrifice = "sacrifice",
+        Select = "select",
+        Main = "main",
+        Target = "target",
+        Madness = "madness",
+        Confirm = "confirm",
+        Mode = "mode",
+        Number = "number",
+        Attack = "attack",
+        Block = "block",
     }
 }
 
 open_enum! {
     /// What an option does.
     Action {
-        Keep = "keep", Mulligan = "mulligan", Choose = "choose", Done = "done", Pass = "pass",
-        PlayLand = "play_land", Cast = "cast", Plot = "plot", Activate = "activate", Target = "target",
-        Yes = "yes", No = "no", Mode = "mode", Number = "number", Attack = "attack", Block = "block",
-        Cancel = "cancel", Concede = "concede",
+        Keep = "keep",
+        Mulligan = "mulligan",
+        Choose = "choose",
+        Done = "done",
+        Pass = "pass",
+        PlayLand = "play_land",
+        Cast = "cast",
+        Plot = "plot",
+        Activate = "activate",
+        Target = "target",
+        Yes = "yes",
+        No = "no",
+        Mode = "mode",
+        Number = "number",
+        Attack = "attack",
+        Block = "block",
+        Cancel = "cancel",
+        Concede = "concede",
     }
 }
 

@@ -1,7 +1,23 @@
-//! Bytes to messages and back. Ids and options travel as raw text, so that they return exactly as they came.
+//! Bytes to messages and back. Ids and options travel as raw text, so that they return exactly as
+//! they came.
 //!
-//! Tolerated: a byte-order mark, surrounding white space, unknown fields, and any fields at all in an option
-//! whose action is unknown.
+//! Tolerated: a byte-order mark, surrounding white space, unknown fields, and any fields at all in
+//! an option whose action is unknown.
+//!
+//! A bot that always takes the first option:
+//!
+//! ```
+//! use deckpilot_protocol::wire::{self, Message};
+//! use deckpilot_protocol::{By, Decision};
+//!
+//! let line = br#"{"id": 7, "kind": "main", "options": [{"action":"pass"}], "state": {}}"#;
+//! let reply = match wire::parse(line) {
+//!     Ok(Some(Message::Request(received))) => received.answer(Decision::new(0, By::Rules)),
+//!     Ok(_) => String::new(),
+//!     Err(refusal) => wire::to_line(&refusal),
+//! };
+//! assert_eq!(reply, r#"{"id":7,"choice":0,"by":"rules","option":{"action":"pass"}}"#);
+//! ```
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
@@ -14,21 +30,28 @@ use crate::request::{Choice, DeckChoice, Objective, Request};
 use crate::state::{State, from_object};
 use crate::vocabulary::{Action, Kind};
 
+/// JSON text, kept as it came.
 pub type Raw = Box<RawValue>;
 
+/// What an engine can send.
 #[derive(Debug)]
 pub enum Message {
+    /// A decision to be made.
     Request(Box<ReceivedRequest>),
+    /// The answer to the request with this id was accepted.
     Ack(Raw),
+    /// The answer to the request with this id was refused.
     Reject(Raw),
 }
 
 /// A request, with the parts that go back to the peer.
 #[derive(Debug)]
 pub struct ReceivedRequest {
+    /// Its `id`, if it has one.
     pub id: Option<Raw>,
+    /// What it asks.
     pub request: Request,
-    pub raw_options: Vec<Raw>,
+    raw_options: Vec<Raw>,
 }
 
 /// The answer to a request.
@@ -51,6 +74,7 @@ pub struct Refusal {
     /// The message's id, or null if none could be read.
     #[schemars(with = "Value")]
     pub id: Option<Raw>,
+    #[expect(missing_docs, reason = "the schema takes the type's own description")]
     pub error: ProtocolError,
 }
 
@@ -60,11 +84,13 @@ pub struct Question<'a> {
     /// Any JSON value. It comes back as it went in.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<Value>,
+    /// The rest of the fields.
     #[serde(flatten)]
     pub request: &'a Request,
 }
 
 impl ReceivedRequest {
+    /// The line that answers it. `scores` are in it only if the request asked to `explain`.
     pub fn answer(&self, mut decision: Decision) -> String {
         if self.request.explain {
             let certain = || {
@@ -74,7 +100,8 @@ impl ReceivedRequest {
             };
             decision.scores = Some(decision.scores.unwrap_or_else(certain));
         } else {
-            (decision.scores, decision.expected_turn) = (None, None);
+            decision.scores = None;
+            decision.expected_turn = None;
         }
         to_line(&Answer {
             id: self.id.as_deref(),
@@ -85,6 +112,7 @@ impl ReceivedRequest {
 }
 
 impl Refusal {
+    /// For a message that is longer than this.
     pub fn over(max_bytes: usize) -> Self {
         let round = if max_bytes.is_multiple_of(1 << 20) {
             format!(" ({} MiB)", max_bytes >> 20)
@@ -96,6 +124,7 @@ impl Refusal {
     }
 }
 
+/// A message as one line of JSON, without a line end.
 pub fn to_line(message: &impl Serialize) -> String {
     serde_json::to_string(message).expect("protocol types have only string keys")
 }
@@ -170,7 +199,8 @@ pub fn parse(bytes: &[u8]) -> Result<Option<Message>, Refusal> {
     }
 }
 
-/// Reads a small, sound request in one pass. Anything else is read piece by piece, so that a fault can be named.
+/// Reads a small, sound request in one pass. Anything else is read piece by piece, so that a fault
+/// can be named.
 fn read_ordinary_request(text: &str) -> Option<ReceivedRequest> {
     #[derive(Deserialize)]
     struct Whole {
@@ -188,7 +218,8 @@ fn read_ordinary_request(text: &str) -> Option<ReceivedRequest> {
         game: Option<Value>,
     }
 
-    // It takes more brackets than this, or more bytes, to pass a limit.
+    // A text needs many brackets to be too deep, and many bytes to have too many values. Counting
+    // in bytes lets the compiler vectorize, and `| 0x20` makes `[` into `{`.
     let brackets = || {
         text.as_bytes().chunks(255).map(|chunk| {
             chunk.iter().fold(0_u8, |count, byte| count + u8::from(byte | 0x20 == b'{'))
@@ -326,7 +357,10 @@ fn read<'a, T: Deserialize<'a>>(field: &str, raw: &'a RawValue) -> Result<T, Pro
 
 /// Checks the limits on depth and on the number of values, before anything is built.
 fn check_shape(json: &str) -> Result<(), ProtocolError> {
-    let (mut depth, mut values, mut in_string, mut escaped) = (0_usize, 0_usize, false, false);
+    let mut depth = 0_usize;
+    let mut values = 0_usize;
+    let mut in_string = false;
+    let mut escaped = false;
     for byte in json.bytes() {
         match byte {
             _ if escaped => escaped = false,

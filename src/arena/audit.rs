@@ -7,8 +7,8 @@ use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::log::LOG_VERSION;
 use crate::card_text::targeting::aims_damage_at_itself;
+use crate::daemon::log::LOG_VERSION;
 use crate::protocol::{Choice, Request};
 
 #[derive(Default, Serialize)]
@@ -43,8 +43,8 @@ pub struct Audit {
 impl Audit {
     /// `host_result` is the host's `results.json`, where the log does not hold it.
     pub fn of(file: String, log: impl BufRead, host_result: Option<&Value>) -> Result<Self> {
-        let (mut audit, mut lines) =
-            (Self { file, ..Self::default() }, (1..).zip(log.split(b'\n')).peekable());
+        let mut audit = Self { file, ..Self::default() };
+        let mut lines = (1..).zip(log.split(b'\n')).peekable();
         let mut logged_result = None;
         while let Some((number, line)) = lines.next() {
             let line = line?;
@@ -62,9 +62,9 @@ impl Audit {
             if entry["version"] != LOG_VERSION || !entry["type"].is_string() {
                 bail!("line {number} is not of a game log of version {LOG_VERSION}");
             }
-            logged_result = (entry["event"] == "host_result")
-                .then(|| entry["detail"].clone())
-                .or(logged_result);
+            if entry["event"] == "host_result" {
+                logged_result = Some(entry["detail"].clone());
+            }
             audit.read(&entry).with_context(|| format!("line {number}"))?;
         }
         if audit.engine.is_empty() {
@@ -75,23 +75,22 @@ impl Audit {
     }
 
     fn read(&mut self, entry: &Value) -> Result<()> {
-        let (word, detail) =
-            (|field: &str| entry[field].as_str().unwrap_or_default(), &entry["detail"]);
+        let word = |field: &str| entry[field].as_str().unwrap_or_default();
+        let detail = &entry["detail"];
         match (word("type"), word("event")) {
             ("start", _) => {
-                (self.pilot, self.engine) = (word("pilot").into(), word("engine").into())
+                self.pilot = word("pilot").into();
+                self.engine = word("engine").into();
             }
             ("decision", _) => {
-                let (request, option) = (
-                    Request::deserialize(&entry["request"])?,
-                    Choice::deserialize(&entry["option"])?,
-                );
+                let request = Request::deserialize(&entry["request"])?;
+                let option = Choice::deserialize(&entry["option"])?;
                 let latency = entry["latency_ms"].as_f64().unwrap_or(0.0);
                 self.decisions += 1;
                 self.fallbacks += u64::from(entry["by"] == "fallback");
                 self.self_aimed_damage += u64::from(aims_damage_at_itself(&option, &request.state));
-                (self.slowest_ms, self.thinking_ms) =
-                    (self.slowest_ms.max(latency), self.thinking_ms + latency);
+                self.slowest_ms = self.slowest_ms.max(latency);
+                self.thinking_ms += latency;
                 self.clock_left_ms =
                     self.clock_left_ms.into_iter().chain(entry["clock_ms"].as_u64()).min();
             }
@@ -116,7 +115,7 @@ impl Audit {
         Ok(())
     }
 
-    /// Without the host's file, its last word in the log must at least follow from the games before.
+    /// Without the host's file, the logged match score must at least fit the logged games.
     fn agreement(&self, host_result: Option<&Value>) -> Option<bool> {
         let numbers = |scores: &Value| Vec::<f64>::deserialize(scores).unwrap_or_default();
         let Some(result) = host_result else {
@@ -139,7 +138,7 @@ impl Audit {
         )
     }
 
-    /// A reject or a stale state is recovered from, so it is counted and no more.
+    /// A reject or a stale state is no fault, because the seat recovers from it.
     pub fn is_sound(&self) -> bool {
         self.timeouts + self.fallbacks + self.dead_ends + self.self_aimed_damage == 0
             && self.agrees_with_host != Some(false)
@@ -173,7 +172,8 @@ impl fmt::Display for Audit {
         )?;
         writeln!(
             out,
-            "  {rejects} rejects, {stale_states} stale states, {timeouts} timeouts, {fallbacks} fallbacks, {dead_ends} dead ends, {self_aimed_damage} self-aimed damage"
+            "  {rejects} rejects, {stale_states} stale states, {timeouts} timeouts, \
+             {fallbacks} fallbacks, {dead_ends} dead ends, {self_aimed_damage} self-aimed damage"
         )?;
         write!(
             out,

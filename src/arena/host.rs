@@ -4,6 +4,7 @@ use std::fs::File;
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
@@ -11,12 +12,14 @@ use anyhow::{Context, Result, anyhow, bail};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::child::{Family, die_with_this_thread, last_output};
 use super::corpus::{Corpus, DECK_IDS};
-use super::hosted::{self, Stay};
-use super::seated::{SeatedPilot, Tally};
+use super::parallel::join;
+use crate::daemon::Tally;
+use crate::daemon::hosted::{self, Reconnecting};
+use crate::daemon::seat::SeatedPilot;
 use crate::engines::coworld::FULL_STATES;
-use crate::transport::websocket::Address;
+use crate::transport::Address;
+use crate::transport::child::{ProcessGroup, die_with_this_thread, last_output};
 
 const START_TIME: Duration = Duration::from_secs(60);
 const WATCH_INTERVAL: Duration = Duration::from_millis(20);
@@ -28,10 +31,17 @@ pub struct Host {
     urls: [String; 2],
 }
 
-pub enum Guest<'a> {
+pub enum Player<'a> {
     Pilot(Box<SeatedPilot<'a>>),
     /// A command that takes the seat named by `COWORLD_PLAYER_WS_URL`.
     Bot(&'a [String]),
+}
+
+pub struct HostedGame {
+    /// For each slot.
+    pub tallies: [Tally; 2],
+    /// Why the game has no result.
+    pub failure: Option<anyhow::Error>,
 }
 
 impl Host {
@@ -87,59 +97,55 @@ impl Host {
         Ok(host)
     }
 
-    /// Gives each slot's tally, and the failure if the game has no result.
-    pub fn play(mut self, guests: &mut [Guest; 2]) -> ([Tally; 2], Option<anyhow::Error>) {
-        let failure = self.attend(guests).err();
+    pub fn play(mut self, players: &mut [Player; 2]) -> HostedGame {
+        let failure = self.run_players(players).err();
         let result = self.result(failure.is_none());
         let mut tallies = [Tally::default(); 2];
-        for (slot, guest) in guests.iter_mut().enumerate() {
-            match guest {
-                Guest::Pilot(seated) => {
+        for (slot, player) in players.iter_mut().enumerate() {
+            match (player, &result) {
+                (Player::Pilot(seated), _) => {
                     result.iter().for_each(|result| seated.pilot.note("host_result", result));
                     tallies[slot] = seated.tally();
                 }
-                Guest::Bot(_) => {
-                    result.iter().for_each(|result| tallies[slot].count(slot, &result["games"][0]))
-                }
+                (Player::Bot(_), Some(result)) => tallies[slot].count(slot, &result["games"][0]),
+                (Player::Bot(_), None) => {}
             }
         }
-        // A bot's frames are not seen, but a game waits for somebody.
+        // We do not see a bot's frames. If an unfinished game was not our move, it was the bot's.
         for slot in [0, 1].into_iter().filter(|_| result.is_none()) {
-            if let (Guest::Bot(_), Guest::Pilot(_)) = (&guests[slot], &guests[1 - slot]) {
+            if let (Player::Bot(_), Player::Pilot(_)) = (&players[slot], &players[1 - slot]) {
                 tallies[slot].stalls = 1 - tallies[1 - slot].stalls;
             }
         }
-        let is_finished = tallies[0].result().is_some();
-        let failure = failure.unwrap_or_else(|| anyhow!("the host wrote no result"));
-        (
-            tallies,
-            (!is_finished)
-                .then(|| anyhow!("{failure:#}. The host printed: {}", last_output(&self.output))),
-        )
+        let failure = tallies[0].result().is_none().then(|| {
+            let cause = failure.unwrap_or_else(|| anyhow!("the host wrote no result"));
+            anyhow!("{cause:#}. The host printed: {}", last_output(&self.output))
+        });
+        HostedGame { tallies, failure }
     }
 
-    fn attend(&mut self, guests: &mut [Guest; 2]) -> Result<()> {
+    /// Gives the first failure, since it causes any other.
+    fn run_players(&mut self, players: &mut [Player; 2]) -> Result<()> {
         let given_up = AtomicBool::new(false);
-        let stay = Stay { patience: START_TIME, given_up: Some(&given_up) };
+        let reconnecting = Reconnecting { patience: START_TIME, given_up: Some(&given_up) };
         let results_file = self.folder.path().join("results.json");
-        let mut results = std::thread::scope(|scope| {
-            let players: Vec<_> = (guests.iter_mut().zip(&self.urls))
-                .map(|(guest, url)| {
-                    let (stay, given_up, results_file) = (&stay, &given_up, &results_file);
-                    scope.spawn(move || {
-                        let result = match guest {
-                            Guest::Pilot(seated) => seat_pilot(seated, url, stay),
-                            Guest::Bot(command) => run_bot(command, url, || {
-                                results_file.exists() || given_up.load(Ordering::Relaxed)
-                            }),
-                        };
-                        let first_to_fail =
-                            result.is_err() && !given_up.swap(true, Ordering::Relaxed);
-                        (first_to_fail, result)
-                    })
-                })
-                .collect();
-            while !players.iter().all(|player| player.is_finished()) {
+        let is_over = || results_file.exists() || given_up.load(Ordering::Relaxed);
+        let first_failure = OnceLock::new();
+        let run = |player: &mut Player, url: &str| {
+            let result = match player {
+                Player::Pilot(seated) => seat_pilot(seated, url, &reconnecting),
+                Player::Bot(command) => run_bot(command, url, is_over),
+            };
+            if let Err(error) = result {
+                let _ = first_failure.set(error);
+                given_up.store(true, Ordering::Relaxed);
+            }
+        };
+        std::thread::scope(|scope| {
+            let seats = players.iter_mut().zip(&self.urls);
+            let threads: Vec<_> =
+                seats.map(|(player, url)| scope.spawn(move || run(player, url))).collect();
+            while !threads.iter().all(|thread| thread.is_finished()) {
                 if given_up.load(Ordering::Relaxed) {
                     let _ = self.process.kill();
                 } else if !matches!(self.process.try_wait(), Ok(None)) {
@@ -147,16 +153,13 @@ impl Host {
                 }
                 std::thread::sleep(WATCH_INTERVAL);
             }
-            let joined = players.into_iter().map(|player| {
-                player.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-            });
-            joined.collect::<Vec<_>>()
+            threads.into_iter().for_each(join);
         });
-        results.sort_by_key(|&(first_to_fail, _)| !first_to_fail);
-        results.into_iter().try_for_each(|(_, result)| result)
+        first_failure.into_inner().map_or(Ok(()), Err)
     }
 
-    /// The host's `results.json`, which it writes just after the match.
+    /// The host's `results.json`. It is written just after the match, so one that `is_due` is
+    /// waited for.
     fn result(&mut self, is_due: bool) -> Option<Value> {
         let started = Instant::now();
         loop {
@@ -171,19 +174,20 @@ impl Host {
     }
 }
 
-fn seat_pilot(seated: &mut SeatedPilot, url: &str, stay: &Stay) -> Result<()> {
+fn seat_pilot(seated: &mut SeatedPilot, url: &str, reconnecting: &Reconnecting) -> Result<()> {
     let mut address = Address::parse(url)?;
-    address.default_query(FULL_STATES);
-    hosted::play_match(&address, seated, stay)
+    address.default_query(FULL_STATES.into());
+    hosted::play_match(&address, seated, reconnecting)
 }
 
 /// The bot, and whatever it has started, is ended with the game.
 fn run_bot(words: &[String], url: &str, is_over: impl Fn() -> bool) -> Result<()> {
-    let (mut command, output) = (Command::new(&words[0]), tempfile::tempfile()?);
+    let output = tempfile::tempfile()?;
+    let mut command = Command::new(&words[0]);
     command.args(&words[1..]).env("COWORLD_PLAYER_WS_URL", url);
-    let mut bot = Family::start(&command, &output)?;
+    let mut bot = ProcessGroup::start(&command, &output)?;
     while !is_over() {
-        match bot.process.try_wait()? {
+        match bot.leader.try_wait()? {
             Some(status) if status.success() => break,
             Some(status) => bail!(
                 "the bot {} ended with {status}. It printed: {}",

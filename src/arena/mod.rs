@@ -1,16 +1,14 @@
-//! Many games: seeds, statistics and logs.
+//! Many games: engine processes, seeds, statistics, and checks against the engines.
 
 pub mod audit;
-pub mod child;
+pub mod compare;
 pub mod conformance;
 pub mod corpus;
 pub mod duel;
 pub mod goldfish;
-pub mod host;
-pub mod hosted;
-pub mod log;
-pub mod parallel;
-pub mod recorded;
-pub mod seated;
+mod host;
+mod parallel;
 pub mod shim;
-pub mod statistics;
+mod statistics;
+
+pub use parallel::Batch;

@@ -1,65 +1,86 @@
 //! Spreads numbered games over threads, each of which keeps its own pilots and engine.
 
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::thread::ScopedJoinHandle;
 
 use anyhow::{Context, Result, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 
 const MOST_SKIPS_IN_A_ROW: u32 = 100;
 
-/// Gives the results in the order of the games, whichever thread played each. The first error stops the run.
-pub fn play_games<Worker, Outcome: Send>(
-    games: u64,
-    threads: usize,
-    start_worker: impl Fn() -> Result<Worker> + Sync,
-    play: impl Fn(&mut Worker, u64) -> Result<Outcome> + Sync,
-) -> Result<Vec<Outcome>> {
-    let progress = ProgressBar::new(games);
-    progress.set_style(ProgressStyle::with_template("{bar:40} {pos}/{len} games, {eta} left")?);
-    let next_game = AtomicU64::new(0);
-    let work = || -> Result<Vec<(u64, Outcome)>> {
-        let mut worker = start_worker()?;
-        std::iter::repeat_with(|| next_game.fetch_add(1, Ordering::Relaxed))
-            .take_while(|&game| game < games)
-            .map(|game| Ok((game, play(&mut worker, game).inspect(|_| progress.inc(1))?)))
-            .collect()
-    };
-    let work = || work().inspect_err(|_| next_game.store(games, Ordering::Relaxed));
-    let shares: Result<Vec<_>> = std::thread::scope(|scope| {
-        let workers: Vec<_> = (0..games.min(threads as u64)).map(|_| scope.spawn(work)).collect();
-        workers
-            .into_iter()
-            .map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-            .collect()
-    });
-    progress.finish_and_clear();
-    let mut outcomes: Vec<_> = shares?.into_iter().flatten().collect();
-    outcomes.sort_by_key(|&(game, _)| game);
-    Ok(outcomes.into_iter().map(|(_, outcome)| outcome).collect())
+/// How many games to play, from which seed, on how many threads.
+#[derive(Clone, Copy)]
+pub struct Batch {
+    pub first_seed: u64,
+    pub games: u64,
+    pub threads: usize,
 }
 
-/// Plays the first `games` seeds from `first` on that `play` does not skip by giving `None`. They are the same ones
-/// at any thread count, because a seed is taken only while a game is missing. Also gives the number skipped.
-pub fn play_seeds<Worker, Outcome: Send>(
-    (first, games): (u64, u64),
-    threads: usize,
-    start_worker: impl Fn() -> Result<Worker> + Sync,
-    play: impl Fn(&mut Worker, u64) -> Result<Option<Outcome>> + Sync,
-) -> Result<(Vec<Outcome>, u64)> {
-    let taken = AtomicU64::new(0);
-    let mut outcomes = play_games(games, threads, start_worker, |worker, _| {
-        for _ in 0..MOST_SKIPS_IN_A_ROW {
-            let seed = first
-                .checked_add(taken.fetch_add(1, Ordering::Relaxed))
-                .context("the seeds have run out")?;
-            if let Some(outcome) = play(worker, seed)? {
-                return Ok((seed, outcome));
+pub struct PlayedSeeds<Outcome> {
+    /// In the order of their seeds.
+    pub outcomes: Vec<Outcome>,
+    pub skipped: u64,
+}
+
+impl Batch {
+    /// `play` gets each game's number, from 0. The results are in that order, whichever thread
+    /// played each. The first error stops the run.
+    pub fn play_games<Worker, Outcome: Send>(
+        self,
+        start_worker: impl Fn() -> Result<Worker> + Sync,
+        play: impl Fn(&mut Worker, u64) -> Result<Outcome> + Sync,
+    ) -> Result<Vec<Outcome>> {
+        let Self { games, threads, .. } = self;
+        let progress = ProgressBar::new(games);
+        progress.set_style(ProgressStyle::with_template("{bar:40} {pos}/{len} games, {eta} left")?);
+        let next_game = AtomicU64::new(0);
+        let work = || -> Result<Vec<(u64, Outcome)>> {
+            let mut worker = start_worker()?;
+            std::iter::repeat_with(|| next_game.fetch_add(1, Ordering::Relaxed))
+                .take_while(|&game| game < games)
+                .map(|game| Ok((game, play(&mut worker, game).inspect(|_| progress.inc(1))?)))
+                .collect()
+        };
+        let work_or_stop_all = || work().inspect_err(|_| next_game.store(games, Ordering::Relaxed));
+        let shares: Result<Vec<_>> = std::thread::scope(|scope| {
+            let workers: Vec<_> =
+                (0..games.min(threads as u64)).map(|_| scope.spawn(work_or_stop_all)).collect();
+            workers.into_iter().map(join).collect()
+        });
+        progress.finish_and_clear();
+        Ok(in_order(shares?.into_iter().flatten().collect()))
+    }
+
+    /// `play` gets a seed, and gives `None` to skip it. The same seeds are played at any thread
+    /// count, because a seed is taken only while a game is missing.
+    pub fn play_seeds<Worker, Outcome: Send>(
+        self,
+        start_worker: impl Fn() -> Result<Worker> + Sync,
+        play: impl Fn(&mut Worker, u64) -> Result<Option<Outcome>> + Sync,
+    ) -> Result<PlayedSeeds<Outcome>> {
+        let taken = AtomicU64::new(0);
+        let by_seed = self.play_games(start_worker, |worker, _| {
+            for _ in 0..MOST_SKIPS_IN_A_ROW {
+                let offset = taken.fetch_add(1, Ordering::Relaxed);
+                let seed = self.first_seed.checked_add(offset).context("the seeds have run out")?;
+                if let Some(outcome) = play(worker, seed)? {
+                    return Ok((seed, outcome));
+                }
             }
-        }
-        bail!("the engine skipped {MOST_SKIPS_IN_A_ROW} seeds in a row")
-    })?;
-    outcomes.sort_by_key(|&(seed, _)| seed);
-    Ok((outcomes.into_iter().map(|(_, outcome)| outcome).collect(), taken.into_inner() - games))
+            bail!("the engine skipped {MOST_SKIPS_IN_A_ROW} seeds in a row")
+        })?;
+        Ok(PlayedSeeds { outcomes: in_order(by_seed), skipped: taken.into_inner() - self.games })
+    }
+}
+
+/// A thread's panic goes on in the caller.
+pub fn join<T>(thread: ScopedJoinHandle<T>) -> T {
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+fn in_order<T>(mut numbered: Vec<(u64, T)>) -> Vec<T> {
+    numbered.sort_by_key(|&(number, _)| number);
+    numbered.into_iter().map(|(_, item)| item).collect()
 }
 
 #[cfg(test)]
@@ -69,13 +90,11 @@ mod tests {
     #[test]
     fn the_same_seeds_are_played_and_skipped_at_any_thread_count() {
         for threads in [1, 2, 7] {
-            let played = play_seeds(
-                (10, 4),
-                threads,
-                || Ok(()),
-                |(), seed| Ok((seed % 3 == 0).then_some(seed)),
-            );
-            assert_eq!(played.unwrap(), (vec![12, 15, 18, 21], 8));
+            let batch = Batch { first_seed: 10, games: 4, threads };
+            let every_third = |_: &mut (), seed: u64| Ok(seed.is_multiple_of(3).then_some(seed));
+            let played = batch.play_seeds(|| Ok(()), every_third).unwrap();
+            assert_eq!(played.outcomes, [12, 15, 18, 21]);
+            assert_eq!(played.skipped, 8);
         }
     }
 }

@@ -9,8 +9,9 @@ use clap::Args;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Shared, usage};
+use super::shared::Shared;
 use crate::arena::audit::Audit;
+use crate::usage::usage;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -25,7 +26,8 @@ pub struct Arguments {
 #[derive(Serialize)]
 struct Report {
     matches: Vec<Audit>,
-    /// Those with a timeout, a fallback, a dead end, self-aimed damage or another result than the host's.
+    /// Those with a timeout, a fallback, a dead end, self-aimed damage or another result than the
+    /// host's.
     faulty: usize,
 }
 

@@ -6,8 +6,8 @@ use anyhow::Result;
 use clap::Args;
 use serde::Serialize;
 
-use super::Shared;
-use super::lists::Blanks;
+use super::blanks::Blanks;
+use super::shared::Shared;
 use crate::deck::Deck;
 use crate::deck::list::List;
 

@@ -7,8 +7,8 @@ use anyhow::{Context, Result, bail};
 use clap::Args;
 use serde::Serialize;
 
-use super::Shared;
-use super::engines::EnginePaths;
+use super::engine_paths::EnginePaths;
+use super::shared::Shared;
 use crate::arena::shim::{Engine, NotStarted, Shim};
 use crate::model::{GoldfishModel, runtime};
 
@@ -68,7 +68,7 @@ impl fmt::Display for Report {
 pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     let host = arguments.host.as_deref().context("no program is named").and_then(find_program);
     let mut engines = vec![
-        Finding::of("builtin", Ok("the goldfish table".into()), ""),
+        Finding::of("builtin", Ok("the goldfish simulator".into()), ""),
         Finding::of(
             "coworld",
             host,

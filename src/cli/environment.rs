@@ -1,11 +1,13 @@
-//! Gives each flag of a long-running command a variable: `--max-connections` is `DECKPILOT_MAX_CONNECTIONS`.
+//! Gives each flag of a long-running command a variable: `--max-connections` is
+//! `DECKPILOT_MAX_CONNECTIONS`.
 
 use clap::builder::BoolishValueParser;
 use clap::{Arg, ArgAction, Command};
 
 const LONG_RUNNING: [&str; 3] = ["serve", "play", "table"];
 
-/// The variables are read only by those commands, so one that is set for a daemon changes no measurement.
+/// The variables are read only by those commands, so one that is set for a daemon changes no
+/// measurement.
 pub fn with_variables(command: Command, words: &[String]) -> Command {
     let asked =
         command.clone().ignore_errors(true).disable_help_flag(true).try_get_matches_from(words);

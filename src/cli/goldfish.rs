@@ -1,25 +1,26 @@
 //! `deckpilot goldfish`
 
 use anyhow::{Result, bail};
-use clap::{Args, ValueEnum};
+use clap::{Args, ValueEnum, value_parser};
 
-use super::crew::Crew;
-use super::engines::{ENGINES_OWN_AI, EnginePaths};
-use super::lists::{Blanks, warn_if_far};
-use super::{Shared, seeds, usage};
-use crate::arena::goldfish::{self, Report};
-use crate::arena::parallel::{play_games, play_seeds};
-use crate::arena::recorded::RecordedPilot;
-use crate::arena::shim::{self, Controller, Deal, Shim};
+use super::blanks::Blanks;
+use super::engine_paths::EnginePaths;
+use super::shared::Shared;
+use crate::arena::goldfish::{measure_in_simulator, measure_on_engine};
+use crate::arena::shim;
 use crate::card_text::printed;
+use crate::daemon::model_fit;
+use crate::daemon::pilot_name::ENGINES_OWN_AI;
 use crate::deck::{Deck, Goal};
-use crate::goldfish_sim::{Setup, SimDeck};
+use crate::goldfish_sim::SimDeck;
 use crate::protocol::Objective;
+use crate::usage::usage;
 
 #[derive(Args)]
 pub struct Arguments {
     /// How many games to play
-    #[arg(long, default_value_t = 1000, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, default_value_t = 1000, value_name = "N")]
+    #[arg(value_parser = value_parser!(u64).range(1..))]
     games: u64,
     /// Game i uses seed S + i
     #[arg(long, default_value_t = 10_000, value_name = "S")]
@@ -38,7 +39,7 @@ pub struct Arguments {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Engine {
-    /// The built-in table
+    /// The built-in simulator
     Builtin,
     /// The Phase engine, through phase-python
     Phase,
@@ -54,16 +55,33 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
             "goldfish has no opponent, so it cannot take --objective duel: use match",
         ));
     }
-    seeds(arguments.seed, arguments.games)?;
-    if arguments.blanks.blanks && !matches!(arguments.engine, Engine::Builtin) {
-        return Err(usage("--blanks is for the built-in table: an engine plays the real cards"));
+    let batch = shared.batch(arguments.seed, arguments.games)?;
+    let engine = match arguments.engine {
+        Engine::Builtin => None,
+        Engine::Phase => Some(shim::Engine::Phase),
+        Engine::Argentum => Some(shim::Engine::Argentum),
+        Engine::Forge => Some(shim::Engine::Forge),
+    };
+    if arguments.blanks.blanks && engine.is_some() {
+        return Err(usage(
+            "--blanks is for the built-in simulator: an engine plays the real cards",
+        ));
     }
     let deck = arguments.blanks.apply(&shared.deck()?);
-    let report = match arguments.engine {
-        Engine::Builtin => in_the_simulator(arguments, &deck, shared)?,
-        Engine::Phase => on_an_engine(shim::Engine::Phase, arguments, &deck, shared)?,
-        Engine::Argentum => on_an_engine(shim::Engine::Argentum, arguments, &deck, shared)?,
-        Engine::Forge => on_an_engine(shim::Engine::Forge, arguments, &deck, shared)?,
+    let load_pilots = || {
+        let pilots = shared.measured_pilots();
+        pilots.inspect(|pilots| model_fit::warn_if_poor(pilots, &deck, &shared.deck))
+    };
+    let on_the_play = !arguments.draw;
+    let report = match engine {
+        None => measure_in_simulator(&SimDeck::new(&deck)?, on_the_play, &load_pilots()?, batch)?,
+        Some(engine) => {
+            let has_pilot = shared.pilot != ENGINES_OWN_AI;
+            check_deck_fits(engine, &deck, has_pilot)?;
+            let pilots = has_pilot.then(load_pilots).transpose()?;
+            let launcher = arguments.paths.launcher(engine)?;
+            measure_on_engine(&launcher, &deck, on_the_play, pilots.as_ref(), batch)?
+        }
     };
     shared.report(&report)?;
     if report.stuck == report.games {
@@ -72,63 +90,19 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     Ok(())
 }
 
-fn in_the_simulator(
-    &Arguments { games, seed, draw, .. }: &Arguments,
-    deck: &Deck,
-    shared: &Shared,
-) -> Result<Report> {
-    let (counts, crew) = (SimDeck::new(deck)?.counts, Crew::new(&shared.pilot, shared)?);
-    warn_if_far(&crew, deck, &shared.deck);
-    // A list for each thread: every request counts a reference to it, and threads would contend for one count.
-    let start = || Ok((Setup::new(SimDeck::from_counts(counts), !draw), crew.hire()?));
-    let play = |(setup, pilot): &mut (Setup, RecordedPilot), game| {
-        Ok(goldfish::play_in_simulator(setup, pilot, seed + game))
-    };
-    Ok(Report::new(
-        "builtin",
-        deck.goal(),
-        seed,
-        !draw,
-        &play_games(games, shared.threads(), start, play)?,
-        0,
-    ))
-}
-
-fn on_an_engine(
-    engine: shim::Engine,
-    arguments: &Arguments,
-    deck: &Deck,
-    shared: &Shared,
-) -> Result<Report> {
-    let on_the_play = !arguments.draw;
-    let unprinted = deck.entries().find(|(name, _)| printed::find(name).is_none());
-    if let Some((name, _)) = unprinted.filter(|_| engine == shim::Engine::Phase) {
+fn check_deck_fits(engine: shim::Engine, deck: &Deck, has_pilot: bool) -> Result<()> {
+    if engine == shim::Engine::Phase
+        && let Some((name, _)) = deck.entries().find(|(name, _)| printed::find(name).is_none())
+    {
         return Err(usage(format!(
             "--engine phase plays the cards of the shipped decks, and {name} is not one"
         )));
     }
-    if deck.goal() == Goal::Tron
-        && (engine != shim::Engine::Forge || shared.pilot == ENGINES_OWN_AI)
-    {
+    if deck.goal() == Goal::Tron && !(engine == shim::Engine::Forge && has_pilot) {
         return Err(usage(
-            "Tron is measured on the built-in table and on Forge, and not with an engine's own AI",
+            "Tron is measured in the built-in simulator and on Forge, and not with an engine's \
+             own AI",
         ));
     }
-    let crew =
-        (shared.pilot != ENGINES_OWN_AI).then(|| Crew::new(&shared.pilot, shared)).transpose()?;
-    crew.iter().for_each(|crew| warn_if_far(crew, deck, &shared.deck));
-    let players =
-        [if crew.is_some() { Controller::Pilot } else { Controller::Engine }, Controller::Goldfish];
-    let launcher = arguments.paths.launcher(engine)?;
-    let start = || Ok((crew.as_ref().map(Crew::hire).transpose()?, Shim::start(&launcher)?));
-    let play = |(pilot, shim): &mut (Option<RecordedPilot>, Shim), seed| {
-        goldfish::play_deal(
-            shim,
-            &Deal { players, ..Deal::goldfish(deck, on_the_play, seed) },
-            pilot.as_mut(),
-        )
-    };
-    let (outcomes, skipped) =
-        play_seeds((arguments.seed, arguments.games), shared.threads(), start, play)?;
-    Ok(Report::new(engine.key(), deck.goal(), arguments.seed, on_the_play, &outcomes, skipped))
+    Ok(())
 }

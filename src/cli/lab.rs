@@ -1,18 +1,19 @@
-//! `deckpilot lab`: the jobs that `scripts/train` runs. They change with it, so they are hidden from the help.
+//! `deckpilot lab`: the jobs that `scripts/train` runs. They change with it, so they are hidden
+//! from the help.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::{Args, ValueEnum};
+use clap::{Args, ValueEnum, value_parser};
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::crew::bad_model;
-use super::{Shared, seeds, usage};
+use super::shared::Shared;
 use crate::arena::goldfish::{Outcome, Report};
 use crate::card_text::printed;
+use crate::daemon::bad_model;
 use crate::goldfish_sim::cards::CardId;
 use crate::goldfish_sim::{Setup, SimDeck};
 use crate::lab::lessons::{self, Method};
@@ -22,6 +23,7 @@ use crate::model::GoldfishModel;
 use crate::model::manifest::{FORMAT_VERSION, MulliganTurns};
 use crate::model::released_features::duel::DUEL_FEATURE_VERSION;
 use crate::model::released_features::goldfish::{FEATURE_VERSION, Featurizer};
+use crate::usage::usage;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -30,7 +32,7 @@ pub struct Arguments {
     #[arg(long, default_value_t = FIRST_TRAINING_SEED)]
     seed: u64,
     /// How many seeds
-    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, default_value_t = 1, value_parser = value_parser!(u64).range(1..))]
     games: u64,
     /// The safetensors file to write
     #[arg(long)]
@@ -39,7 +41,7 @@ pub struct Arguments {
     #[arg(long)]
     teacher: Option<PathBuf>,
     /// Reshuffles per option, or games per kept hand
-    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, default_value_t = 1, value_parser = value_parser!(u32).range(1..))]
     repeats: u32,
     /// For `teach`: the games that earlier jobs played
     #[arg(long, default_value_t = 0)]
@@ -79,7 +81,8 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     rayon::ThreadPoolBuilder::new().num_threads(shared.threads()).build_global()?;
     let deck = shared.deck()?;
     let setup = Setup::new(SimDeck::new(&deck)?, true);
-    let seeds = seeds(arguments.seed, arguments.games)?;
+    let batch = shared.batch(arguments.seed, arguments.games)?;
+    let seeds = batch.first_seed..batch.first_seed + batch.games;
     let cards = taught_cards(&setup.deck);
     let featurizer = Featurizer::new(&cards);
 
@@ -102,7 +105,7 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
                 "format_version": FORMAT_VERSION,
                 "feature_version": FEATURE_VERSION,
                 "deck": deck.choice(),
-            "goal": deck.goal(),
+                "goal": deck.goal(),
                 "cards": cards,
                 "widths": {
                     "global": blank.global.width(),
@@ -116,8 +119,8 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
             &json!({"format_version": FORMAT_VERSION, "feature_version": DUEL_FEATURE_VERSION}),
         ),
         Job::Teach => {
-            let (out, mut teacher) =
-                (out()?, given_teacher.unwrap_or_else(|| Teacher::new(seeds.start)));
+            let out = out()?;
+            let mut teacher = given_teacher.unwrap_or_else(|| Teacher::new(seeds.start));
             for (game, seed) in (arguments.done..).zip(seeds) {
                 teacher.practise(&setup, seed, game as f32 / arguments.total as f32);
             }

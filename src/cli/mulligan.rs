@@ -3,17 +3,17 @@
 use std::fmt;
 
 use anyhow::Result;
-use clap::Args;
+use clap::{Args, value_parser};
 use serde::Serialize;
 
-use super::crew::Crew;
-use super::lists::{Blanks, training_command, warn_if_far};
-use super::{Shared, usage};
-use crate::card_text::printed;
+use super::blanks::Blanks;
+use super::shared::Shared;
+use crate::daemon::{PilotFactory, model_fit};
 use crate::deck::{Deck, Goal};
 use crate::goldfish_sim::SimDeck;
+use crate::pilot::opening_hand::{self, HandRating};
 use crate::protocol::Objective;
-use crate::scores::first_best;
+use crate::usage::usage;
 
 const OPENING_HAND: usize = 7;
 
@@ -23,7 +23,8 @@ pub struct Arguments {
     #[arg(required = true, value_name = "CARD")]
     cards: Vec<String>,
     /// Mulligans taken so far, and so the cards that go to the bottom
-    #[arg(long, default_value_t = 0, value_name = "K", value_parser = clap::value_parser!(u32).range(..7))]
+    #[arg(long, default_value_t = 0, value_name = "K")]
+    #[arg(value_parser = value_parser!(u32).range(..7))]
     mulligans: u32,
     /// Be on the draw, not on the play
     #[arg(long)]
@@ -63,53 +64,36 @@ impl fmt::Display for Report {
 pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     if shared.objective == Some(Objective::Duel) {
         return Err(usage(
-            "mulligan gives the winning turn against a goldfish, so it cannot take --objective duel",
+            "mulligan gives the winning turn against a goldfish, so it cannot take \
+             --objective duel",
         ));
     }
     let deck = shared.deck()?;
     let hand = hand(&arguments.cards, &deck)?;
-    let (deck, crew) = (arguments.blanks.apply(&deck), Crew::new("policy", shared)?);
-    let model = crew.roster().and_then(|roster| roster.model_for(Objective::Goldfish, &deck));
+    let deck = arguments.blanks.apply(&deck);
+    let pilots = PilotFactory::for_measurement("policy", &shared.pilot_options())?;
+    let model = pilots.models().and_then(|models| models.model_for(Objective::Goldfish, &deck));
     let model = model.as_ref().and_then(|model| model.as_goldfish());
-    let Some((model, scorer)) = model.and_then(|model| Some((model, model.scorer.as_ref()?)))
-    else {
+    let rate = |model| opening_hand::rate(model, &hand, arguments.mulligans, !arguments.draw);
+    let Some(rating) = model.map(rate).transpose()?.flatten() else {
+        // Training cannot help a list that the simulator does not play, so that error comes first.
         SimDeck::new(&deck)?;
-        let command = training_command(&deck, &shared.deck);
+        let command = model_fit::training_command(&deck, &shared.deck);
         return Err(usage(format!(
             "no mulligan scorer knows every card of this deck. To train one: {command}"
         )));
     };
-    warn_if_far(&crew, &deck, &shared.deck);
-    let known = &model.featurizer.known;
-    let place = |name: &str| known.index(name).or(known.index(printed::BLANK.name));
-    let mut start = model.featurizer.blank_keep();
-    hand.iter().filter_map(|name| place(name)).for_each(|place| start.kept[place] += 1);
-    let mut keeps = scorer.rate(&model.featurizer, &start, arguments.mulligans, !arguments.draw)?;
-    let (best, keep_turn) = keeps.swap_remove(first_best(keeps.iter().map(|(_, turn)| -turn)));
-    let mut least_worth_first = hand.clone();
-    least_worth_first.sort_by_key(|name| printed::worth(name));
-    let bottom = best.bottom.iter().enumerate().flat_map(|(index, &count)| {
-        least_worth_first
-            .iter()
-            .filter(move |name| place(name) == Some(index))
-            .take(count as usize)
-            .cloned()
-    });
-    let mull_turn = scorer.mulligan_turn(arguments.mulligans, !arguments.draw);
-    shared.report(&Report {
-        goal: deck.goal(),
-        hand,
-        keep: mull_turn.is_none_or(|turn| keep_turn <= turn),
-        bottom: bottom.collect(),
-        keep_turn,
-        mull_turn,
-    })
+    model_fit::warn_if_poor(&pilots, &deck, &shared.deck);
+    let HandRating { bottom, keep_turn, mull_turn } = rating;
+    let keep = mull_turn.is_none_or(|turn| keep_turn <= turn);
+    shared.report(&Report { goal: deck.goal(), hand, keep, bottom, keep_turn, mull_turn })
 }
 
 fn hand(written: &[String], deck: &Deck) -> Result<Vec<String>> {
     if written.len() != OPENING_HAND {
         return Err(usage(format!(
-            "give the {OPENING_HAND} cards as they were drawn, not {}. Quote a name that has spaces",
+            "give the {OPENING_HAND} cards as they were drawn, not {}. Quote a name that has \
+             spaces",
             written.len()
         )));
     }

@@ -7,18 +7,19 @@ use anyhow::{Result, bail};
 use clap::{Args, Subcommand, ValueEnum};
 use serde::Serialize;
 
-use super::crew::Crew;
-use super::engines::ForgePath;
-use super::{Shared, seconds, usage};
-use crate::arena::hosted::{self, Stay};
-use crate::arena::log::unix_ms;
-use crate::arena::seated::{SeatedPilot, Tally};
+use super::engine_paths::ForgePath;
+use super::shared::{Shared, seconds};
 use crate::arena::shim::{Controller, Deal, Ending, Shim};
+use crate::daemon::Tally;
+use crate::daemon::hosted::{self, Reconnecting};
+use crate::daemon::log::unix_ms;
+use crate::daemon::seat::SeatedPilot;
 use crate::deck::Deck;
 use crate::engines::argentum::{Booking, Company};
 use crate::engines::{Adapter, argentum, coworld};
 use crate::protocol::Objective;
-use crate::transport::websocket::Address;
+use crate::transport::Address;
+use crate::usage::usage;
 
 #[derive(Subcommand)]
 pub enum Engine {
@@ -92,7 +93,7 @@ struct Report {
     #[serde(flatten)]
     tally: Tally,
     /// A Coworld host's match score: ours, then the opponent's.
-    scores: Option<(f64, f64)>,
+    scores: Option<[f64; 2]>,
     /// Of both players, in the last game.
     turns: Option<u64>,
     seed: Option<u64>,
@@ -101,7 +102,7 @@ struct Report {
 impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let Tally { wins, losses, draws, rejected, timeouts, fallbacks, .. } = self.tally;
-        if let Some((own, other)) = self.scores {
+        if let Some([own, other]) = self.scores {
             writeln!(
                 out,
                 "The match is over, {own} to {other}: {wins} won, {losses} lost, {draws} drawn"
@@ -169,30 +170,30 @@ fn play_hosted(
     if engine == "argentum" {
         address.default_path("/game");
     } else {
-        address.default_query(coworld::FULL_STATES);
+        address.default_query(coworld::FULL_STATES.into());
     }
-    let mut pilot = Crew::on_duty(shared)?.hire()?;
+    let mut pilot = shared.serving_pilots()?.make()?;
     pilot.begin(&format!("{engine}-{}", unix_ms()), engine, None);
     tracing::info!("taking a seat at {address}");
     let mut seated = SeatedPilot::new(&mut pilot, seat);
     hosted::play_match(
         &address,
         &mut seated,
-        &Stay { patience: patience.connect_timeout, given_up: None },
+        &Reconnecting { patience: patience.connect_timeout, given_up: None },
     )?;
     let turns = seated.outcome.as_ref().and_then(|outcome| outcome["turns"].as_u64());
     Ok(Report { tally: seated.tally(), scores: seated.scores, turns, seed: None })
 }
 
 fn play_forge(arguments: &ForgeArguments, shared: &Shared) -> Result<Report> {
-    let (deck, named) =
-        (shared.deck()?, arguments.opponent_deck.as_deref().map(Deck::open).transpose()?);
-    let (controller, usual_deck, usual_objective) = match arguments.opponent {
-        Opponent::Ai => (Controller::Engine, &deck, Objective::Duel),
-        Opponent::Goldfish => (Controller::Goldfish, Deck::islands(), Objective::Goldfish),
-    };
+    let deck = shared.deck()?;
+    let named = arguments.opponent_deck.as_deref().map(Deck::open).transpose()?;
+    let against_ai = arguments.opponent == Opponent::Ai;
+    let controller = if against_ai { Controller::Engine } else { Controller::Goldfish };
+    let usual_deck = if against_ai { &deck } else { Deck::islands() };
+    let usual_objective = if against_ai { Objective::Duel } else { Objective::Goldfish };
     let seed = arguments.seed.unwrap_or_else(|| rand::random::<u32>().into());
-    let mut pilot = Crew::on_duty(shared)?.hire()?;
+    let mut pilot = shared.serving_pilots()?.make()?;
     let mut shim = Shim::start(&arguments.forge.launcher()?)?;
     pilot.begin(&format!("forge-{seed}"), "forge", Some(seed));
     let deal = Deal::duel([&deck, named.as_ref().unwrap_or(usual_deck)], controller, seed);

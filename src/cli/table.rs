@@ -3,15 +3,12 @@
 use anyhow::Result;
 use clap::Args;
 
-use super::crew::Crew;
 use super::listening::Listening;
-use super::lists::caution;
-use super::{Shared, usage};
-use crate::arena::recorded::RecordedPilot;
+use super::shared::Shared;
 use crate::deck::Deck;
 use crate::protocol::Objective;
-use crate::transport::{RUNTIME, signals};
-use crate::web::{Staff, Table};
+use crate::usage::usage;
+use crate::web::WebApp;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -22,20 +19,11 @@ pub struct Arguments {
     listening: Listening,
 }
 
-impl Staff for Crew {
-    fn hire(&self) -> Result<RecordedPilot> {
-        self.hire()
-    }
-
-    fn caution(&self, deck: &Deck) -> Option<String> {
-        caution(self, deck, "FILE").map(|caution| format!("This list {caution}"))
-    }
-}
-
 pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     if shared.objective == Some(Objective::Duel) {
         return Err(usage(
-            "the table has no opponent, so it cannot take --objective duel; it does replay duels' logs",
+            "the table has no opponent, so it cannot take --objective duel; it does replay \
+             duels' logs",
         ));
     }
     if shared.log.is_some() {
@@ -45,10 +33,13 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
         Some(_) => shared.deck.to_lowercase(),
         None => shared.deck()?.entries().map(|(name, count)| format!("{count} {name}\n")).collect(),
     };
-    let listener = arguments.listening.bind(&arguments.listen, shared)?;
-    let crew = Crew::on_duty(shared)?.without_logs();
-    tracing::info!("the table is at http://{}", listener.socket.local_addr()?);
-    let (lanes, max_message_bytes) = (crew.lanes(shared), listener.max_message_bytes);
-    RUNTIME.block_on(listener.run(Table { staff: crew, lanes, first_list, max_message_bytes }));
-    signals::leave()
+    let http = arguments.listening.bind(&arguments.listen, shared)?;
+    let pilots = shared.serving_pilots()?.without_logs();
+    tracing::info!("the table is at http://{}", http.listener.address()?);
+    http.run(WebApp {
+        queue: pilots.work_queue(shared.threads()),
+        pilots,
+        first_list,
+        max_message_bytes: arguments.listening.max_message_bytes as usize,
+    })
 }

@@ -24,16 +24,16 @@ pub fn request(bytes: &[u8]) {
         Featurizer::new(&CardId::all().map(|card| card.name().to_owned()).collect::<Vec<_>>())
     });
     let reply = match wire::parse(bytes) {
-        Ok(Some(Message::Request(asked))) => {
-            let deck = asked
+        Ok(Some(Message::Request(received))) => {
+            let deck = received
                 .request
                 .deck
                 .as_ref()
                 .and_then(Deck::from_choice)
                 .unwrap_or_else(Deck::madness);
-            FEATURIZER.inputs(&asked.request, &deck);
-            duel_inputs(&asked.request);
-            asked.answer(Guarded::new(Rules).choose(&asked.request))
+            FEATURIZER.inputs(&received.request, &deck);
+            duel_inputs(&received.request);
+            received.answer(Guarded::new(Rules).choose(&received.request))
         }
         Ok(_) => return,
         Err(refusal) => wire::to_line(&refusal),
@@ -47,8 +47,8 @@ pub fn request(bytes: &[u8]) {
 /// An engine's frames, one per line. The first byte picks the adapter and the objective.
 pub fn frames(bytes: &[u8]) {
     let Some((&selector, lines)) = bytes.split_first() else { return };
-    let (objective, mut now) =
-        ([Objective::Duel, Objective::Goldfish][usize::from(selector / 3 % 2)], Instant::now());
+    let objective = [Objective::Duel, Objective::Goldfish][usize::from(selector / 3 % 2)];
+    let mut now = Instant::now();
     let mut seat: Box<dyn Adapter> = match selector % 3 {
         0 => Box::new(coworld::Seat::new(objective, now)),
         1 => Box::new(argentum::Seat::new(objective, &Deck::madness(), None, now)),

@@ -49,19 +49,42 @@ fn damage(value: &mut Value, path: &[Index], odd: &Value) {
     }
 }
 
-fn damages() -> impl Strategy<Value = Vec<(Vec<Index>, Value)>> {
-    prop::collection::vec((prop::collection::vec(any::<Index>(), 3..9), odd_value()), 1..4)
+#[derive(Debug)]
+struct Damage {
+    path: Vec<Index>,
+    odd: Value,
 }
 
+fn damages() -> impl Strategy<Value = Vec<Damage>> {
+    let path = prop::collection::vec(any::<Index>(), 3..9);
+    prop::collection::vec((path, odd_value()).prop_map(|(path, odd)| Damage { path, odd }), 1..4)
+}
+
+const LISTS: [&str; 3] = [
+    "Deck\n4x Lightning Bolt (M10) 146 *F*\n56 Mountain\n\nSideboard\nSB: 2 Fire/Ice",
+    "Count,Name,Board\n4,\"Karn, the Great Creator\",main\n56,Forest,main",
+    r#"<?xml version="1.0"?><Deck><Cards Quantity="60" Sideboard="false" Name="Mountain"/></Deck>"#,
+];
+
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 400, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig {
+        cases: 400,
+        rng_seed: RngSeed::Fixed(1),
+        ..ProptestConfig::default()
+    })]
 
     #[test]
-    fn a_damaged_request_gets_a_reply(game: Index, line: Index, is_duel: bool, damages in damages()) {
-        let requests: Vec<&Value> = game.get(&GAMES).iter().filter_map(|entry| entry.get("request")).collect();
+    fn a_damaged_request_gets_a_reply(
+        game: Index,
+        line: Index,
+        is_duel: bool,
+        damages in damages(),
+    ) {
+        let entries = game.get(&GAMES).iter();
+        let requests: Vec<&Value> = entries.filter_map(|entry| entry.get("request")).collect();
         let mut request = (*line.get(&requests)).clone();
         request["objective"] = ["goldfish", "duel"][usize::from(is_duel)].into();
-        damages.iter().for_each(|(path, odd)| damage(&mut request["state"], path, odd));
+        damages.iter().for_each(|Damage { path, odd }| damage(&mut request["state"], path, odd));
         super::request(request.to_string().as_bytes());
     }
 
@@ -69,20 +92,25 @@ proptest! {
     fn damaged_frames_stop_no_adapter(selector in 0_u8..6, first: Index, damages in damages()) {
         let heard = GAMES[usize::from(selector % 3)].iter().filter(|entry| entry["dir"] == "in");
         let frames: Vec<&Value> = heard.map(|entry| &entry["frame"]).collect();
-        let mut some: Vec<Value> = frames[..2].iter().chain(frames[first.index(frames.len())..].iter().take(4)).copied().cloned().collect();
-        (2..some.len()).rev().zip(&damages).for_each(|(frame, (path, odd))| damage(&mut some[frame], path, odd));
+        // The first two frames seat the player, so they stay whole.
+        let later = frames[first.index(frames.len())..].iter().take(4);
+        let mut some: Vec<Value> = frames[..2].iter().chain(later).copied().cloned().collect();
+        for (frame, Damage { path, odd }) in some[2..].iter_mut().rev().zip(&damages) {
+            damage(frame, path, odd);
+        }
         let lines: Vec<String> = some.iter().map(Value::to_string).collect();
         super::frames(&[&[selector], lines.join("\n").as_bytes()].concat());
     }
 
     #[test]
-    fn a_damaged_list_is_read_or_refused(format: Index, at: Index, cut in 0_usize..5, junk: [u8; 3], kept in 0_usize..4) {
-        let lists = [
-            "Deck\n4x Lightning Bolt (M10) 146 *F*\n56 Mountain\n\nSideboard\nSB: 2 Fire/Ice",
-            "Count,Name,Board\n4,\"Karn, the Great Creator\",main\n56,Forest,main",
-            r#"<?xml version="1.0"?><Deck><Cards Quantity="60" Sideboard="false" Name="Mountain"/></Deck>"#,
-        ];
-        let mut bytes = format.get(&lists).as_bytes().to_vec();
+    fn a_damaged_list_is_read_or_refused(
+        format: Index,
+        at: Index,
+        cut in 0_usize..5,
+        junk: [u8; 3],
+        kept in 0_usize..4,
+    ) {
+        let mut bytes = format.get(&LISTS).as_bytes().to_vec();
         let at = at.index(bytes.len() - cut);
         bytes.splice(at..at + cut, junk.into_iter().take(kept));
         super::deck(&bytes);

@@ -16,18 +16,21 @@ use crate::protocol::{By, Decision, Request};
 ///     }
 /// }
 ///
-/// let request = Request::new(Kind::Confirm, vec![Choice::new(Action::Yes), Choice::new(Action::No)], State::default());
+/// let options = vec![Choice::new(Action::Yes), Choice::new(Action::No)];
+/// let request = Request::new(Kind::Confirm, options, State::default());
 /// assert_eq!(Timid.choose(&request).choice, 1);
 /// ```
 pub trait Pilot: Send {
     /// Chooses one of `request.options`, of which there is at least one.
     fn choose(&mut self, request: &Request) -> Decision;
 
-    /// A game begins. A pilot that uses chance draws it from `seed`, so that the game can be played again.
+    /// A game begins. A pilot that uses chance draws it from `seed`, so that the game can be played
+    /// again.
     fn begin_game(&mut self, _seed: u64) {}
 }
 
-/// Asks a pilot to choose among only the options at these indices. The decision is in terms of the whole request.
+/// Asks a pilot to choose among only the options at these indices. The decision is in terms of the
+/// whole request.
 pub(crate) fn choose_among(
     pilot: &mut impl Pilot,
     request: &Request,

@@ -12,58 +12,79 @@ use crate::protocol::{Action, By, Decision, Kind, Player, Request, State};
 pub const MAX_REPEATS: u32 = 3;
 /// After this many decisions in one turn, every prompt is declined.
 pub const MAX_DECISIONS_PER_TURN: u32 = 200;
-/// For one connection. A server has thousands, and is never told that a game is over.
+/// For each connection. The protocol never says that a game is over, so old ones must be dropped.
 const MAX_GAMES_REMEMBERED: usize = 64;
 
 pub struct Guarded<P> {
     pilot: P,
-    /// The one that was last asked about is last.
-    games: Vec<(u64, TurnMemory)>,
+    games: RecentGames,
+}
+
+/// The game that was last asked about is last.
+#[derive(Default)]
+struct RecentGames(Vec<RecentGame>);
+
+struct RecentGame {
+    id_hash: u64,
+    memory: TurnMemory,
+}
+
+impl RecentGames {
+    fn recall(&mut self, id_hash: u64) -> &mut TurnMemory {
+        let game = match self.0.iter().rposition(|game| game.id_hash == id_hash) {
+            Some(place) => self.0.remove(place),
+            None => RecentGame { id_hash, memory: TurnMemory::default() },
+        };
+        if self.0.len() == MAX_GAMES_REMEMBERED {
+            self.0.remove(0);
+        }
+        &mut self.0.push_mut(game).memory
+    }
+}
+
+/// The hashes of a prompt and of the option that was taken.
+#[derive(PartialEq, Eq, Hash)]
+struct Answer {
+    prompt: u64,
+    option: u64,
 }
 
 #[derive(Default)]
 struct TurnMemory {
-    turn: (u32, bool),
-    /// Counts that only rise within a turn. When one falls, this is another game's turn of the same number.
+    turn: u32,
+    active: bool,
+    /// Counts that only rise within a turn. When one falls, this is another game's turn of the same
+    /// number.
     tallies: [u32; 3],
     decisions: u32,
     /// How often each answer was given to each prompt.
-    answers: HashMap<(u64, u64), u32>,
+    answers: HashMap<Answer, u32>,
 }
 
 impl<P: Pilot> Guarded<P> {
     pub fn new(pilot: P) -> Self {
-        Self { pilot, games: Vec::new() }
+        Self { pilot, games: RecentGames::default() }
     }
 }
 
 impl<P: Pilot> Pilot for Guarded<P> {
     fn choose(&mut self, request: &Request) -> Decision {
-        let game = hash(&request.game);
-        let known = self
-            .games
-            .iter()
-            .rposition(|(other, _)| *other == game)
-            .map(|place| self.games.remove(place));
-        if self.games.len() == MAX_GAMES_REMEMBERED {
-            self.games.remove(0);
-        }
-        let (_, memory) = self.games.push_mut(known.unwrap_or((game, TurnMemory::default())));
+        let memory = self.games.recall(hash(&request.game));
         memory.follow(request);
-        let (options, prompt) =
-            (&request.options, hash(&(&request.kind, &request.options, &request.state)));
+        let options = &request.options;
+        let prompt = hash(&(&request.kind, options, &request.state));
+        let answer = |index: usize| Answer { prompt, option: hash(&options[index]) };
 
         let mut allowed = safe_options(request);
-        let looping = memory.decisions >= MAX_DECISIONS_PER_TURN;
-        let tries = |index: usize| {
-            memory.answers.get(&(prompt, hash(&options[index]))).copied().unwrap_or(0)
-        };
-        if looping {
+        if memory.decisions >= MAX_DECISIONS_PER_TURN {
             narrow(&mut allowed, |index| options[index].declines());
             narrow(&mut allowed, |index| options[index].action == Action::Cancel);
         }
-        let fewest_rounds = allowed.iter().map(|&index| tries(index) / MAX_REPEATS).min();
-        narrow(&mut allowed, |index| Some(tries(index) / MAX_REPEATS) == fewest_rounds);
+        // An answer that has had its repeats waits until every other has had as many.
+        let rounds =
+            |index| memory.answers.get(&answer(index)).map_or(0, |times| times / MAX_REPEATS);
+        let fewest_rounds = allowed.iter().map(|&index| rounds(index)).min();
+        narrow(&mut allowed, |index| Some(rounds(index)) == fewest_rounds);
 
         let mut decision = choose_among(&mut self.pilot, request, &allowed);
         if allowed.len() == 1 && options.len() > 1 {
@@ -71,31 +92,38 @@ impl<P: Pilot> Pilot for Guarded<P> {
         }
         // Declining starts nothing, so it cannot be the cause of a loop.
         if !options[decision.choice].declines() {
-            if memory.answers.len() > 4 * MAX_DECISIONS_PER_TURN as usize {
-                memory.answers.clear();
-            }
-            *memory.answers.entry((prompt, hash(&options[decision.choice]))).or_default() += 1;
-            memory.decisions = memory.decisions.saturating_add(1);
+            memory.count(answer(decision.choice));
         }
         decision
     }
 
     fn begin_game(&mut self, seed: u64) {
-        self.games.clear();
+        self.games.0.clear();
         self.pilot.begin_game(seed);
     }
 }
 
 impl TurnMemory {
+    fn count(&mut self, answer: Answer) {
+        // A turn that never ends must not grow this without bound.
+        if self.answers.len() > 4 * MAX_DECISIONS_PER_TURN as usize {
+            self.answers.clear();
+        }
+        *self.answers.entry(answer).or_default() += 1;
+        self.decisions = self.decisions.saturating_add(1);
+    }
+
+    /// Starts afresh when the request is of another turn.
     fn follow(&mut self, request: &Request) {
         let state = &request.state;
         let tallies = [state.land_played.into(), state.cards_drawn, state.spells_cast];
         let fell = tallies.iter().zip(self.tallies).any(|(&now, before)| now < before);
         if fell
-            || self.turn != (state.turn, state.active)
+            || self.turn != state.turn
+            || self.active != state.active
             || matches!(request.kind, Kind::Mulligan | Kind::Bottom)
         {
-            *self = Self { turn: (state.turn, state.active), ..Self::default() };
+            *self = Self { turn: state.turn, active: state.active, ..Self::default() };
         }
         self.tallies = tallies;
     }
@@ -103,7 +131,7 @@ impl TurnMemory {
 
 /// The options that are left once the plainly losing ones are withheld. Never empty.
 pub fn safe_options(request: &Request) -> Vec<usize> {
-    let (options, state) = (&request.options, &request.state);
+    let Request { options, state, .. } = request;
     let mut allowed: Vec<usize> = (0..options.len()).collect();
     narrow(&mut allowed, |index| options[index].action != Action::Concede);
     narrow(&mut allowed, |index| !options[index].unpayable);

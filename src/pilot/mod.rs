@@ -3,9 +3,10 @@
 pub(crate) mod advisor;
 mod choice;
 pub(crate) mod cogas;
-mod deadline_worker;
 pub(crate) mod explorer;
 pub(crate) mod guard;
+pub(crate) mod loaded_models;
+pub(crate) mod opening_hand;
 pub(crate) mod policy;
 pub(crate) mod random;
 pub(crate) mod rules;

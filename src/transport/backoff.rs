@@ -41,7 +41,8 @@ mod tests {
 
     #[test]
     fn waits_grow_to_a_limit_and_end_with_patience() {
-        let (start, mut backoff) = (Instant::now(), Backoff::new(Duration::from_secs(60)));
+        let start = Instant::now();
+        let mut backoff = Backoff::new(Duration::from_secs(60));
         let waits: Vec<Duration> = (0..12).filter_map(|_| backoff.after_failure(start)).collect();
         assert!(
             waits[0] <= FIRST_WAIT && waits[11] >= LONGEST_WAIT / 2 && waits[11] <= LONGEST_WAIT

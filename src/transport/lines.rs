@@ -1,46 +1,54 @@
 //! A message per line: on our own stdio, or on a child process's.
 
 use std::ffi::OsStr;
+use std::io::{BufRead, Read};
 use std::process::Stdio;
 
 use anyhow::{Context, Result};
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
 use tokio::process::{Child, Command};
 
-use super::link::QUEUED_MESSAGES;
-use super::{End, Link, RUNTIME, Received};
+use super::link::{End, Link, QUEUED_MESSAGES, Received};
+use super::runtime::RUNTIME;
 use crate::protocol::MAX_MESSAGE_BYTES;
 use crate::protocol::wire::Refusal;
 
-pub(super) const READ_BUFFER_BYTES: usize = 64 << 10;
-pub(super) const LINE_LIMIT: usize = MAX_MESSAGE_BYTES + "\r\n".len();
+pub const READ_BUFFER_BYTES: usize = 64 << 10;
+const LINE_LIMIT: usize = MAX_MESSAGE_BYTES + "\r\n".len();
+
+/// A child process, which is killed when this is dropped, and the link to its stdin and stdout.
+pub struct PipedChild {
+    pub process: Child,
+    pub link: Link,
+}
 
 pub fn stdio() -> Link {
     over(tokio::io::stdin(), tokio::io::stdout())
 }
 
-/// The child shares our stderr, and is killed when its handle is dropped.
-pub fn child(command: &[impl AsRef<OsStr>]) -> Result<(Child, Link)> {
-    let (program, arguments) = command.split_first().context("the command is empty")?;
+/// Starts a program with its arguments. It shares our stderr.
+pub fn child(words: &[impl AsRef<OsStr>]) -> Result<PipedChild> {
+    let (program, arguments) = words.split_first().context("the command is empty")?;
     let mut command = std::process::Command::new(program);
-    // A pilot that is another deckpilot would start itself for ever.
+    // If the child is another deckpilot, this variable would make it start itself for ever.
     command.args(arguments).env_remove("DECKPILOT_PILOT");
     spawn(command)
 }
 
 /// Like [`child`], for a command that is set up already.
-pub fn spawn(command: std::process::Command) -> Result<(Child, Link)> {
-    let (program, _context) = (command.get_program().to_owned(), RUNTIME.enter());
-    let mut child = (Command::from(command)
+pub fn spawn(command: std::process::Command) -> Result<PipedChild> {
+    let program = command.get_program().to_owned();
+    let _context = RUNTIME.enter();
+    let mut process = Command::from(command)
         .env_remove("DECKPILOT_TOKEN")
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
-        .kill_on_drop(true))
-    .spawn()
-    .with_context(|| format!("cannot start {}", program.display()))?;
-    let link =
-        over(child.stdout.take().context("no stdout")?, child.stdin.take().context("no stdin")?);
-    Ok((child, link))
+        .kill_on_drop(true)
+        .spawn()
+        .with_context(|| format!("cannot start {}", program.display()))?;
+    let stdout = process.stdout.take().context("no stdout")?;
+    let stdin = process.stdin.take().context("no stdin")?;
+    Ok(PipedChild { process, link: over(stdout, stdin) })
 }
 
 fn over(
@@ -52,9 +60,7 @@ fn over(
         |received| async move {
             let mut input = BufReader::with_capacity(READ_BUFFER_BYTES, input);
             loop {
-                let next = read_line(&mut input)
-                    .await
-                    .unwrap_or_else(|error| Received::End(End::Lost(error.to_string())));
+                let next = read_line(&mut input).await;
                 let last = matches!(next, Received::End(_));
                 if received.send(next).await.is_err() || last {
                     return;
@@ -72,25 +78,52 @@ fn over(
 }
 
 /// A line over the limit is skipped piece by piece, so it costs no more memory than the limit.
-async fn read_line(input: &mut BufReader<impl AsyncRead + Unpin>) -> std::io::Result<Received> {
-    let (mut line, mut too_large) = (Vec::new(), false);
-    while (&mut *input).take(LINE_LIMIT as u64).read_until(b'\n', &mut line).await? == LINE_LIMIT
-        && !line.ends_with(b"\n")
-    {
-        too_large = true;
-        line.clear();
+async fn read_line(input: &mut BufReader<impl AsyncRead + Unpin>) -> Received {
+    let mut line = PartialLine::default();
+    loop {
+        let read = (&mut *input).take(LINE_LIMIT as u64).read_until(b'\n', &mut line.bytes).await;
+        if let Some(received) = line.after_read(read) {
+            return received;
+        }
     }
-    Ok(finished_line(line, too_large))
 }
 
-pub(super) fn finished_line(mut line: Vec<u8>, too_large: bool) -> Received {
-    if too_large {
-        return Received::Unreadable(Refusal::over(MAX_MESSAGE_BYTES));
+/// Like [`read_line`], for a thread that does nothing else.
+pub fn read_line_blocking(input: &mut impl BufRead) -> Received {
+    let mut line = PartialLine::default();
+    loop {
+        let read = input.take(LINE_LIMIT as u64).read_until(b'\n', &mut line.bytes);
+        if let Some(received) = line.after_read(read) {
+            return received;
+        }
     }
-    if line.is_empty() {
-        return Received::End(End::Input);
+}
+
+#[derive(Default)]
+struct PartialLine {
+    bytes: Vec<u8>,
+    is_too_large: bool,
+}
+
+impl PartialLine {
+    /// `None` while the line goes on.
+    fn after_read(&mut self, read: std::io::Result<usize>) -> Option<Received> {
+        match read {
+            Err(error) => Some(Received::End(End::Lost(error.to_string()))),
+            Ok(LINE_LIMIT) if !self.bytes.ends_with(b"\n") => {
+                self.is_too_large = true;
+                self.bytes.clear();
+                None
+            }
+            Ok(_) if self.is_too_large => {
+                Some(Received::Unreadable(Refusal::over(MAX_MESSAGE_BYTES)))
+            }
+            Ok(0) => Some(Received::End(End::Input)),
+            Ok(_) => {
+                self.bytes.pop_if(|byte| *byte == b'\n');
+                self.bytes.pop_if(|byte| *byte == b'\r');
+                Some(Received::Message(std::mem::take(&mut self.bytes)))
+            }
+        }
     }
-    line.pop_if(|byte| *byte == b'\n');
-    line.pop_if(|byte| *byte == b'\r');
-    Received::Message(line)
 }

@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
 
-use super::RUNTIME;
+use super::runtime::RUNTIME;
 use crate::protocol::wire::Refusal;
 
-/// In each direction. A seat reads ahead, to see whether a prompt has been replaced.
+/// In each direction. A seat must read ahead, to see whether its prompt has been replaced.
 pub(super) const QUEUED_MESSAGES: usize = 16;
 
 #[derive(Debug)]

@@ -1,194 +1,121 @@
-//! Accepts connections: `/healthz`, `/metrics`, a site's pages, and WebSockets within a limit.
+//! Accepts TCP connections and hands each one's HTTP request to a router.
+//!
+//! `axum::serve` sets no limit on peers that connect and then say nothing, so this drives hyper.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
+use std::net::SocketAddr;
 use std::time::Duration;
 
-use anyhow::Result;
-use tokio::net::{TcpListener, TcpStream};
-use tokio::sync::{Semaphore, oneshot};
-use tokio::task::JoinSet;
-use tokio_tungstenite::tungstenite::http::{Method, StatusCode};
+use axum::Router;
+use hyper::server::conn::http1;
+use hyper_util::rt::TokioIo;
+use hyper_util::service::TowerToHyperService;
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use tokio::net::{TcpListener, TcpSocket, TcpStream};
+use tokio::task::JoinHandle;
 
-use super::gate::Gate;
-use super::http::{self, Head, Page};
-use super::metrics::METRICS;
-use super::{Link, signals, websocket};
+use super::runtime::RUNTIME;
+use super::{signals, websocket};
 use crate::throttle::Throttle;
 
-/// For a request's head to arrive, and for its response to be taken.
+const BACKLOG: u32 = 4096;
+/// For a request to arrive and its response to be taken.
 const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
-/// After a stop, for the connections to finish.
-const TIME_TO_STOP: Duration = Duration::from_secs(8);
-const OPENMETRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
-
-pub trait Site: Send + Sync + 'static {
-    /// A file that anybody may fetch.
-    fn page(&self, _path: &str) -> Option<Page> {
-        None
-    }
-
-    /// It should end soon after [`signals::stop`].
-    fn serve(&self, link: Link) -> impl Future<Output = Result<()>> + Send;
-}
+const MAX_HEAD_BYTES: usize = 16 << 10;
+/// This many handshakes may be under way even where few WebSockets are allowed.
+const LEAST_HANDSHAKES: usize = 64;
+const PAUSE_AFTER_ERROR: Duration = Duration::from_millis(20);
 
 pub struct Listener {
-    pub socket: TcpListener,
-    pub gate: Gate,
-    pub max_connections: usize,
-    pub max_message_bytes: usize,
-}
-
-struct Door<S> {
-    site: S,
-    gate: Gate,
-    places: Semaphore,
-    max_message_bytes: usize,
+    socket: TcpListener,
+    max_handshakes: usize,
 }
 
 impl Listener {
-    /// Until a stop is received for.
-    pub async fn run(self, site: impl Site) {
+    pub fn bind(address: SocketAddr, max_connections: usize) -> std::io::Result<Self> {
+        // Each connection may have a socket, a log, and a handshake waiting beside it.
+        raise_open_file_limit(3 * max_connections as u64 + 128);
+        let _context = RUNTIME.enter();
+        let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+        socket.set_reuseaddr(true)?;
+        socket.bind(address)?;
+        let max_handshakes = max_connections.max(LEAST_HANDSHAKES);
+        Ok(Self { socket: socket.listen(BACKLOG)?, max_handshakes })
+    }
+
+    pub fn address(&self) -> std::io::Result<SocketAddr> {
+        self.socket.local_addr()
+    }
+
+    /// Accepts until a stop is asked for. WebSockets that are open by then go on.
+    pub async fn run(self, router: Router) {
         static WARNINGS: Throttle = Throttle::new();
-        let Self { socket, gate, max_connections, max_message_bytes } = self;
-        let door = Arc::new(Door {
-            site,
-            gate,
-            places: Semaphore::new(max_connections),
-            max_message_bytes,
-        });
-        let (mut visits, mut greeting) = (JoinSet::new(), VecDeque::<oneshot::Sender<()>>::new());
+        let mut handshakes = Handshakes::default();
         loop {
             let accepted = tokio::select! {
-                accepted = socket.accept() => accepted,
-                Some(_) = visits.join_next() => continue,
+                accepted = self.socket.accept() => accepted,
                 () = signals::stop() => break,
             };
             match accepted {
                 Ok((stream, _)) => {
-                    // Peers that say nothing must not keep others out, so the oldest of too many is dropped.
-                    if greeting.len() >= max_connections.max(64) {
-                        greeting.retain(|patience| !patience.is_closed());
-                        greeting
-                            .drain(..(greeting.len() + 1).saturating_sub(max_connections.max(64)));
-                    }
-                    let (patience, is_evicted) = oneshot::channel();
-                    greeting.push_back(patience);
-                    let door = door.clone();
-                    visits.spawn(async move {
-                        door.receive(stream, is_evicted)
-                            .await
-                            .inspect_err(|error| tracing::debug!("a connection failed: {error:#}"))
-                    });
+                    // Silent peers must not keep others out.
+                    handshakes.keep_newest(self.max_handshakes - 1);
+                    handshakes.0.push_back(tokio::spawn(answer(stream, router.clone())));
                 }
                 Err(error) => {
-                    // Out of file descriptors, most likely: free one, and give other connections time to end.
                     if WARNINGS.allows() {
                         tracing::warn!("cannot accept a connection: {error}");
                     }
-                    greeting.retain(|patience| !patience.is_closed());
-                    greeting.pop_front();
-                    tokio::time::sleep(Duration::from_millis(20)).await;
+                    // Most likely no file descriptor is left: free one, and let connections end.
+                    handshakes.drop_oldest();
+                    tokio::time::sleep(PAUSE_AFTER_ERROR).await;
                 }
             }
         }
-        drop((socket, greeting));
-        let _ = tokio::time::timeout(TIME_TO_STOP, async {
-            while visits.join_next().await.is_some() {}
-        })
-        .await;
+        handshakes.keep_newest(0);
     }
 }
 
-impl<S: Site> Door<S> {
-    async fn receive(
-        &self,
-        mut stream: TcpStream,
-        is_evicted: oneshot::Receiver<()>,
-    ) -> Result<()> {
-        let (head, rest) = tokio::select! {
-            read = tokio::time::timeout(HANDSHAKE_TIME, http::read_head(&mut stream)) => read??,
-            _ = is_evicted => return Ok(()),
-        };
-        let page = match self.page(&head) {
-            Some(page) => page,
-            None => match self.places.try_acquire() {
-                Err(_) => refusal(
-                    "limit",
-                    StatusCode::SERVICE_UNAVAILABLE,
-                    "the limit of --max-connections is reached",
-                ),
-                Ok(_place) => {
-                    let link =
-                        websocket::accept(stream, &head, rest, self.max_message_bytes).await?;
-                    let _open = Open::new();
-                    return self.site.serve(link).await;
-                }
-            },
-        };
-        Ok(tokio::time::timeout(HANDSHAKE_TIME, page.send(&mut stream, head.method())).await??)
-    }
+/// The tasks of connections that have had neither a response nor an upgrade, oldest first.
+#[derive(Default)]
+struct Handshakes(VecDeque<JoinHandle<()>>);
 
-    /// `None` for a WebSocket that may be opened.
-    fn page(&self, head: &Head) -> Option<Page> {
-        let (path, upgrades) = (head.uri().path(), websocket::is_asked_for(head));
-        if ![Method::GET, Method::HEAD].contains(head.method()) {
-            return Some(Page::plain(
-                StatusCode::METHOD_NOT_ALLOWED,
-                "only GET and HEAD are served",
-            ));
-        }
-        if !self.gate.admits_origin(head) {
-            return Some(refusal(
-                "origin",
-                StatusCode::FORBIDDEN,
-                "pages of this origin are refused: see --allow-origin",
-            ));
-        }
-        let public = if path == "/healthz" {
-            Some(Page::plain(StatusCode::OK, "ok"))
-        } else {
-            self.site.page(path)
-        };
-        match public.filter(|_| !upgrades) {
-            Some(page) => Some(page),
-            None if !self.gate.admits_token(head) => Some(refusal(
-                "token",
-                StatusCode::UNAUTHORIZED,
-                "send the token as `Authorization: Bearer`, or as ?token=",
-            )),
-            None if upgrades => None,
-            None if path == "/metrics" => Some(Page {
-                status: StatusCode::OK,
-                content_type: OPENMETRICS,
-                body: METRICS.text().into(),
-            }),
-            None => Some(Page::plain(
-                StatusCode::NOT_FOUND,
-                "open a WebSocket here, or get /healthz or /metrics",
-            )),
+impl Handshakes {
+    fn keep_newest(&mut self, most: usize) {
+        if self.0.len() > most {
+            self.0.retain(|task| !task.is_finished());
+            let excess = self.0.len().saturating_sub(most);
+            self.0.drain(..excess).for_each(|task| task.abort());
         }
     }
-}
 
-fn refusal(reason: &str, status: StatusCode, text: &str) -> Page {
-    METRICS.count_refusal(reason);
-    Page::plain(status, text)
-}
-
-/// Counts a connection for as long as it lives, however it ends.
-struct Open;
-
-impl Open {
-    fn new() -> Self {
-        METRICS.accepted.inc();
-        METRICS.connections.inc();
-        Self
+    fn drop_oldest(&mut self) {
+        self.0.retain(|task| !task.is_finished());
+        self.keep_newest(self.0.len().saturating_sub(1));
     }
 }
 
-impl Drop for Open {
-    fn drop(&mut self) {
-        METRICS.connections.dec();
+async fn answer(stream: TcpStream, router: Router) {
+    let exchange = async {
+        websocket::tune(&stream)?;
+        let connection = http1::Builder::new()
+            .max_buf_size(MAX_HEAD_BYTES)
+            .half_close(true)
+            .title_case_headers(true)
+            .serve_connection(TokioIo::new(stream), TowerToHyperService::new(router))
+            .with_upgrades();
+        anyhow::Ok(tokio::time::timeout(HANDSHAKE_TIME, connection).await??)
+    };
+    if let Err(error) = exchange.await {
+        tracing::debug!("a connection failed: {error:#}");
+    }
+}
+
+/// The usual soft limit is 1,024. If it cannot be raised, `accept` reports that when it matters.
+fn raise_open_file_limit(wanted: u64) {
+    let limit = getrlimit(Resource::Nofile);
+    if limit.current.is_some_and(|current| current < wanted) {
+        let current = Some(limit.maximum.map_or(wanted, |maximum| maximum.min(wanted)));
+        let _ = setrlimit(Resource::Nofile, Rlimit { current, ..limit });
     }
 }

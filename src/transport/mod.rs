@@ -1,20 +1,16 @@
-//! Moving bytes: stdio, child processes and WebSockets, and the loops that join them to pilots and adapters.
+//! Moves bytes: over stdio, child processes, WebSockets and HTTP. It knows no pilot and no game.
 
-mod acks;
+pub mod access;
+mod address;
 pub mod backoff;
-pub mod bridge;
-pub mod gate;
-pub mod http;
-pub mod lanes;
+pub mod child;
 pub mod lines;
 mod link;
 pub mod listener;
-pub mod metrics;
-pub mod remote;
 mod runtime;
 pub mod signals;
-pub mod stdio;
 pub mod websocket;
 
+pub use address::Address;
 pub use link::{End, Link, Received};
-pub use runtime::{RUNTIME, make_room_for};
+pub use runtime::{RUNTIME, limit_blocking_threads};

@@ -4,12 +4,12 @@ use std::sync::{LazyLock, OnceLock};
 
 use tokio::runtime::{Builder, Runtime};
 
-/// For a reload, and a line of the log.
+/// A reload of the models blocks one thread, and the message about a signal another.
 const SPARE_THREADS: usize = 2;
 
 static MOST_BLOCKED: OnceLock<usize> = OnceLock::new();
 
-/// Runs every socket and pipe. It is never shut down, so a blocked read of stdin cannot hold up the exit.
+/// Runs every socket and pipe. It is never shut down: that would wait for a blocked read of stdin.
 pub static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
     let mut builder = Builder::new_multi_thread();
     if let Some(blocked) = MOST_BLOCKED.get() {
@@ -18,11 +18,11 @@ pub static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
     builder.enable_all().build().expect("the operating system starts threads")
 });
 
-/// Says how many tasks may block at once, before the runtime's first use.
+/// Says how many tasks may block at once. Call it before the runtime's first use.
 ///
-/// Under load Tokio would start up to 512 threads, and each one's heap keeps growing for a long time. With fewer
-/// threads than blocked tasks, nobody is left to watch the sockets.
-pub fn make_room_for(blocked: usize) {
+/// Without a limit Tokio starts up to 512 threads under load, each with a heap that keeps growing.
+/// With too low a limit every thread can be blocked, and none is left to read the sockets.
+pub fn limit_blocking_threads(blocked: usize) {
     assert!(LazyLock::get(&RUNTIME).is_none(), "the runtime has already started");
     MOST_BLOCKED.get_or_init(|| blocked);
 }

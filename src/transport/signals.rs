@@ -2,30 +2,33 @@
 
 use std::sync::LazyLock;
 
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::low_level::exit as exit_without_destructors;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::watch;
 
-use super::RUNTIME;
+use super::runtime::RUNTIME;
 
 static STOPPING: LazyLock<watch::Sender<bool>> = LazyLock::new(|| watch::Sender::new(false));
 
-/// From now on the first SIGTERM or Ctrl-C asks for a stop, the second ends the process, and SIGHUP calls `reload`.
+/// From now on the first SIGTERM or Ctrl-C asks for a stop, and the second ends the process.
+/// SIGHUP calls `reload`.
 pub fn listen(reload: impl Fn() + Send + 'static) -> std::io::Result<()> {
     let _context = RUNTIME.enter();
-    let (mut terminate, mut interrupt) =
-        (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut interrupt = signal(SignalKind::interrupt())?;
     let mut hang_up = signal(SignalKind::hangup())?;
     RUNTIME.spawn(async move {
         loop {
             let number = tokio::select! {
-                _ = terminate.recv() => libc::SIGTERM,
-                _ = interrupt.recv() => libc::SIGINT,
+                _ = terminate.recv() => SIGTERM,
+                _ = interrupt.recv() => SIGINT,
             };
             if STOPPING.send_replace(true) {
-                // SAFETY: it only ends the process. `exit` would run ONNX Runtime's destructors under a model at work.
-                unsafe { libc::_exit(128 + number) };
+                // ONNX Runtime's destructors would crash a model that is at work.
+                exit_without_destructors(128 + number);
             }
-            // A log that nobody reads must not keep the second signal from being heard.
+            // Writing blocks if nobody reads stderr, and this task must hear the second signal.
             tokio::task::spawn_blocking(|| {
                 tracing::info!("finishing the work in hand; a second signal leaves at once")
             });
@@ -48,8 +51,8 @@ pub async fn stop() {
     let _ = STOPPING.subscribe().wait_for(|&stopping| stopping).await;
 }
 
-/// Ends the process with success, from a thread that cannot unwind the others.
-pub fn leave() -> ! {
-    // SAFETY: as above. Answers and logs are written unbuffered, so nothing is lost.
-    unsafe { libc::_exit(0) }
+/// Ends the process with success, although other threads may be blocked or running a model.
+pub fn exit_now() -> ! {
+    // Answers and logs are written unbuffered, so nothing is lost.
+    exit_without_destructors(0)
 }

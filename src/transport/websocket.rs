@@ -1,200 +1,180 @@
-//! A message per WebSocket frame. No pings are sent, so a peer that never pongs is as good as any.
+//! A message per WebSocket frame. No pings are sent, so a peer that never pongs stays connected.
 
-use std::fmt;
+use std::future::ready;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail};
-use futures_util::{SinkExt, StreamExt};
+use anyhow::{Context, Result, anyhow};
+use axum::extract::ws;
+use futures_util::{Sink, SinkExt, Stream, StreamExt, TryStreamExt};
 use socket2::{SockRef, Socket, TcpKeepalive};
-use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
 use tokio::net::TcpStream;
+use tokio::sync::mpsc;
 use tokio::time::timeout;
-use tokio_tungstenite::WebSocketStream;
-use tokio_tungstenite::tungstenite::handshake::server::{create_response, write_response};
+use tokio_tungstenite::client_async_tls_with_config;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
-use tokio_tungstenite::tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
+use tokio_tungstenite::tungstenite::protocol::{CloseFrame, WebSocketConfig};
 use tokio_tungstenite::tungstenite::{Error, Message};
 
-use super::http::Head;
-use super::link::QUEUED_MESSAGES;
-use super::{End, Link, Received, signals};
+use super::address::Address;
+use super::link::{End, Link, QUEUED_MESSAGES, Received};
+use super::signals;
 use crate::protocol::wire::Refusal;
 use crate::protocol::{ErrorCode, MAX_MESSAGE_BYTES, ProtocolError};
 
 const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
-/// A message over the limit is refused and the next one served. One over this many times it ends the connection.
-const FRAME_TO_MESSAGE: usize = 4;
-/// A peer that sends faster than it is answered is left to wait in its own socket.
-const QUEUED_FOR_A_GUEST: usize = 1;
+/// A message over the limit is read, so that it can be refused and the next one served. One that
+/// is over this many times the limit is not read, and ends the connection.
+const OVERSIZE_FACTOR: usize = 4;
+const READ_BUFFER_BYTES: usize = 16 << 10;
+/// A client that sends faster than it is answered fills its own socket, and not our memory.
+const QUEUED_FOR_A_CLIENT: usize = 1;
 /// A peer that takes no message for this long is dropped.
 const LONGEST_STALL: Duration = Duration::from_secs(60);
 const KEEPALIVE: Duration = Duration::from_secs(30);
-
-/// A `ws` or `wss` URL. It prints without its path, query and user, any of which may hold a token.
-#[derive(Clone)]
-pub struct Address(url::Url);
-
-impl Address {
-    pub fn parse(text: &str) -> Result<Self> {
-        let url = url::Url::parse(text.trim()).map_err(|error| anyhow!("not a URL ({error})"))?;
-        if !["ws", "wss"].contains(&url.scheme()) {
-            bail!("the URL must begin with ws:// or wss://");
-        }
-        Ok(Self(url))
-    }
-
-    /// Gives this path to a URL that has none.
-    pub fn default_path(&mut self, path: &str) {
-        if self.0.path() == "/" {
-            self.0.set_path(path);
-        }
-    }
-
-    /// Adds this parameter to a URL that lacks it.
-    pub fn default_query(&mut self, (name, value): (&str, &str)) {
-        if !self.0.query_pairs().any(|(given, _)| given == name) {
-            self.0.query_pairs_mut().append_pair(name, value);
-        }
-    }
-
-    fn host_and_port(&self) -> String {
-        format!(
-            "{}:{}",
-            self.0.host_str().unwrap_or_default(),
-            self.0.port_or_known_default().unwrap_or_default()
-        )
-    }
-}
-
-impl fmt::Display for Address {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{}://{}", self.0.scheme(), self.host_and_port())
-    }
-}
-
-fn config(max_message_bytes: usize) -> WebSocketConfig {
-    let limit = Some(FRAME_TO_MESSAGE * max_message_bytes);
-    WebSocketConfig::default()
-        .max_message_size(limit)
-        .max_frame_size(limit)
-        .read_buffer_size(16 << 10)
-}
 
 pub async fn connect(address: &Address) -> Result<Link> {
     let connecting = async {
         let stream = TcpStream::connect(address.host_and_port()).await?;
         tune(&stream)?;
         let socket = SockRef::from(&stream).try_clone().ok();
-        let url = address.0.as_str();
-        let (websocket, _) = tokio_tungstenite::client_async_tls_with_config(
-            url,
-            stream,
-            Some(config(MAX_MESSAGE_BYTES)),
-            None,
-        )
-        .await
-        .map_err(|error| anyhow!("{error}"))?;
-        Ok(over(websocket, socket, QUEUED_MESSAGES, MAX_MESSAGE_BYTES))
+        let limit = Some(OVERSIZE_FACTOR * MAX_MESSAGE_BYTES);
+        let config = WebSocketConfig::default()
+            .max_message_size(limit)
+            .max_frame_size(limit)
+            .read_buffer_size(READ_BUFFER_BYTES);
+        let (websocket, _) =
+            client_async_tls_with_config(address.0.as_str(), stream, Some(config), None)
+                .await
+                .map_err(|error| anyhow!("{error}"))?;
+        let (output, input) = websocket.split();
+        Ok(Link::new(
+            QUEUED_MESSAGES,
+            |received| read_frames(input, received, socket, MAX_MESSAGE_BYTES),
+            |to_send| write_frames(output, to_send),
+        ))
     };
     let connected: Result<Link> =
         timeout(HANDSHAKE_TIME, connecting).await.unwrap_or_else(|late| Err(late.into()));
     connected.with_context(|| format!("cannot connect to {address}"))
 }
 
-pub(super) fn is_asked_for(head: &Head) -> bool {
-    create_response(head).is_ok()
-}
-
-/// `rest` is what the peer sent after the head.
-pub(super) async fn accept(
-    mut stream: TcpStream,
-    head: &Head,
-    rest: Vec<u8>,
+/// Gives the response that opens a client's WebSocket, and then runs `serve` on a task of its own.
+pub fn accept<Serving: Future<Output = ()> + Send + 'static>(
+    upgrade: ws::WebSocketUpgrade,
     max_message_bytes: usize,
-) -> Result<Link> {
-    tune(&stream)?;
-    let mut response = Vec::new();
-    write_response(&mut response, &create_response(head)?)?;
-    stream.write_all(&response).await?;
-    let websocket = WebSocketStream::from_partially_read(
-        stream,
-        rest,
-        Role::Server,
-        Some(config(max_message_bytes)),
-    )
-    .await;
-    Ok(over(websocket, None, QUEUED_FOR_A_GUEST, max_message_bytes))
+    serve: impl FnOnce(Link) -> Serving + Send + 'static,
+) -> axum::response::Response {
+    let limit = OVERSIZE_FACTOR * max_message_bytes;
+    upgrade
+        .max_message_size(limit)
+        .max_frame_size(limit)
+        .read_buffer_size(READ_BUFFER_BYTES)
+        .on_upgrade(move |websocket| {
+            let (output, input) = websocket.split();
+            let input = input.map_ok(from_axum).map_err(unwrap_axum_error);
+            let output = output.with(|message| ready(Ok::<_, axum::Error>(into_axum(message))));
+            serve(Link::new(
+                QUEUED_FOR_A_CLIENT,
+                |received| read_frames(input, received, None, max_message_bytes),
+                |to_send| write_frames(output, to_send),
+            ))
+        })
 }
 
-fn tune(stream: &TcpStream) -> std::io::Result<()> {
+/// axum wraps tungstenite's types. Unwrapped, a server's frames take the same path as a client's.
+fn from_axum(message: ws::Message) -> Message {
+    match message {
+        ws::Message::Text(_) | ws::Message::Binary(_) => Message::Binary(message.into_data()),
+        ws::Message::Ping(payload) => Message::Ping(payload),
+        ws::Message::Pong(payload) => Message::Pong(payload),
+        ws::Message::Close(frame) => Message::Close(frame.map(|frame| CloseFrame {
+            code: frame.code.into(),
+            reason: frame.reason.as_str().into(),
+        })),
+    }
+}
+
+/// We send only text and Close frames.
+fn into_axum(message: Message) -> ws::Message {
+    match message {
+        Message::Close(frame) => ws::Message::Close(frame.map(|frame| ws::CloseFrame {
+            code: frame.code.into(),
+            reason: frame.reason.as_str().into(),
+        })),
+        text => ws::Message::text(text.to_text().unwrap_or_default()),
+    }
+}
+
+fn unwrap_axum_error(error: axum::Error) -> Error {
+    match error.into_inner().downcast() {
+        Ok(error) => *error,
+        Err(other) => Error::Io(std::io::Error::other(other)),
+    }
+}
+
+pub(super) fn tune(stream: &TcpStream) -> std::io::Result<()> {
     stream.set_nodelay(true)?;
     SockRef::from(stream).set_tcp_keepalive(&TcpKeepalive::new().with_time(KEEPALIVE))
 }
 
-/// A peer that uses Nagle's algorithm, as the Coworld host does, holds each ack for 40 ms until we acknowledge.
+/// A peer that uses Nagle's algorithm, as the Coworld host does, holds its next frame until TCP
+/// acknowledges the last. Linux would wait 40 ms to do that.
 fn acknowledge_now(_socket: Option<&Socket>) {
     #[cfg(target_os = "linux")]
     let _ = _socket.map(|socket| socket.set_tcp_quickack(true));
 }
 
-fn over(
-    websocket: WebSocketStream<impl AsyncRead + AsyncWrite + Unpin + Send + 'static>,
+async fn read_frames(
+    mut input: impl Stream<Item = Result<Message, Error>> + Unpin,
+    received: mpsc::Sender<Received>,
     socket: Option<Socket>,
-    queued: usize,
     max_message_bytes: usize,
-) -> Link {
-    let (mut output, mut input) = websocket.split();
-    Link::new(
-        queued,
-        |received| async move {
-            let end = loop {
-                let next = match input.next().await {
-                    Some(Ok(message @ (Message::Text(_) | Message::Binary(_)))) => {
-                        message.into_data().into()
-                    }
-                    Some(Ok(Message::Close(frame))) => {
-                        let (code, reason) = frame.map_or((1000, String::new()), |frame| {
-                            (frame.code.into(), frame.reason.to_string())
-                        });
-                        break End::Closed { code, reason };
-                    }
-                    Some(Ok(_)) => continue,
-                    Some(Err(error)) => {
-                        if let Some(refusal) = last_words(&error, max_message_bytes) {
-                            let _ = received.send(Received::Unreadable(refusal)).await;
-                        }
-                        break End::Lost(error.to_string());
-                    }
-                    None => break End::Lost("the connection ended".into()),
-                };
-                acknowledge_now(socket.as_ref());
-                if received.send(Received::Message(next)).await.is_err() {
-                    return;
-                }
-            };
-            let _ = received.send(Received::End(end)).await;
-        },
-        |mut to_send| async move {
-            while let Some(message) = to_send.recv().await {
-                timeout(LONGEST_STALL, output.send(Message::text(message)))
-                    .await?
-                    .map_err(std::io::Error::other)?;
+) {
+    let end = loop {
+        let bytes = match input.next().await {
+            Some(Ok(message @ (Message::Text(_) | Message::Binary(_)))) => message.into_data(),
+            Some(Ok(Message::Close(frame))) => {
+                let frame =
+                    frame.unwrap_or(CloseFrame { code: CloseCode::Normal, reason: "".into() });
+                break End::Closed { code: frame.code.into(), reason: frame.reason.to_string() };
             }
-            let code = if signals::is_stopping() { CloseCode::Away } else { CloseCode::Normal };
-            let close = async {
-                // The peer may have closed first.
-                let _ =
-                    output.send(Message::Close(Some(CloseFrame { code, reason: "".into() }))).await;
-                let _ = output.close().await;
-            };
-            let _ = timeout(LONGEST_STALL, close).await;
-            Ok(())
-        },
-    )
+            Some(Ok(_)) => continue,
+            Some(Err(error)) => {
+                if let Some(refusal) = refusal_for(&error, max_message_bytes) {
+                    let _ = received.send(Received::Unreadable(refusal)).await;
+                }
+                break End::Lost(error.to_string());
+            }
+            None => break End::Lost("the connection ended".into()),
+        };
+        acknowledge_now(socket.as_ref());
+        if received.send(Received::Message(bytes.into())).await.is_err() {
+            return;
+        }
+    };
+    let _ = received.send(Received::End(end)).await;
+}
+
+async fn write_frames<E: std::error::Error + Send + Sync + 'static>(
+    mut output: impl Sink<Message, Error = E> + Unpin,
+    mut to_send: mpsc::Receiver<String>,
+) -> std::io::Result<()> {
+    while let Some(message) = to_send.recv().await {
+        let sent = timeout(LONGEST_STALL, output.send(Message::text(message))).await?;
+        sent.map_err(std::io::Error::other)?;
+    }
+    let code = if signals::is_stopping() { CloseCode::Away } else { CloseCode::Normal };
+    let close = async {
+        // These fail if the peer has closed first.
+        let _ = output.send(Message::Close(Some(CloseFrame { code, reason: "".into() }))).await;
+        let _ = output.close().await;
+    };
+    let _ = timeout(LONGEST_STALL, close).await;
+    Ok(())
 }
 
 /// Faults after which a WebSocket cannot go on, but of which the peer should be told.
-fn last_words(error: &Error, max_message_bytes: usize) -> Option<Refusal> {
+fn refusal_for(error: &Error, max_message_bytes: usize) -> Option<Refusal> {
     match error {
         Error::Capacity(_) => Some(Refusal::over(max_message_bytes)),
         Error::Utf8(_) => Some(Refusal {

@@ -1,14 +1,21 @@
-//! The page's files, which travel inside the binary.
+//! The page's files, which are embedded in the binary.
 
-use tokio_tungstenite::tungstenite::http::StatusCode;
+use axum::Router;
+use axum::http::header::CONTENT_TYPE;
+use axum::routing::get;
 
-use crate::transport::http::Page;
-
-macro_rules! files {
-    ($($name:literal),+) => { &[$(($name, include_str!(concat!("page/", $name)))),+] };
+struct File {
+    name: &'static str,
+    body: &'static str,
 }
 
-const FILES: &[(&str, &str)] = files!(
+macro_rules! files {
+    ($($name:literal),+) => {
+        &[$(File { name: $name, body: include_str!(concat!("page/", $name)) }),+]
+    };
+}
+
+const FILES: &[File] = files!(
     "index.html",
     "style.css",
     "icon.svg",
@@ -27,14 +34,23 @@ const FILES: &[(&str, &str)] = files!(
     "summary.js"
 );
 
-pub fn find(path: &str) -> Option<Page> {
-    let name = if path == "/" { "index.html" } else { path.strip_prefix('/')? };
-    let (_, body) = FILES.iter().find(|(file, _)| *file == name)?;
-    let content_type = match name.rsplit('.').next()? {
-        "html" => "text/html; charset=utf-8",
-        "css" => "text/css; charset=utf-8",
-        "svg" => "image/svg+xml",
+pub fn router() -> Router {
+    let mut router = Router::new();
+    for File { name, body } in FILES {
+        let handler = get(([(CONTENT_TYPE, content_type(name))], *body));
+        if *name == "index.html" {
+            router = router.route("/", handler.clone());
+        }
+        router = router.route(&format!("/{name}"), handler);
+    }
+    router
+}
+
+fn content_type(name: &str) -> &'static str {
+    match name.rsplit('.').next() {
+        Some("html") => "text/html; charset=utf-8",
+        Some("css") => "text/css; charset=utf-8",
+        Some("svg") => "image/svg+xml",
         _ => "text/javascript; charset=utf-8",
-    };
-    Some(Page { status: StatusCode::OK, content_type, body: (*body).into() })
+    }
 }

@@ -1,14 +1,15 @@
-//! One person's game. The page sends every step so far, and the game is played again from the start, so that undoing
-//! and reloading need nothing here.
+//! A person's game in the page. Each call carries every step so far, and the game is played again
+//! from the start, so that undoing and reloading need nothing here.
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Staff, lists};
+use super::lists::{self, OpenedList};
 use crate::arena::goldfish::play_in_simulator;
-use crate::arena::recorded::RecordedPilot;
 use crate::card_text::tron;
+use crate::daemon::PilotFactory;
+use crate::daemon::RecordedPilot;
 use crate::goldfish_sim::cards::{CardId, Counts};
 use crate::goldfish_sim::{self, Game, Moves, Setup};
 use crate::pilot::Pilot;
@@ -43,7 +44,7 @@ enum Waiting {
     Nothing,
 }
 
-struct Sitting<'a> {
+struct PageGame<'a> {
     game: Game<'a>,
     is_paper: bool,
     history: Vec<Value>,
@@ -51,12 +52,13 @@ struct Sitting<'a> {
     payoff: bool,
 }
 
-pub fn play(call: &Call, pilot: &mut RecordedPilot, staff: &impl Staff) -> Result<Value> {
+pub fn play(call: &Call, pilot: &mut RecordedPilot, pilots: &PilotFactory) -> Result<Value> {
     ensure!(call.steps.len() <= MOST_STEPS, "a game has at most {MOST_STEPS} steps");
-    let (deck, notes) = lists::open(&call.list, call.blanks, staff)?;
-    let (setup, seed) = (Setup::new(deck, !call.draw), call.seed.unwrap_or(0));
+    let OpenedList { deck, notes } = lists::open(&call.list, call.blanks, pilots)?;
+    let setup = Setup::new(deck, !call.draw);
+    let seed = call.seed.unwrap_or(0);
     let game = Game::new(&setup, seed);
-    let mut sitting = Sitting {
+    let mut page_game = PageGame {
         game,
         is_paper: call.seed.is_none(),
         history: Vec::new(),
@@ -64,43 +66,49 @@ pub fn play(call: &Call, pilot: &mut RecordedPilot, staff: &impl Staff) -> Resul
         payoff: false,
     };
     pilot.begin("table", "builtin", Some(seed));
-    let (mut steps, mut given) = (Vec::new(), call.steps.iter().cloned());
+    let mut steps = Vec::new();
+    let mut given = call.steps.iter().cloned();
     let mut view = loop {
-        match (sitting.waiting(), given.next()) {
+        match (page_game.waiting(), given.next()) {
             (Waiting::Choice(moves), step @ (Some(Step::Option(_)) | None)) => {
-                let request = sitting.game.request(&moves);
-                let advice = sitting.advise(&request, pilot);
+                let request = page_game.game.request(&moves);
+                let advice = page_game.advise(&request, pilot);
                 let taken = match step {
                     Some(Step::Option(index)) => index,
                     _ if call.finish => advice.choice,
                     _ => {
-                        break json!({"question": {"kind": request.kind, "options": request.options, "advice": advice}});
+                        let Request { kind, options, .. } = request;
+                        let question = json!({"kind": kind, "options": options, "advice": advice});
+                        break json!({"question": question});
                     }
                 };
-                sitting.take(&request, &advice, &moves, taken)?;
+                page_game.take(&request, &advice, &moves, taken)?;
                 steps.push(Step::Option(taken));
             }
             (Waiting::Card, Some(Step::Card(name))) => {
-                sitting.reveal(&name)?;
+                page_game.reveal(&name)?;
                 steps.push(Step::Card(name));
             }
-            (Waiting::Card, None) => break json!({"reveal": sitting.wanted_card()}),
+            (Waiting::Card, None) => break json!({"reveal": page_game.wanted_card()}),
             (Waiting::Nothing, None) => {
                 let pilot_turn = call.seed.map(|seed| play_in_simulator(&setup, pilot, seed).turn);
-                break json!({"result": {"turn": sitting.game.result(), "payoff": sitting.payoff, "pilot_turn": pilot_turn}});
+                let turn = page_game.game.result();
+                let payoff = page_game.payoff;
+                let result = json!({"turn": turn, "payoff": payoff, "pilot_turn": pilot_turn});
+                break json!({"result": result});
             }
             _ => bail!("step {} does not fit this game", steps.len() + 1),
         }
     };
-    let position = &sitting.game.position;
+    let position = &page_game.game.position;
     let common = [
         ("goal", json!(setup.deck.goal)),
         ("state", json!(position.state())),
         ("has_begun", json!(position.turn > 0)),
         ("library", json!(position.library.total() + position.bottom.total())),
         ("looking", json!(position.looking.copies().map(CardId::name).collect::<Vec<_>>())),
-        ("expected_turn", json!(sitting.expected_turn)),
-        ("history", json!(sitting.history)),
+        ("expected_turn", json!(page_game.expected_turn)),
+        ("history", json!(page_game.history)),
         ("steps", json!(steps)),
         ("notes", json!(notes)),
     ];
@@ -108,7 +116,7 @@ pub fn play(call: &Call, pilot: &mut RecordedPilot, staff: &impl Staff) -> Resul
     Ok(view)
 }
 
-impl Sitting<'_> {
+impl PageGame<'_> {
     fn waiting(&mut self) -> Waiting {
         if !self.is_paper {
             return self.game.next_choice().map_or(Waiting::Nothing, Waiting::Choice);
@@ -144,10 +152,17 @@ impl Sitting<'_> {
         taken: usize,
     ) -> Result<()> {
         let chosen = *moves.get(taken).context("that option is not on offer")?;
-        let scored = |index: usize| json!({"option": request.options[index], "score": advice.scores.as_ref().map(|scores| scores[index])});
+        let scored = |index: usize| {
+            let score = advice.scores.as_ref().map(|scores| scores[index]);
+            json!({"option": request.options[index], "score": score})
+        };
         self.history.push(json!({
-            "turn": self.game.position.turn, "kind": request.kind, "phase": request.state.phase, "source": request.state.source,
-            "taken": scored(taken), "advised": (taken != advice.choice).then(|| scored(advice.choice)),
+            "turn": self.game.position.turn,
+            "kind": request.kind,
+            "phase": request.state.phase,
+            "source": request.state.source,
+            "taken": scored(taken),
+            "advised": (taken != advice.choice).then(|| scored(advice.choice)),
         }));
         self.payoff |= tron::assembles(&request.state, &request.options[taken]) == Some(true);
         self.game.make(chosen);
@@ -168,7 +183,8 @@ impl Sitting<'_> {
     }
 
     fn wanted_card(&self) -> Value {
-        let (position, cards) = (&self.game.position, self.possible_cards());
+        let position = &self.game.position;
+        let cards = self.possible_cards();
         let left = if let goldfish_sim::Step::Draw(left) = position.step { left } else { 0 };
         let cards: Vec<_> = cards
             .distinct()

@@ -1,30 +1,40 @@
 //! A list from the page: a shipped deck's name, or pasted text. It is never taken for a path.
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, bail};
 
-use super::Staff;
+use crate::daemon::{PilotFactory, model_fit};
 use crate::deck::Deck;
 use crate::goldfish_sim::{SimDeck, nearest, with_blanks};
 
-/// Also gives what the user should know about it.
-pub fn open(list: &str, blanks: bool, staff: &impl Staff) -> Result<(SimDeck, Vec<String>)> {
+pub struct OpenedList {
+    pub deck: SimDeck,
+    /// What the user should know about it.
+    pub notes: Vec<String>,
+}
+
+pub fn open(list: &str, allow_blanks: bool, pilots: &PilotFactory) -> Result<OpenedList> {
     let written = Deck::shipped(list.trim()).map_or_else(|| Deck::parse(list), Ok)?;
     let (deck, unknown) = with_blanks(&written);
-    if let Some(name) = unknown.first().filter(|_| !blanks) {
-        let place = line_of(name, list).map_or(String::new(), |line| format!("line {line}: "));
-        let more = if unknown.len() > 1 {
-            format!(", nor {} more", unknown.len() - 1)
-        } else {
-            String::new()
-        };
-        return Err(anyhow!(
-            "{place}the table does not know {name} (the nearest is {}){more}. Correct it, or treat unknown cards as blanks",
-            nearest(name)
-        ));
+    let mut notes = Vec::new();
+    if let [name, others @ ..] = &unknown[..] {
+        if !allow_blanks {
+            let place = line_of(name, list).map_or(String::new(), |line| format!("line {line}: "));
+            let more = if others.is_empty() {
+                String::new()
+            } else {
+                format!(", nor {} more", others.len())
+            };
+            bail!(
+                "{place}the simulator does not know {name} (the nearest is {}){more}. Correct it, \
+                 or treat unknown cards as blanks",
+                nearest(name)
+            );
+        }
+        notes.push(format!("These are blanks: {:.600}.", unknown.join("; ")));
     }
-    let dead =
-        (!unknown.is_empty()).then(|| format!("These are blanks: {:.600}.", unknown.join("; ")));
-    Ok((SimDeck::new(&deck)?, dead.into_iter().chain(staff.caution(&deck)).collect()))
+    let caution = model_fit::caution(pilots, &deck, "FILE");
+    notes.extend(caution.map(|caution| format!("This list {caution}")));
+    Ok(OpenedList { deck: SimDeck::new(&deck)?, notes })
 }
 
 /// By its letters alone, because the reader tidies a name's case, spaces and punctuation.

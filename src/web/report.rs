@@ -1,12 +1,14 @@
-//! A share of a deck report's games. The page asks for one after another, which shows progress and lets it stop.
+//! A batch of a deck report's games. The page asks for one batch after another, so that it can
+//! show progress and stop.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Staff, lists};
+use super::lists::{self};
 use crate::arena::goldfish::play_in_simulator;
-use crate::arena::recorded::RecordedPilot;
+use crate::daemon::PilotFactory;
+use crate::daemon::RecordedPilot;
 use crate::goldfish_sim::Setup;
 
 const MOST_GAMES: u64 = 100;
@@ -20,34 +22,34 @@ pub struct Call {
     games: u64,
 }
 
-pub fn play(call: &Call, pilot: &mut RecordedPilot, staff: &impl Staff) -> Result<Value> {
+pub fn play(call: &Call, pilot: &mut RecordedPilot, pilots: &PilotFactory) -> Result<Value> {
     ensure!(
         call.games <= MOST_GAMES && call.seed.checked_add(call.games).is_some(),
         "ask for up to {MOST_GAMES} games at once"
     );
-    let (setups, notes) = match &call.lists[..] {
+    let open = |list| lists::open(list, call.blanks, pilots);
+    let mut notes = Vec::new();
+    let setups = match &call.lists[..] {
         [only] => {
-            let (deck, notes) = lists::open(only, call.blanks, staff)?;
-            (vec![Setup::new(deck, !call.draw)], vec![notes])
+            let only = open(only)?;
+            notes.push(only.notes);
+            vec![Setup::new(only.deck, !call.draw)]
         }
         [first, second] => {
-            let open = |list, name| {
-                lists::open(list, call.blanks, staff).map_err(|error| error.context(name))
-            };
-            let (first, second) =
-                (open(first, "the first list")?, open(second, "the second list")?);
-            (Setup::paired([first.0, second.0], !call.draw)?.into(), vec![first.1, second.1])
+            let first = open(first).context("the first list")?;
+            let second = open(second).context("the second list")?;
+            notes.extend([first.notes, second.notes]);
+            Setup::paired([first.deck, second.deck], !call.draw)?.into()
         }
         _ => bail!("give one list or two"),
     };
-    let mut results = |(setup, notes): (&Setup, Vec<String>)| {
-        let outcomes =
-            (call.seed..call.seed + call.games).map(|seed| play_in_simulator(setup, pilot, seed));
-        let (turns, payoffs): (Vec<u8>, Vec<bool>) =
-            outcomes.map(|outcome| (outcome.turn, outcome.payoff)).unzip();
-        json!({"turns": turns, "payoffs": payoffs, "notes": notes})
-    };
-    Ok(
-        json!({"goal": setups[0].deck.goal, "lists": setups.iter().zip(notes).map(&mut results).collect::<Vec<_>>()}),
-    )
+    let mut results = Vec::new();
+    for (setup, notes) in setups.iter().zip(notes) {
+        let seeds = call.seed..call.seed + call.games;
+        let outcomes: Vec<_> = seeds.map(|seed| play_in_simulator(setup, pilot, seed)).collect();
+        let turns: Vec<u8> = outcomes.iter().map(|outcome| outcome.turn).collect();
+        let payoffs: Vec<bool> = outcomes.iter().map(|outcome| outcome.payoff).collect();
+        results.push(json!({"turns": turns, "payoffs": payoffs, "notes": notes}));
+    }
+    Ok(json!({"goal": setups[0].deck.goal, "lists": results}))
 }

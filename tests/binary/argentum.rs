@@ -31,7 +31,9 @@ fn a_lobbys_code_is_sent_as_it_was_given_and_a_refusal_is_bad_input() {
         "connect"
     );
     assert_eq!(
-        answer(json!({"type": "error", "code": "GAME_NOT_FOUND", "message": "No such lobby"}))["lobbyId"],
+        answer(json!({
+            "type": "error", "code": "GAME_NOT_FOUND", "message": "No such lobby",
+        }))["lobbyId"],
         "c67d-A5"
     );
     player.finish(b"").assert_fails(2, "the server refused: No such lobby");

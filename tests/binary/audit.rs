@@ -10,7 +10,10 @@ fn bolt(player: &str, by: &str, latency_ms: f64, clock_ms: u64) -> Value {
     let option = json!({"action": "target", "player": player});
     let request =
         json!({"kind": "target", "options": [option], "state": {"source": "Lightning Bolt"}});
-    json!({"version": 1, "type": "decision", "request": request, "option": option, "by": by, "latency_ms": latency_ms, "clock_ms": clock_ms})
+    json!({
+        "version": 1, "type": "decision", "request": request, "option": option, "by": by,
+        "latency_ms": latency_ms, "clock_ms": clock_ms,
+    })
 }
 
 fn outcome(winner: u64) -> Value {
@@ -42,7 +45,8 @@ fn every_kind_of_trouble_is_counted() {
     finished.assert_fails(1, "1 of 1 logs show a fault");
     let found = &json_lines(&finished.stdout)[0]["matches"][0];
     let expected = json!({
-        "rejects": 2, "stale_states": 2, "timeouts": 1, "fallbacks": 1, "self_aimed_damage": 1, "slowest_ms": 40.5,
+        "rejects": 2, "stale_states": 2, "timeouts": 1, "fallbacks": 1, "self_aimed_damage": 1,
+        "slowest_ms": 40.5,
         "thinking_ms": 42.5, "clock_left_ms": 700, "results": ["won"], "agrees_with_host": true,
     });
     assert!(

@@ -1,4 +1,5 @@
-//! `play coworld` against a scripted host: this tests the connection, and says nothing about the real engine.
+//! `play coworld` against a scripted host: this tests the connection, and says nothing about the
+//! real engine.
 
 use std::net::TcpListener;
 
@@ -24,10 +25,13 @@ fn optional(accept: bool) -> Value {
 /// Greets the player and puts a question to it.
 fn ask(listener: &TcpListener, cap_ms: u64) -> Peer {
     let mut host = Peer::accept(listener);
-    host.send(&json!({"type": "hello", "slot": 1, "seat": 0, "decklist": {"cards": [{"name": "Forest"}]}}));
+    host.send(&json!({
+        "type": "hello", "slot": 1, "seat": 0, "decklist": {"cards": [{"name": "Forest"}]},
+    }));
     host.send(&json!({
         "type": "state", "game_number": 1, "clocks_ms": [1, 480_000], "decision_cap_ms": cap_ms,
-        "state": {"turn": 1, "phase": "Upkeep", "waiting_for": {"type": "OptionalEffectChoice", "data": {"player": 0}},
+        "state": {"turn": 1, "phase": "Upkeep",
+                  "waiting_for": {"type": "OptionalEffectChoice", "data": {"player": 0}},
                   "legal_actions": [optional(true), optional(false)]},
     }));
     host

@@ -1,10 +1,11 @@
-//! Whole games on real engines. `scripts/test` installs Phase and Forge; the others are used where they are named.
+//! Whole games on real engines. `scripts/test` installs Phase and Forge; the others are used where
+//! they are named.
 
 use crate::support::*;
 
 #[test]
 #[cfg_attr(not(has_phase), ignore = "needs DECKPILOT_PHASE")]
-fn the_tables_games_go_the_same_way_on_phase() {
+fn the_simulators_games_go_the_same_way_on_phase() {
     for flags in [&["--pilot", "policy"][..], &["--pilot", "random", "--draw"]] {
         let report = run(deckpilot(&["verify", "--json", "--games", "12"]).args(flags)).report();
         assert!(

@@ -31,7 +31,7 @@ fn an_interrupted_match_goes_on_and_a_clear_one_stops() {
     let whole = resumed(&["rules", "cogas", "--games", "3", "--threads", "1"]);
     let text = std::fs::read_to_string(&journal).unwrap();
 
-    std::fs::write(&journal, &text[..text.len() - 20]);
+    std::fs::write(&journal, &text[..text.len() - 20]).unwrap();
     let logs = folder.path().join("logs");
     let again = resumed(&["rules", "cogas", "--games", "3", "--log", logs.to_str().unwrap()]);
     assert_eq!((again.report(), std::fs::read_dir(logs).unwrap().count()), (whole.report(), 2));
@@ -39,7 +39,8 @@ fn an_interrupted_match_goes_on_and_a_clear_one_stops() {
     assert_eq!(std::fs::read_to_string(&journal).unwrap(), text);
 
     let mut won = json_lines(&text).remove(1);
-    (won["tallies"][0]["wins"], won["tallies"][0]["losses"]) = (1.into(), 0.into());
+    won["tallies"][0]["wins"] = 1.into();
+    won["tallies"][0]["losses"] = 0.into();
     let sweep = (0..30).map(|game| {
         won["game"] = game.into();
         format!("{won}\n")

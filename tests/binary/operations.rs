@@ -12,7 +12,9 @@ use tokio_tungstenite::tungstenite::Message;
 use crate::support::*;
 
 const TOKEN: &str = "s3cret-t0ken";
-const UPGRADE: &str = "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: c2l4dGVlbiBieXRlIGtleQ==\r\n";
+const UPGRADE: &str = "Connection: Upgrade\r\nUpgrade: websocket\r\n\
+                       Sec-WebSocket-Version: 13\r\n\
+                       Sec-WebSocket-Key: c2l4dGVlbiBieXRlIGtleQ==\r\n";
 
 /// The status, and the body unless a WebSocket was opened.
 fn get(url: &str, path: &str, headers: &str) -> (u16, String) {
@@ -34,8 +36,10 @@ fn get(url: &str, path: &str, headers: &str) -> (u16, String) {
 fn metrics_count_what_happened() {
     let (_server, url) = Running::listening(&["--acks"]);
     assert_eq!(get(&url, "/healthz", ""), (200, "ok\n".into()));
-    let (mut peer, mut late) = (Peer::connect(&url), lethal_bolt(2));
-    (late["deadline_ms"], late["kind"]) = (0.into(), "made_up".into());
+    let mut peer = Peer::connect(&url);
+    let mut late = lethal_bolt(2);
+    late["deadline_ms"] = 0.into();
+    late["kind"] = "made_up".into();
     for message in [lethal_bolt(1), json!({"reject": 1}), json!({"id": 9})] {
         peer.send(&message);
         peer.receive();
@@ -71,8 +75,8 @@ fn the_token_and_the_origin_are_checked_and_no_token_is_ever_printed() {
     let mut server = Running::start(&mut command);
     let started: Value = serde_json::from_str(&server.logged("listening on")).unwrap();
     let url = started["message"].as_str().unwrap().trim_start_matches("listening on ");
-    let (bearer, in_query) =
-        (format!("Authorization: Bearer {TOKEN}\r\n"), format!("/?token={TOKEN}"));
+    let bearer = format!("Authorization: Bearer {TOKEN}\r\n");
+    let in_query = format!("/?token={TOKEN}");
     for (path, headers, status) in [
         ("/healthz", String::new(), 200),
         ("/metrics", String::new(), 401),
@@ -149,7 +153,8 @@ fn limits_are_kept_and_a_peer_that_never_reads_holds_nobody_up() {
     ]);
     let _mute: Vec<_> =
         (0..100).map(|_| TcpStream::connect(url.trim_start_matches("ws://")).unwrap()).collect();
-    let (mut deaf, mut peer) = (Peer::connect(&url), Peer::connect(&url));
+    let mut deaf = Peer::connect(&url);
+    let mut peer = Peer::connect(&url);
     assert_eq!((get(&url, "/", UPGRADE).0, get(&url, "/healthz", "").0), (503, 200));
     // Each answer repeats the id, so they soon fill the socket, and then the requests do.
     deaf.0.get_ref().set_write_timeout(Some(std::time::Duration::from_millis(500))).unwrap();
@@ -217,9 +222,8 @@ fn the_first_signal_finishes_the_work_in_hand() {
         std::fs::write(&go, "").unwrap();
         assert_eq!(peer.as_mut().map_or_else(|| server.receive(), Peer::receive)["by"], "policy");
         if let Some(Peer(socket)) = &mut peer {
-            assert!(
-                matches!(socket.read(), Ok(Message::Close(Some(frame))) if u16::from(frame.code) == 1001)
-            );
+            let Ok(Message::Close(Some(frame))) = socket.read() else { panic!("no Close frame") };
+            assert_eq!(u16::from(frame.code), 1001);
         }
         assert_eq!(server.child.wait().unwrap().code(), Some(0));
     }
@@ -314,7 +318,8 @@ fn a_model_that_cannot_be_used_is_one_line_at_start_up() {
 
 #[test]
 fn a_log_that_cannot_be_written_costs_no_answer_and_one_that_is_cut_off_still_opens() {
-    let (folder, file) = (tempfile::tempdir().unwrap(), tempfile::NamedTempFile::new().unwrap());
+    let folder = tempfile::tempdir().unwrap();
+    let file = tempfile::NamedTempFile::new().unwrap();
     let requests: String = (0..20).map(|id| format!("{}\n", lethal_bolt(id))).collect();
     for logs in [folder.path(), file.path()] {
         let mut with_little_room = Command::new("sh");

@@ -79,10 +79,8 @@ fn an_old_library_is_refused_when_named_and_passed_over_when_found() {
     named.assert_fails(1, "1.24 or later");
     named.assert_fails(1, "is version 1.22.0");
     let mut found = on("auto", &["goldfish", "--games", "2", "--json"]);
-    assert_eq!(
-        run(found.env_remove("ORT_DYLIB_PATH").env("LD_LIBRARY_PATH", folder.path())).report()["fallbacks"],
-        0
-    );
+    found.env_remove("ORT_DYLIB_PATH").env("LD_LIBRARY_PATH", folder.path());
+    assert_eq!(run(&mut found).report()["fallbacks"], 0);
 }
 
 #[cfg(target_os = "linux")]
@@ -104,7 +102,10 @@ mod resources {
             .iter()
             .map(|name| json!({"action": "choose", "card": name}))
             .collect();
-        let state = json!({"turn": 1 + number % 9, "hand": names[..number / 6 % 8], "graveyard": names[..number / 48 % 8]});
+        let state = json!({
+            "turn": 1 + number % 9, "hand": names[..number / 6 % 8],
+            "graveyard": names[..number / 48 % 8],
+        });
         json!({"kind": "discard", "options": options, "state": state})
     }
 
@@ -166,7 +167,9 @@ mod resources {
 #[test]
 fn duels_are_played_by_the_rules_unless_a_duel_model_is_given_which_runs_on_tract_too() {
     let options = serde_json::json!([{"action": "keep"}, {"action": "mulligan"}]);
-    let request = serde_json::json!({"kind": "mulligan", "options": options, "state": {"hand": vec!["Mountain"; 7]}});
+    let request = serde_json::json!({
+        "kind": "mulligan", "options": options, "state": {"hand": vec!["Mountain"; 7]},
+    });
     for (flags, by) in [(&[][..], "rules"), (&["--model", "models/duel"], "policy")] {
         let mut command = deckpilot(&["serve", "--objective", "duel"]);
         command.args(flags).current_dir(in_checkout("")).env("DECKPILOT_RUNTIME", "tract");

@@ -64,7 +64,7 @@ impl Finished {
 }
 
 pub fn json_lines(text: &str) -> Vec<Value> {
-    text.lines().map(|line| serde_json::from_str(line).expect(line)).collect()
+    text.lines().map(|line| serde_json::from_str(line).expect(text)).collect()
 }
 
 /// Every line of every log in a folder, in the order of the files' names.
@@ -121,8 +121,8 @@ impl Running {
 
     /// Writes the rest of its input, and waits for it to exit.
     pub fn finish(mut self, input: &[u8]) -> Finished {
-        let (mut stdin, mut errors) =
-            (self.child.stdin.take().unwrap(), self.child.stderr.take().unwrap());
+        let mut stdin = self.child.stdin.take().unwrap();
+        let mut errors = self.child.stderr.take().unwrap();
         let mut stdout = String::new();
         let stderr = std::thread::scope(|scope| {
             // A process that fails at start-up reads nothing.
@@ -149,8 +149,12 @@ pub fn run(command: &mut Command) -> Finished {
 /// A request whose right answer is option 1.
 pub fn lethal_bolt(id: impl Into<Value>) -> Value {
     json!({
-        "id": id.into(), "kind": "main", "options": [{"action": "pass"}, {"action": "cast", "card": "Lightning Bolt"}],
-        "state": {"turn": 4, "hand": ["Lightning Bolt"], "battlefield": ["Mountain", "Mountain"], "opponent": {"life": 3}},
+        "id": id.into(), "kind": "main",
+        "options": [{"action": "pass"}, {"action": "cast", "card": "Lightning Bolt"}],
+        "state": {
+            "turn": 4, "hand": ["Lightning Bolt"], "battlefield": ["Mountain", "Mountain"],
+            "opponent": {"life": 3},
+        },
     })
 }
 

@@ -88,11 +88,12 @@ fn an_unknown_card_is_refused_with_the_ways_forward_or_played_as_a_blank() {
 
 #[test]
 #[cfg_attr(not(has_forge), ignore = "needs DECKPILOT_FORGE")]
-fn forge_asks_what_the_table_asks_about_tron_and_the_cards_that_madness_lists_add() {
+fn forge_asks_what_the_simulator_asks_about_tron_and_the_cards_that_madness_lists_add() {
     let list = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(
         &list,
-        "20 Mountain\n8 Masked Meower\n10 Melded Moxite\n10 Sazacap's Brew\n6 Fiery Temper\n6 Kessig Flamebreather",
+        "20 Mountain\n8 Masked Meower\n10 Melded Moxite\n\
+         10 Sazacap's Brew\n6 Fiery Temper\n6 Kessig Flamebreather",
     )
     .unwrap();
     for deck in ["tron", list.path().to_str().unwrap()] {

@@ -38,6 +38,7 @@ fn sorted(keys: impl Iterator<Item = String>) -> Vec<String> {
 pub fn essentials(request: &Request) -> Value {
     let state = &request.state;
     let zone = |cards: &[Card]| sorted(cards.iter().map(card_key));
+    let snackers = state.battlefield.iter().filter(|card| card.is(printed::SNACKER.name));
     json!({
         "kind": request.kind,
         "options": sorted(request.options.iter().map(option_key)),
@@ -52,7 +53,7 @@ pub fn essentials(request: &Request) -> Value {
         "exile": zone(&state.exile),
         "stack": state.stack.iter().map(card_key).collect::<Vec<_>>(),
         "battlefield": zone(&state.battlefield),
-        "snackers in play": state.battlefield.iter().filter(|card| card.is(printed::SNACKER.name)).count(),
+        "snackers in play": snackers.count(),
         "picked": zone(&state.picked),
         "picks_left": state.picks_left,
         "pending_draws": state.pending_draws,
@@ -66,12 +67,15 @@ pub fn essentials(request: &Request) -> Value {
     })
 }
 
-pub fn differences(table: &Value, found: &Value, engine: &str) -> Vec<String> {
-    let fields =
-        found.as_object().into_iter().flatten().filter(|(field, value)| table[field] != **value);
+pub fn differences(simulated: &Value, found: &Value, engine: &str) -> Vec<String> {
+    let fields = found
+        .as_object()
+        .into_iter()
+        .flatten()
+        .filter(|(field, value)| simulated[field] != **value);
     fields
         .map(|(field, value)| {
-            format!("{field} is {} on the table and {value} on {engine}", table[field])
+            format!("{field} is {} in the simulator and {value} on {engine}", simulated[field])
         })
         .collect()
 }

@@ -1,13 +1,14 @@
-//! Follows an engine's game on the built-in table, which is dealt the cards that the engine's requests show.
+//! Follows an engine's game in the simulator, which is dealt the cards that the engine's requests
+//! show.
 
 use anyhow::{Context, Result, bail};
 use serde_json::Value;
 
+use super::agreement::{Agreement, loots_whole_hand};
 use super::essentials::{differences, essentials, option_key};
-use super::{Agreement, loots_whole_hand};
-use crate::arena::recorded::RecordedPilot;
 use crate::arena::shim::{Deal, Ending, Engine, Shim};
 use crate::card_text::printed::{self, Printed};
+use crate::daemon::{MadeDecision, RecordedPilot};
 use crate::engines::argentum::must_attack_first;
 use crate::goldfish_sim::cards::{CardId, Counts};
 use crate::goldfish_sim::{Move, Position, Setup, Step};
@@ -31,11 +32,11 @@ pub fn play_and_follow(
     })
 }
 
-/// `decisions` has each request of the engine's, with the index that was chosen.
-pub fn follow(engine: Engine, setup: &Setup, decisions: &[(Request, usize)]) -> Result<Agreement> {
+pub fn follow(engine: Engine, setup: &Setup, decisions: &[MadeDecision]) -> Result<Agreement> {
     let mut position = Position::new(setup.deck.counts, setup.on_the_play, setup.opponent_life);
-    for (compared, (request, choice)) in decisions.iter().enumerate() {
-        let chosen = option_key(&request.options[*choice]);
+    for (compared, decision) in decisions.iter().enumerate() {
+        let request = &decision.request;
+        let chosen = option_key(decision.chosen());
         let place = format!("turn {}, {}", request.state.turn, request.kind.as_str());
         let excused =
             if engine == Engine::Argentum { out_of_turn_on_argentum(request) } else { &[] };
@@ -44,7 +45,7 @@ pub fn follow(engine: Engine, setup: &Setup, decisions: &[(Request, usize)]) -> 
         }
         let request = &without_idle_plays(request);
         if request.options.iter().all(|option| option_key(option) != chosen) {
-            // The game goes on with a play that the table leaves out.
+            // The game goes on with a play that the simulator leaves out.
             return Ok(Agreement::Same(compared));
         }
         if request.options.len() == 1 {
@@ -57,15 +58,14 @@ pub fn follow(engine: Engine, setup: &Setup, decisions: &[(Request, usize)]) -> 
         });
         let closest = candidates.min_by_key(|(differences, _)| differences.len());
         let (differences, closest) = closest
-            .with_context(|| format!("{place}: the table draws a card that is not shown"))?;
+            .with_context(|| format!("{place}: the simulator draws a card that is not shown"))?;
         if closest.result().is_some() && excused.contains(&"opponent's life") {
             // The triggers that the engine has yet to resolve are lethal.
             return Ok(Agreement::Same(compared));
         }
         if !differences.is_empty() {
             let last = decisions[..compared].last().filter(|_| engine == Engine::Argentum);
-            let looted =
-                last.is_some_and(|(last, choice)| loots_whole_hand(last, &last.options[*choice]));
+            let looted = last.is_some_and(|last| loots_whole_hand(&last.request, last.chosen()));
             if looted
                 && differences.iter().any(|difference| difference.starts_with("snackers in play"))
             {
@@ -78,13 +78,14 @@ pub fn follow(engine: Engine, setup: &Setup, decisions: &[(Request, usize)]) -> 
         let same =
             position.request(&moves).options.iter().position(|option| option_key(option) == chosen);
         position.make(
-            moves[same.with_context(|| format!("{place}: the table does not offer {chosen}"))?],
+            moves[same
+                .with_context(|| format!("{place}: the simulator does not offer {chosen}"))?],
         );
     }
     Ok(Agreement::Same(decisions.len()))
 }
 
-/// The table offers no payoff, no blank and no ability of a land, and has no Fish to aim at.
+/// The simulator offers no payoff, no blank and no ability of a land, and has no Fish to aim at.
 fn without_idle_plays(request: &Request) -> Request {
     let is_idle = |option: &Choice| {
         let card = option.card.as_ref().and_then(|card| CardId::find(&card.name));
@@ -107,22 +108,26 @@ fn without(mut essentials: Value, fields: &[&str]) -> Value {
     essentials
 }
 
-/// The fields that may differ because Argentum puts this question at another moment than the table.
+/// The fields that may differ because Argentum puts this question at another moment than the
+/// simulator.
 fn out_of_turn_on_argentum(request: &Request) -> &'static [&'static str] {
     let state = &request.state;
     let asks = |card: &Printed| state.source.as_ref().is_some_and(|source| source.is(card.name));
     let triggers_wait =
         state.stack.iter().any(|card| card.ability && !card.is(printed::BLOOD.name));
     match request.kind {
-        // Highway Robbery's mode is chosen as it is cast: before it is paid for, and before its triggers.
+        // Highway Robbery's mode is chosen as it is cast: before it is paid for, and before its
+        // triggers.
         Kind::Confirm | Kind::Mode => {
             &["opponent's life", "battlefield", "mana_due", "spells_cast"]
         }
-        // The player does not order triggers, so madness may come before those that the table resolves first.
+        // The player does not order triggers, so madness may come before those that the simulator
+        // resolves first.
         Kind::Madness | Kind::Target if asks(&printed::TEMPER) && triggers_wait => {
             &["opponent's life", "battlefield", "graveyard", "snackers in play", "stack", "options"]
         }
-        // A Snacker that is about to enter again is still in play, where the table has it in the graveyard.
+        // A Snacker that is about to enter again is still in play, where the simulator has it in
+        // the graveyard.
         Kind::Discard if asks(&printed::LOOTING) && state.cards_drawn >= 3 => {
             &["battlefield", "graveyard", "snackers in play"]
         }
@@ -137,7 +142,8 @@ fn madness_was_lost(request: &Request) -> bool {
         && request.state.exile.iter().any(|card| card.is(printed::TEMPER.name))
 }
 
-/// Argentum returns a Snacker even from the battlefield. The table does the same for one that it has buried.
+/// Argentum returns a Snacker even from the battlefield. The simulator does the same for one that
+/// it has buried.
 fn bury_snackers(position: &mut Position) {
     while let Some(index) =
         position.battlefield.iter().position(|own| own.card.rules().returns_on_third_draw)
@@ -146,12 +152,14 @@ fn bury_snackers(position: &mut Position) {
     }
 }
 
-/// Where the table can next have a real choice, for each order in which it could draw the request's new cards.
+/// Where the simulator can next have a real choice, for each order in which it could draw the
+/// request's new cards.
 fn next_choices(engine: Engine, mut position: Position, request: &Request) -> Vec<Position> {
     loop {
         match (position.step, position.moves()) {
             (Step::Over, _) => return vec![position],
-            // A request shows only the cards that may be taken, and the others do not change the game.
+            // A request shows only the cards that may be taken, and the others do not change the
+            // game.
             (Step::Draw(_), _) if position.is_looking() => {
                 let offered = request.options.iter().filter(|_| request.kind == Kind::Select);
                 let cards = offered.filter_map(|option| CardId::find(&option.card.as_ref()?.name));
@@ -162,8 +170,9 @@ fn next_choices(engine: Engine, mut position: Position, request: &Request) -> Ve
                 });
             }
             (Step::Draw(_), _) => {
-                let (shown, held) = (in_sight(&request.state), in_sight(&position.state()));
-                let new = shown.distinct().filter(|&card| shown[card] > held[card]);
+                let on_engine = in_sight(&request.state);
+                let simulated = in_sight(&position.state());
+                let new = on_engine.distinct().filter(|&card| on_engine[card] > simulated[card]);
                 let after = |card| {
                     let mut position = position.clone();
                     if engine == Engine::Argentum && position.cards_drawn == 2 {

@@ -1,29 +1,11 @@
-//! Holds the built-in table and the adapters to each other: the same position must give the same request.
+//! Holds the simulator and the adapters to each other: one position must give one request.
 
+mod agreement;
 mod essentials;
 mod follow;
 mod replay;
 #[cfg(test)]
 mod tests;
+mod verify;
 
-pub use follow::play_and_follow;
-pub use replay::replay_on_phase;
-
-use crate::card_text::printed;
-use crate::protocol::{Action, Choice, Request};
-
-/// How a game that showed no unexplained difference went.
-#[derive(Debug, PartialEq)]
-pub enum Agreement {
-    /// With the number of decisions that were compared.
-    Same(usize),
-    /// The same until the engine broke the printed rules in a known way.
-    EngineFault,
-}
-
-/// Whether Faithless Looting will discard both cards that it draws, with no question between.
-fn loots_whole_hand(request: &Request, chosen: &Choice) -> bool {
-    let loots = chosen.action == Action::Cast
-        && chosen.card.as_ref().is_some_and(|card| card.is(printed::LOOTING.name));
-    loots && request.state.hand.len() == usize::from(chosen.via.is_none())
-}
+pub use verify::verify;

@@ -1,17 +1,18 @@
-//! Plays the built-in table's games again on Phase, with the same library order.
+//! Plays the simulator's games again on Phase, with the same library order.
 //!
-//! Phase must put the same questions, with the same options, life totals and zones, and end on the same turn.
+//! Phase must put the same questions, with the same options, life totals and zones, and end on the
+//! same turn.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result, anyhow, bail};
 use serde_json::{Value, json};
 
+use super::agreement::{Agreement, loots_whole_hand};
 use super::essentials::{differences, essentials, option_key};
-use super::{Agreement, loots_whole_hand};
 use crate::arena::goldfish;
-use crate::arena::recorded::RecordedPilot;
 use crate::arena::shim::{Deal, Shim};
+use crate::daemon::RecordedPilot;
 use crate::deck::Deck;
 use crate::goldfish_sim::{Game, Setup};
 use crate::pilot::Pilot;
@@ -19,8 +20,9 @@ use crate::protocol::{Action, By, Choice, Decision, Kind, Request};
 
 /// Whether this choice can make Phase get Sneaky Snacker's trigger wrong.
 ///
-/// Phase loses the triggers of Highway Robbery's draws once it has asked which land is sacrificed. And when Faithless
-/// Looting discards the whole hand without asking, a Snacker that was in the hand at the third draw returns.
+/// Phase loses the triggers of Highway Robbery's draws once it has asked which land is sacrificed.
+/// And when Faithless Looting discards the whole hand without asking, a Snacker that was in the
+/// hand at the third draw returns.
 fn meets_phase_fault(request: &Request, chosen: &Choice) -> bool {
     let state = &request.state;
     // With an empty hand the sacrifice is the only mode, and nobody is asked.
@@ -41,7 +43,8 @@ pub fn replay_on_phase(
     let mut game = Game::new(setup, seed);
     let turn = game.play(|request| {
         let choice = pilot.choose(request).choice;
-        decisions.push((essentials(request), option_key(&request.options[choice])));
+        let chosen = option_key(&request.options[choice]);
+        decisions.push(ScriptedDecision { expected: essentials(request), chosen });
         choice
     });
     let count = decisions.len();
@@ -59,14 +62,14 @@ pub fn replay_on_phase(
     }));
     let mut replayer =
         RecordedPilot::new(Box::new(Replayer(script.clone())), "replay".into(), None);
-    let replayed = goldfish::play_deal(engine, &deal, Some(&mut replayer))?
+    let replayed = goldfish::play_on_engine(engine, &deal, Some(&mut replayer))?
         .context("Phase skipped the game")?;
     let mut script = script.lock().unwrap_or_else(PoisonError::into_inner);
     if let Some(difference) = script.difference.take() {
         return if script.excused { Ok(Agreement::EngineFault) } else { Err(anyhow!(difference)) };
     }
-    if let Some((unasked, _)) = script.decisions.next() {
-        bail!("Phase ended before the table's {unasked}");
+    if let Some(ScriptedDecision { expected: unasked, .. }) = script.decisions.next() {
+        bail!("Phase ended before the simulator's {unasked}");
     }
     let lives = json!([game.position.life, game.position.opponent_life]);
     if replayed.stuck
@@ -74,15 +77,24 @@ pub fn replay_on_phase(
         || replayed.turn != turn
         || json!(replayed.lives) != lives
     {
-        bail!("the table ended on turn {turn} at {lives}, and Phase gave {replayed:?}");
+        bail!("the simulator ended on turn {turn} at {lives}, and Phase gave {replayed:?}");
     }
     Ok(Agreement::Same(count))
 }
 
+#[derive(Default)]
+struct ScriptedDecision {
+    /// The essentials of the simulator's request.
+    expected: Value,
+    /// The key of the option that was taken.
+    chosen: String,
+}
+
 struct Script {
-    decisions: std::vec::IntoIter<(Value, String)>,
+    decisions: std::vec::IntoIter<ScriptedDecision>,
     difference: Option<String>,
-    /// Whether the last decision met a known fault; after a difference, whether that fault explains it.
+    /// Whether the last decision met a known fault; after a difference, whether that fault explains
+    /// it.
     excused: bool,
 }
 
@@ -91,7 +103,7 @@ struct Replayer(Arc<Mutex<Script>>);
 impl Pilot for Replayer {
     fn choose(&mut self, request: &Request) -> Decision {
         let mut script = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let (expected, chosen) = script.decisions.next().unwrap_or_default();
+        let ScriptedDecision { expected, chosen } = script.decisions.next().unwrap_or_default();
         let found = essentials(request);
         if found != expected && script.difference.is_none() {
             script.excused &= found["snackers in play"] != expected["snackers in play"];

@@ -1,8 +1,9 @@
 use std::time::Instant;
 
-use super::Agreement;
+use super::agreement::Agreement;
 use super::follow::follow;
 use crate::arena::shim::Engine;
+use crate::daemon::MadeDecision;
 use crate::deck::Deck;
 use crate::engines::bench::{Bench, recordings};
 use crate::engines::{argentum, coworld, forge};
@@ -10,12 +11,13 @@ use crate::goldfish_sim::{Setup, SimDeck};
 use crate::protocol::Objective::Goldfish;
 
 #[test]
-fn every_engines_recorded_positions_give_the_tables_requests() {
-    let (deck, now) = (Deck::madness(), Instant::now());
+fn every_engines_recorded_positions_give_the_simulators_requests() {
+    let deck = Deck::madness();
+    let now = Instant::now();
     let setup = Setup::new(SimDeck::new(&deck).unwrap(), true);
     for engine in [Engine::Phase, Engine::Argentum, Engine::Forge] {
         for (name, log) in recordings(&format!("{}-goldfish", engine.key())) {
-            let mut decisions = match engine {
+            let replayed = match engine {
                 Engine::Phase => {
                     Bench::new(coworld::Seat::new(Goldfish, now)).replay(&log).decisions
                 }
@@ -28,13 +30,15 @@ fn every_engines_recorded_positions_give_the_tables_requests() {
                     Bench::new(forge::Seat::new(Goldfish, &deck, Some(true))).replay(&log).decisions
                 }
             };
+            let made = |(request, choice)| MadeDecision { request, choice };
+            let mut decisions: Vec<_> = replayed.into_iter().map(made).collect();
             let agreement = follow(engine, &setup, &decisions).expect(&name);
             assert!(
                 matches!(agreement, Agreement::Same(compared) if compared > 15),
                 "{name}: {agreement:?}"
             );
 
-            decisions[10].0.state.land_played ^= true;
+            decisions[10].request.state.land_played ^= true;
             assert!(
                 follow(engine, &setup, &decisions).is_err(),
                 "{name}: a wrong field went unnoticed"

@@ -1,4 +1,6 @@
-//! The games of a match as they finish, so that an interrupted one goes on. `docs/matches.md` has the format.
+//! The games of a match as they finish, so that an interrupted one can go on.
+//!
+//! `docs/matches.md` has the format.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -8,14 +10,14 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
 
-use super::Game;
+use super::schedule::GameResult;
 
 const JOURNAL_VERSION: u32 = 1;
 
 #[derive(Default)]
 pub struct Journal {
     file: Option<File>,
-    games: BTreeMap<u64, Game>,
+    games: BTreeMap<u64, GameResult>,
 }
 
 impl Journal {
@@ -54,7 +56,8 @@ impl Journal {
         let read = |(number, line)| {
             serde_json::from_str(line).with_context(|| format!("line {number} cannot be read"))
         };
-        let games: Vec<Game> = (1..).zip(whole.lines()).skip(1).map(read).collect::<Result<_>>()?;
+        let games: Vec<GameResult> =
+            (1..).zip(whole.lines()).skip(1).map(read).collect::<Result<_>>()?;
         file.set_len(whole.len() as u64)?;
         Ok(Self {
             file: Some(file),
@@ -66,7 +69,7 @@ impl Journal {
         self.games.contains_key(&number)
     }
 
-    pub fn add(&mut self, game: Game) {
+    pub fn add(&mut self, game: GameResult) {
         let written =
             self.file.as_mut().map(|file| file.write_all(format!("{}\n", json!(game)).as_bytes()));
         if let Some(Err(error)) = written {
@@ -79,7 +82,7 @@ impl Journal {
     }
 
     /// The games from the first on, up to a gap.
-    pub fn first_games(&self, most: u64) -> Vec<Game> {
+    pub fn first_games(&self, most: u64) -> Vec<GameResult> {
         (0..most).map_while(|number| self.games.get(&number).copied()).collect()
     }
 }

@@ -4,11 +4,11 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::{Game, Rotation};
-use crate::arena::seated::Tally;
+use super::schedule::{GameResult, Rotation};
 use crate::arena::statistics::share_interval;
+use crate::daemon::Tally;
 
-/// Equal pilots reach this much evidence in at most 1 match of 20, however long it goes on.
+/// Equal pilots reach this Bayes factor in at most 1 match of 20, however long it goes on.
 const CLEAR: f64 = 20.0;
 
 #[derive(Serialize)]
@@ -22,7 +22,7 @@ pub struct Score {
     /// Half the width of `interval`.
     pub ci95: Option<f64>,
     /// Wilson's 95% interval.
-    pub interval: Option<(f64, f64)>,
+    pub interval: Option<[f64; 2]>,
 }
 
 #[derive(Serialize)]
@@ -55,9 +55,9 @@ pub struct Report {
 }
 
 impl Score {
-    fn of<'a>(tallies: impl Iterator<Item = &'a Tally>) -> Self {
-        let (games, tally) =
-            tallies.fold((0, Tally::default()), |(games, sum), tally| (games + 1, sum + *tally));
+    fn of<'a>(tallies: impl Iterator<Item = &'a Tally> + Clone) -> Self {
+        let games = tallies.clone().count() as u64;
+        let tally = tallies.fold(Tally::default(), |sum, tally| sum + *tally);
         let finished = tally.wins + tally.losses + tally.draws;
         let interval = (finished > 0).then(|| share_interval(tally.wins, finished));
         Self {
@@ -65,18 +65,18 @@ impl Score {
             tally,
             unfinished: games.saturating_sub(finished),
             win_rate: interval.map(|_| tally.wins as f64 / finished as f64),
-            ci95: interval.map(|(low, high)| (high - low) / 2.0),
+            ci95: interval.map(|[low, high]| (high - low) / 2.0),
             interval,
         }
     }
 }
 
 impl Pairs {
-    pub fn of(games: &[Game]) -> Self {
+    pub fn of(games: &[GameResult]) -> Self {
         games.as_chunks().0.iter().fold(Self::default(), Self::with)
     }
 
-    fn with(mut self, pair: &[Game; 2]) -> Self {
+    fn with(mut self, pair: &[GameResult; 2]) -> Self {
         match pair[0].tallies[0] + pair[1].tallies[0] {
             Tally { wins: 2, .. } => self.won += 1,
             Tally { losses: 2, .. } => self.lost += 1,
@@ -85,7 +85,7 @@ impl Pairs {
         self
     }
 
-    /// How much likelier these pairs are under any strength, uniformly, than under equal strength.
+    /// The Bayes factor of unequal strength, with a uniform prior, against equal strength.
     fn evidence(self) -> f64 {
         let ln_factorial =
             |number: u64| (2..=number).map(|factor| (factor as f64).ln()).sum::<f64>();
@@ -101,7 +101,7 @@ impl Pairs {
 }
 
 /// The fewest of these games after which one pilot is clearly stronger.
-pub fn clear_after(games: &[Game]) -> Option<usize> {
+pub fn clear_after(games: &[GameResult]) -> Option<usize> {
     let mut pairs = Pairs::default();
     let is_clear = |pair| {
         pairs = pairs.with(pair);
@@ -117,7 +117,7 @@ impl Report {
         pilots: [String; 2],
         decks: [String; 2],
         seed: u64,
-        games: &[Game],
+        games: &[GameResult],
     ) -> Self {
         let with_deck = |(index, deck)| {
             let played =
@@ -143,7 +143,7 @@ impl fmt::Display for Score {
         let Tally { wins, losses, draws, .. } = self.tally;
         write!(out, "{wins} won, {losses} lost, {draws} drawn, {} unfinished", self.unfinished)?;
         match self.win_rate.zip(self.interval) {
-            Some((rate, (low, high))) => {
+            Some((rate, [low, high])) => {
                 write!(
                     out,
                     ": {:.1}% (95% interval {:.1}% to {:.1}%)",
@@ -169,7 +169,8 @@ impl fmt::Display for Report {
         });
         writeln!(
             out,
-            "Pairs of games on one seed: {won} won, {lost} lost, {split} split. {verdict} stronger."
+            "Pairs of games on one seed: {won} won, {lost} lost, {split} split. \
+             {verdict} stronger."
         )?;
         write!(out, "Games: {} from seed {seed}. Engine: {engine}.", self.a.games)?;
         for (name, Tally { rejected, timeouts, fallbacks, stalls, .. }) in
@@ -177,7 +178,8 @@ impl fmt::Display for Report {
         {
             write!(
                 out,
-                "\n{name}: {rejected} rejected actions, {timeouts} timeouts, {fallbacks} fallbacks"
+                "\n{name}: {rejected} rejected actions, {timeouts} timeouts, \
+                 {fallbacks} fallbacks"
             )?;
             if self.a.unfinished > 0 {
                 write!(out, ", to move in {stalls} unfinished games")?;
@@ -194,7 +196,7 @@ mod tests {
     use super::*;
 
     /// A letter for each game: won, lost or unfinished.
-    fn games(results: &str) -> Vec<Game> {
+    fn games(results: &str) -> Vec<GameResult> {
         let tally = |letter| Tally {
             wins: (letter == 'w').into(),
             losses: (letter == 'l').into(),
@@ -202,7 +204,10 @@ mod tests {
         };
         (0..)
             .zip(results.chars())
-            .map(|(number, letter)| Game { number, tallies: [tally(letter), Tally::default()] })
+            .map(|(number, letter)| GameResult {
+                number,
+                tallies: [tally(letter), Tally::default()],
+            })
             .collect()
     }
 

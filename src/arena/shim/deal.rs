@@ -5,6 +5,7 @@ use serde::{Serialize, Serializer};
 use crate::deck::Deck;
 use crate::goldfish_sim::LAST_TURN;
 
+/// Who makes one player's decisions.
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Controller {
@@ -22,11 +23,12 @@ pub struct Deal<'a> {
     /// Pilots come first.
     pub players: [Controller; 2],
     pub seed: u64,
-    /// `None` leaves it to the seed. Where the seed always decides, one that decides otherwise is skipped.
+    /// `None` leaves it to the seed. Forge always does, and skips a seed that decides otherwise.
     pub first_player: Option<u8>,
     /// The game ends after this many turns of slot 0.
     pub goldfish_turns: Option<u8>,
-    /// On Phase: slot 0's library, top first, after each number of mulligans. Empty leaves the shuffles to the seed.
+    /// On Phase: slot 0's library, top first, after each number of mulligans. If this is empty,
+    /// the seed shuffles.
     pub libraries: Vec<Vec<&'a str>>,
 }
 

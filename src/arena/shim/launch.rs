@@ -1,4 +1,4 @@
-//! How each engine's shim is started. The shims are in `scripts/hosts`, and travel inside the binary.
+//! How each engine's shim is started. The shims in `scripts/hosts` are embedded in the binary.
 
 use std::env::{join_paths, var_os};
 use std::ffi::OsString;
@@ -9,8 +9,8 @@ use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::arena::child::{Family, last_output};
 use crate::card_text::printed;
+use crate::transport::child::{ProcessGroup, last_output};
 
 const PHASE_HOST: &str = include_str!("../../../scripts/hosts/phase_host.py");
 const FORGE_SHIM: [(&str, &str); 3] = [
@@ -44,17 +44,15 @@ impl Engine {
 
     pub fn how_to_install(self) -> String {
         match self {
-            Self::Phase => {
-                "run `pip install phase-python==0.103.0`, and name that Python with --phase or DECKPILOT_PHASE".into()
-            }
-            Self::Argentum => {
-                "install JDK 21 and the Kotlin compiler (kotlinc), and name the folder of Argentum's jars \
-                with --argentum or DECKPILOT_ARGENTUM"
-                    .into()
-            }
+            Self::Phase => "run `pip install phase-python==0.103.0`, and name that Python with \
+                            --phase or DECKPILOT_PHASE"
+                .into(),
+            Self::Argentum => "install JDK 21 and the Kotlin compiler (kotlinc), and name the \
+                               folder of Argentum's jars with --argentum or DECKPILOT_ARGENTUM"
+                .into(),
             Self::Forge => format!(
-                "install Node 22 or later, and run `npm install --prefix ~/{FORGE_FOLDER} {FORGE_PACKAGE}`; \
-                another folder is named with --forge or DECKPILOT_FORGE"
+                "install Node 22 or later, and run `npm install --prefix ~/{FORGE_FOLDER} \
+                 {FORGE_PACKAGE}`; another folder is named with --forge or DECKPILOT_FORGE"
             ),
         }
     }
@@ -156,21 +154,22 @@ fn argentum_command(folder: &Path) -> Result<Vec<OsString>> {
         .filter(|java| java.is_file());
     let class_path = join_paths(jars.into_iter().chain([compiled.join("host.jar")]))?;
     let java = program("DECKPILOT_JAVA", java.unwrap_or_else(|| "java".into()));
-    // Each thread has a JVM of its own, so one that collects and optimizes on other cores only takes them from the rest.
+    // Each of our threads has its own JVM, so there is no spare core for collecting or optimizing.
     let options = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-cp"].map(OsString::from);
     Ok([java].into_iter().chain(options).chain([class_path, "ArgentumHostKt".into()]).collect())
 }
 
 fn compile_argentum_host(folder: &Path, jars: &[PathBuf]) -> Result<()> {
     tracing::info!("compiling the shim against these Argentum jars, which is done once");
-    let (source, output) = (folder.join("ArgentumHost.kt"), tempfile::tempfile()?);
+    let source = folder.join("ArgentumHost.kt");
+    let output = tempfile::tempfile()?;
     std::fs::write(&source, ARGENTUM_HOST)?;
     let mut kotlinc = Command::new(program("DECKPILOT_KOTLINC", "kotlinc"));
     kotlinc
         .args(["-nowarn", "-jvm-target", "21", "-Xskip-metadata-version-check", "-cp"])
         .arg(join_paths(jars)?);
     kotlinc.arg("-d").arg(folder.join("host.jar")).arg(source);
-    if !Family::start(&kotlinc, &output)?.process.wait()?.success() {
+    if !ProcessGroup::start(&kotlinc, &output)?.leader.wait()?.success() {
         bail!("kotlinc did not compile the shim. It printed: {}", last_output(&output));
     }
     Ok(())

@@ -1,4 +1,6 @@
-//! An engine in a child process, behind one of our shims. `docs/architecture.md` has the lines that they exchange.
+//! An engine in a child process, behind one of our shims.
+//!
+//! `docs/architecture.md` has the lines that they exchange.
 
 mod deal;
 mod launch;
@@ -15,12 +17,13 @@ use tokio::process::Child;
 
 pub use self::deal::{Controller, Deal};
 pub use self::launch::{Engine, Launcher, NotStarted};
-use super::child::{die_with_this_thread, last_output};
-use super::recorded::RecordedPilot;
-use super::seated::{Next, SeatedPilot, Tally};
+use crate::daemon::RecordedPilot;
+use crate::daemon::Tally;
+use crate::daemon::seat::{Next, SeatedPilot};
 use crate::deck::Goal;
 use crate::engines::{Adapter, Unseated, argentum, coworld, forge};
 use crate::protocol::Objective;
+use crate::transport::child::{die_with_this_thread, last_output};
 use crate::transport::{Link, RUNTIME, Received, lines};
 
 const LONGEST_SILENCE: Duration = Duration::from_secs(300);
@@ -31,12 +34,12 @@ const LAST_FORGE_SEED: u64 = (1 << 53) - 1;
 
 pub struct Shim {
     launcher: Launcher,
-    running: Option<Running>,
+    running: Option<ShimProcess>,
     /// The engine's version, in the shim's words.
     pub version: String,
 }
 
-struct Running {
+struct ShimProcess {
     process: Child,
     link: Link,
     stderr: File,
@@ -53,7 +56,7 @@ enum Notice {
 }
 
 pub enum Ending {
-    /// With `winner_slot`, `turns` of both players, and `final_life`; or with `tron_turn` and `payoff`.
+    /// With `winner_slot`, `turns` of both players and `final_life`, or `tron_turn` and `payoff`.
     Finished(Value),
     /// The seed has the other player start.
     Skipped,
@@ -80,14 +83,15 @@ impl Shim {
         self.launcher.engine
     }
 
-    fn launch(&mut self) -> Result<Running> {
-        let (stderr, words) = (tempfile::tempfile()?, &self.launcher.command);
+    fn launch(&mut self) -> Result<ShimProcess> {
+        let stderr = tempfile::tempfile()?;
+        let words = &self.launcher.command;
         let mut command = Command::new(&words[0]);
         die_with_this_thread(command.args(&words[1..]).stderr(stderr.try_clone()?));
-        // Ctrl-C is for us, who may want to finish the game.
+        // In a group of its own, the engine does not get Ctrl-C, so we can finish the game.
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let (process, link) = lines::spawn(command)?;
-        let mut running = Running { process, link, stderr };
+        let lines::PipedChild { process, link } = lines::spawn(command)?;
+        let mut running = ShimProcess { process, link, stderr };
         if let Some(greeting) = &self.launcher.greeting {
             running.link.send_now(greeting.to_string());
         }
@@ -99,7 +103,8 @@ impl Shim {
         Ok(running)
     }
 
-    /// A failure of the engine costs only this game: the next one starts a new process. An error is the user's.
+    /// If the engine fails, this game is stuck and the next starts a new process. An `Err` is a
+    /// mistake of the user's, such as an unknown card.
     pub fn play(
         &mut self,
         deal: &Deal,
@@ -159,24 +164,25 @@ impl Shim {
     fn run(&mut self, deal: &Deal, seats: &mut [SeatedPilot]) -> Result<Notice> {
         let mut running = self.running.take().map_or_else(|| self.launch(), Ok)?;
         running.link.send_now(json!({"deal": deal}).to_string());
-        let last_word = running.relay(seats)?;
+        let ending = running.relay(seats)?;
         self.running = Some(running);
-        Ok(last_word)
+        Ok(ending)
     }
 }
 
-impl Running {
+impl ShimProcess {
     fn relay(&mut self, seats: &mut [SeatedPilot]) -> Result<Notice> {
-        let (mut commands, mut last_heard) = (0, Instant::now());
+        let mut commands = 0;
+        let mut last_heard = Instant::now();
         loop {
             let mut wake = last_heard + LONGEST_SILENCE;
             for (slot, seated) in seats.iter_mut().enumerate() {
                 loop {
-                    if let Some(account) = seated.tron.take() {
+                    if let Some(account) = seated.tron_outcome.take() {
                         return Ok(Notice::End(account));
                     }
                     match seated.step() {
-                        // A pipe cannot die unnoticed, so a slow engine gets more time than a host would.
+                        // Silence on a pipe is only a slow engine, so there is no reconnecting.
                         Next::CatchUp | Next::Reconnect(_) | Next::MatchOver => {}
                         Next::Stuck(cause) => bail!(cause),
                         Next::Unseated(cause) => bail!(cause),
@@ -184,7 +190,8 @@ impl Running {
                             bail!("the game is not over after {MAX_COMMANDS} actions")
                         }
                         Next::Send(command) => {
-                            (commands, last_heard) = (commands + 1, Instant::now());
+                            commands += 1;
+                            last_heard = Instant::now();
                             self.link
                                 .send_now(json!({"slot": slot, "command": command}).to_string());
                         }
@@ -199,7 +206,7 @@ impl Running {
                         seats
                             .get_mut(slot)
                             .context("it wrote to an empty slot")?
-                            .hear(frame.get().as_bytes());
+                            .handle_frame(frame.get().as_bytes());
                     }
                 }
                 Some(line) => return notice(&line),

@@ -1,11 +1,15 @@
-//! Positions with a right answer, in cards that no pilot has met. The rules and the duel model must both find it.
+//! Positions with a right answer, in cards that no pilot has met. The rules and the duel model must
+//! both find it.
 
 use super::*;
 use crate::pilot::rules::Rules;
 use crate::protocol::Objective;
 
 fn creature(name: &str, power: i32, toughness: i32, text: &str) -> Value {
-    json!({"name": name, "id": name, "type_line": "Creature", "power": power, "toughness": toughness, "oracle_text": text})
+    json!({
+        "name": name, "id": name, "type_line": "Creature", "power": power, "toughness": toughness,
+        "oracle_text": text,
+    })
 }
 
 fn with(mut card: Value, field: &str, value: impl Into<Value>) -> Value {
@@ -40,14 +44,20 @@ fn it_spends_all_its_mana_and_plays_the_land_that_allows_that() {
         json!(["pass", "cast Three", "cast Two"]),
         json!({"hand": hand, "battlefield": mountains(4, 0)}),
     );
-    let state = json!({"hand": ["Mountain", "Forest", bear("Elk", "{1}{G}", 2)], "battlefield": ["Mountain"]});
+    let state = json!({
+        "hand": ["Mountain", "Forest", bear("Elk", "{1}{G}", 2)], "battlefield": ["Mountain"],
+    });
     assert_takes(2, "main", json!(["pass", "play_land Mountain", "play_land Forest"]), state);
 }
 
 #[test]
 fn removal_waits_for_a_creature_that_is_worth_it_and_help_goes_to_our_own() {
     let doom = spell("Doom", "Sorcery", "{R}", "Destroy target creature.");
-    let facing = |enemy| json!({"hand": [doom], "battlefield": mountains(1, 0), "opponent": {"battlefield": [enemy]}});
+    let facing = |enemy| {
+        json!({
+            "hand": [doom], "battlefield": mountains(1, 0), "opponent": {"battlefield": [enemy]},
+        })
+    };
     assert_takes(0, "main", json!(["pass", "cast Doom"]), facing(creature("Plant", 0, 1, "")));
     assert_takes(
         1,
@@ -56,7 +66,8 @@ fn removal_waits_for_a_creature_that_is_worth_it_and_help_goes_to_our_own() {
         facing(creature("Drake", 4, 4, "Flying")),
     );
 
-    let (ours, theirs) = (creature("Ours", 2, 2, ""), creature("Theirs", 3, 3, ""));
+    let ours = creature("Ours", 2, 2, "");
+    let theirs = creature("Theirs", 3, 3, "");
     let source = spell("Gift", "Sorcery", "{G}", "Put two +1/+1 counters on target creature.");
     let state =
         json!({"source": source, "battlefield": [ours], "opponent": {"battlefield": [theirs]}});
@@ -66,12 +77,16 @@ fn removal_waits_for_a_creature_that_is_worth_it_and_help_goes_to_our_own() {
 #[test]
 fn a_trick_is_kept_until_the_blocks() {
     let growth = spell("Growth", "Instant", "{R}", "Target creature gets +3/+3 until end of turn.");
-    let (ours, theirs, options) =
-        (creature("Ours", 2, 2, ""), creature("Theirs", 4, 4, ""), json!(["pass", "cast Growth"]));
-    let state = json!({"hand": [growth], "battlefield": ["Mountain", ours], "opponent": {"battlefield": [theirs]}});
+    let ours = creature("Ours", 2, 2, "");
+    let theirs = creature("Theirs", 4, 4, "");
+    let options = json!(["pass", "cast Growth"]);
+    let state = json!({
+        "hand": [growth], "battlefield": ["Mountain", ours], "opponent": {"battlefield": [theirs]},
+    });
     assert_takes(0, "main", options.clone(), state);
     let state = json!({
-        "phase": "combat", "blocks_declared": true, "hand": [growth], "battlefield": ["Mountain", with(ours, "attacking", true)],
+        "phase": "combat", "blocks_declared": true, "hand": [growth],
+        "battlefield": ["Mountain", with(ours, "attacking", true)],
         "opponent": {"battlefield": [with(theirs, "blocking", "Ours")]},
     });
     assert_takes(1, "main", options, state);
@@ -97,13 +112,18 @@ fn it_sees_lethal_for_both_sides_under_the_engines_block_limit() {
     let theirs = ["x", "y", "z"].map(|name| creature(name, 3, 3, ""));
     let options = json!(["attack", {"action": "attack", "attackers": ours}]);
     for (limit, index) in [(json!(1), 1), (Value::Null, 0)] {
-        let state = json!({"phase": "combat", "block_limit": limit, "battlefield": ours, "opponent": {"life": 4, "battlefield": theirs}});
+        let state = json!({
+            "phase": "combat", "block_limit": limit, "battlefield": ours,
+            "opponent": {"life": 4, "battlefield": theirs},
+        });
         assert_takes(index, "attack", options.clone(), state);
     }
 
-    let (guard, giant) =
-        (creature("Guard", 3, 6, ""), with(creature("Giant", 5, 5, ""), "tapped", true));
-    let state = json!({"phase": "combat", "life": 5, "battlefield": [guard], "opponent": {"battlefield": [giant]}});
+    let guard = creature("Guard", 3, 6, "");
+    let giant = with(creature("Giant", 5, 5, ""), "tapped", true);
+    let state = json!({
+        "phase": "combat", "life": 5, "battlefield": [guard], "opponent": {"battlefield": [giant]},
+    });
     assert_takes(0, "attack", json!(["attack", {"action": "attack", "attackers": [guard]}]), state);
 }
 
@@ -112,10 +132,14 @@ fn on_a_large_board_it_attacks_only_when_more_than_the_blockers_stop_is_lethal()
     let army = |side: &str, count, size| -> Vec<Value> {
         (0..count).map(|number| creature(&format!("{side}{number}"), size, size, "")).collect()
     };
-    let (ours, theirs) = (army("ours", 18, 2), army("theirs", 14, 3));
+    let ours = army("ours", 18, 2);
+    let theirs = army("theirs", 14, 3);
     let options = json!(["attack", {"action": "attack", "attackers": ours}]);
     for (life, index) in [(8, 1), (9, 0)] {
-        let state = json!({"phase": "combat", "battlefield": ours, "opponent": {"life": life, "battlefield": theirs}});
+        let state = json!({
+            "phase": "combat", "battlefield": ours,
+            "opponent": {"life": life, "battlefield": theirs},
+        });
         assert_takes(index, "attack", options.clone(), state);
     }
 }
@@ -126,7 +150,8 @@ fn burn_goes_at_a_creature_unless_the_rest_of_it_wins() {
     let options = json!([{"action": "target", "player": "opponent"}, target(&knight)]);
     for (life, index) in [(20, 1), (8, 0)] {
         let state = json!({
-            "source": "Lightning Bolt", "stack": ["Lightning Bolt"], "mana_due": 1, "hand": ["Fireblast"], "graveyard": ["Lava Dart"],
+            "source": "Lightning Bolt", "stack": ["Lightning Bolt"], "mana_due": 1,
+            "hand": ["Fireblast"], "graveyard": ["Lava Dart"],
             "battlefield": mountains(1, 2), "opponent": {"life": life, "battlefield": [knight]},
         });
         assert_takes(index, "target", options.clone(), state);
@@ -136,14 +161,23 @@ fn burn_goes_at_a_creature_unless_the_rest_of_it_wins() {
 #[test]
 fn it_discards_for_madness_only_with_the_mana_and_otherwise_what_comes_back() {
     let options = json!(["choose Guttersnipe", "choose Fiery Temper", "choose Sneaky Snacker"]);
-    let state = |lands| json!({"source": "Faithless Looting", "hand": ["Guttersnipe", "Fiery Temper", "Sneaky Snacker"], "battlefield": lands});
+    let state = |lands| {
+        json!({
+            "source": "Faithless Looting",
+            "hand": ["Guttersnipe", "Fiery Temper", "Sneaky Snacker"],
+            "battlefield": lands,
+        })
+    };
     assert_takes(2, "discard", options.clone(), state(mountains(0, 3)));
     assert_takes(1, "discard", json!(options.as_array().unwrap()[..2]), state(mountains(1, 2)));
 }
 
 #[test]
 fn a_search_finds_the_missing_colour_and_a_surveil_bins_a_spare_land() {
-    let state = json!({"hand": [bear("Ghoul", "{1}{B}", 2), bear("Wight", "{2}{B}", 3)], "battlefield": ["Forest", "Forest"]});
+    let state = json!({
+        "hand": [bear("Ghoul", "{1}{B}", 2), bear("Wight", "{2}{B}", 3)],
+        "battlefield": ["Forest", "Forest"],
+    });
     assert_takes(2, "select", json!(["done", "choose Forest", "choose Swamp"]), state);
     for (lands, index) in [(8, 1), (2, 0)] {
         assert_takes(
@@ -188,10 +222,13 @@ fn removal_that_can_reach_only_our_own_creature_is_not_cast_or_else_taken_back()
         "{R}",
         "Destroy target creature with power or toughness 4 or greater.",
     );
-    let (ours, theirs) =
-        (creature("Ours", 2, 4, ""), |toughness| creature("Theirs", 3, toughness, "Flying"));
+    let ours = creature("Ours", 2, 4, "");
+    let theirs = |toughness| creature("Theirs", 3, toughness, "Flying");
     for (toughness, index) in [(3, 0), (4, 1)] {
-        let state = json!({"hand": [smite], "battlefield": ["Mountain", ours], "opponent": {"battlefield": [theirs(toughness)]}});
+        let state = json!({
+            "hand": [smite], "battlefield": ["Mountain", ours],
+            "opponent": {"battlefield": [theirs(toughness)]},
+        });
         assert_takes(index, "main", json!(["pass", "cast Smite"]), state);
     }
     assert_takes(
@@ -205,6 +242,9 @@ fn removal_that_can_reach_only_our_own_creature_is_not_cast_or_else_taken_back()
 #[test]
 fn it_lets_its_own_burn_resolve_before_it_casts_more() {
     let stack = [json!({"name": "Lava Dart", "controller": "self"})];
-    let state = json!({"hand": ["Fireblast"], "battlefield": mountains(0, 2), "stack": stack, "opponent": {"life": 4}});
+    let state = json!({
+        "hand": ["Fireblast"], "battlefield": mountains(0, 2), "stack": stack,
+        "opponent": {"life": 4},
+    });
     assert_takes(0, "main", json!(["pass", "cast Fireblast via alternative"]), state);
 }

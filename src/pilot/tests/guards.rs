@@ -26,10 +26,8 @@ fn it_never_concedes_or_takes_what_it_cannot_pay_for() {
 
 #[test]
 fn damage_is_not_aimed_at_its_own_side_while_the_opponent_is_on_offer() {
-    let (own, opponent) = (
-        json!({"action": "target", "player": "self"}),
-        json!({"action": "target", "player": "opponent"}),
-    );
+    let own = json!({"action": "target", "player": "self"});
+    let opponent = json!({"action": "target", "player": "opponent"});
     let options = json!([own, "target Guttersnipe", opponent]);
     for source in [json!("Lightning Bolt"), json!("A Card Never Seen"), Value::Null] {
         let state = json!({"source": source, "battlefield": ["Guttersnipe"]});
@@ -81,8 +79,8 @@ fn a_cap_on_decisions_ends_a_loop_that_changes_the_state_until_the_next_turn() {
 
 #[test]
 fn games_that_share_a_connection_do_not_look_like_a_loop() {
-    let (mut pilot, prompt) =
-        (Guarded::new(Reckless), request("confirm", json!(["yes", "no"]), json!({})));
+    let mut pilot = Guarded::new(Reckless);
+    let prompt = request("confirm", json!(["yes", "no"]), json!({}));
     assert!(
         (0..2000)
             .all(|game| pilot.choose(&prompt.clone().with_game(Some(game.into()))).choice == 0)
@@ -103,7 +101,9 @@ fn any_card() -> impl Strategy<Value = Value> {
     let extreme =
         prop::sample::select(vec![Value::Null, json!(i32::MAX), json!(i32::MIN), json!(2)]);
     (prop::sample::select(names.to_vec()), any::<bool>(), extreme)
-        .prop_map(|(name, tapped, size)| json!({"name": name, "tapped": tapped, "attacking": tapped, "power": size, "toughness": size}))
+        .prop_map(|(name, tapped, size)| json!({
+            "name": name, "tapped": tapped, "attacking": tapped, "power": size, "toughness": size,
+        }))
 }
 
 fn any_request() -> impl Strategy<Value = Request> {
@@ -111,36 +111,50 @@ fn any_request() -> impl Strategy<Value = Request> {
     let cards = || prop::collection::vec(any_card(), 0..9);
     let number = || prop::sample::select(vec![0, 1, 3, 7, 200, u32::MAX]);
     let actions = words(
-        "keep mulligan choose done pass play_land cast plot activate target yes no mode attack block concede juggle",
+        "keep mulligan choose done pass play_land cast plot activate target yes no mode attack \
+         block concede juggle",
     );
     let option = (actions, prop::option::of(any_card()), cards()).prop_map(
         |(action, card, attackers)| json!({"action": action, "card": card, "attackers": attackers}),
     );
-    let state = ([cards(), cards(), cards(), cards()], [number(), number(), number()], any::<i32>()).prop_map(
+    let zones = [cards(), cards(), cards(), cards()];
+    let state = (zones, [number(), number(), number()], any::<i32>()).prop_map(
         |([hand, battlefield, enemies, picked], [mulligans, picks_left, amount], life)| {
-            json!({"hand": hand, "battlefield": battlefield, "picked": picked, "mulligans": mulligans, "turn": amount,
-                   "picks_left": picks_left, "mana_pool": amount, "life": life, "opponent": {"life": life, "battlefield": enemies}})
+            json!({
+                "hand": hand, "battlefield": battlefield, "picked": picked, "turn": amount,
+                "mulligans": mulligans, "picks_left": picks_left, "mana_pool": amount,
+                "life": life, "opponent": {"life": life, "battlefield": enemies},
+            })
         },
     );
     let kinds = words(
-        "mulligan bottom discard sacrifice select main target madness confirm mode attack block riddle",
+        "mulligan bottom discard sacrifice select main target madness confirm mode attack block \
+         riddle",
     );
     (kinds, prop::collection::vec(option, 1..5), state)
         .prop_map(|(kind, options, state)| request(kind, options.into(), state))
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig::with_cases(2000))]
+    #![proptest_config(ProptestConfig {
+        cases: 2000,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        ..ProptestConfig::default()
+    })]
 
     #[test]
     fn every_pilot_answers_any_request_with_an_offered_option(request in any_request()) {
-        let can_play_on = request.options.iter().any(|option| option.action != Action::Concede);
-        for pilot in [&mut policy() as &mut dyn Pilot, &mut Rules, &mut Cogas, &mut Random::new(1)] {
+        let plays_on = |option: &Choice| option.action != Action::Concede;
+        let can_play_on = request.options.iter().any(plays_on);
+        let pilots: [&mut dyn Pilot; _] =
+            [&mut policy(), &mut Rules, &mut Cogas, &mut Random::new(1)];
+        for pilot in pilots {
             let decision = pilot.choose(&request);
-            prop_assert!(!can_play_on || request.options[decision.choice].action != Action::Concede);
+            prop_assert!(!can_play_on || plays_on(&request.options[decision.choice]));
             prop_assert_ne!(decision.by, By::Fallback);
             if let Some(scores) = decision.scores {
-                prop_assert!(scores.len() == request.options.len() && (scores.iter().sum::<f32>() - 1.0).abs() < 1e-3);
+                prop_assert_eq!(scores.len(), request.options.len());
+                prop_assert!((scores.iter().sum::<f32>() - 1.0).abs() < 1e-3);
             }
         }
     }

@@ -56,7 +56,12 @@ fn cogas_aims_only_burn_and_takes_the_largest_number() {
 #[test]
 fn rules_sacrifices_lands_only_for_the_kill_and_after_spending_their_mana() {
     let options = json!(["pass", "cast Fireblast via alternative", "cast Lightning Bolt"]);
-    let state = |life, lands| json!({"hand": ["Fireblast", "Lightning Bolt"], "battlefield": lands, "opponent": {"life": life}});
+    let state = |life, lands| {
+        json!({
+            "hand": ["Fireblast", "Lightning Bolt"], "battlefield": lands,
+            "opponent": {"life": life},
+        })
+    };
     assert_eq!(
         taken(&mut Rules, "main", options, state(7, mountains(2, 0))),
         "cast Lightning Bolt"
@@ -73,7 +78,10 @@ fn rules_sacrifices_lands_only_for_the_kill_and_after_spending_their_mana() {
 fn rules_counts_its_attack_towards_the_kill_only_if_nothing_can_block() {
     let against = |enemies: Value| {
         let battlefield = [mountains(0, 2), vec![json!("Voldaren Epicure")]].concat();
-        let state = json!({"hand": ["Fireblast"], "battlefield": battlefield, "opponent": {"life": 5, "battlefield": enemies}});
+        let state = json!({
+            "hand": ["Fireblast"], "battlefield": battlefield,
+            "opponent": {"life": 5, "battlefield": enemies},
+        });
         taken(&mut Rules, "main", json!(["pass", "cast Fireblast via alternative"]), state)
     };
     assert_eq!(
@@ -105,7 +113,8 @@ fn rules_aims_removal_at_the_best_enemy_that_it_kills() {
 
 #[test]
 fn rules_chump_blocks_only_to_survive_and_does_not_attack_into_a_wall() {
-    let (elf, mut giant) = (creature("Elf", 1, 3), creature("Giant", 4, 4));
+    let elf = creature("Elf", 1, 3);
+    let mut giant = creature("Giant", 4, 4);
     let attack = json!(["attack", {"action": "attack", "attackers": [elf]}]);
     assert_eq!(
         taken(&mut Rules, "attack", attack.clone(), json!({"opponent": {"battlefield": [giant]}})),

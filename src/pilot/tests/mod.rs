@@ -11,13 +11,14 @@ use serde_json::{Value, json};
 
 use super::Pilot;
 use super::guard::Guarded;
-use super::policy::{LoadedModels, Policy};
+use super::loaded_models::LoadedModels;
+use super::policy::{Inline, Policy};
 use crate::model::GoldfishModel;
 use crate::protocol::{Choice, Request};
 
 /// With the duel model too, which is not seated by default.
-pub fn policy() -> Guarded<Policy> {
-    static ROSTER: LazyLock<Arc<LoadedModels>> = LazyLock::new(|| {
+pub fn policy() -> Guarded<Policy<Inline>> {
+    static MODELS: LazyLock<Arc<LoadedModels>> = LazyLock::new(|| {
         let duel =
             super::advisor::open(concat!(env!("CARGO_MANIFEST_DIR"), "/models/duel").as_ref())
                 .unwrap();
@@ -27,10 +28,11 @@ pub fn policy() -> Guarded<Policy> {
             duel,
         ]))
     });
-    Guarded::new(Policy::new(ROSTER.clone()))
+    Guarded::new(Policy::new(MODELS.clone(), Inline))
 }
 
-/// An option is JSON, or shorthand: `"pass"`, `"cast Fireblast"`, `"cast Fireblast via alternative"`.
+/// An option is JSON, or shorthand: `"pass"`, `"cast Fireblast"`, `"cast Fireblast via
+/// alternative"`.
 fn option(written: &Value) -> Choice {
     let Some(words) = written.as_str() else {
         return serde_json::from_value(written.clone()).unwrap();

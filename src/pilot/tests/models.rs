@@ -1,57 +1,13 @@
-use std::sync::{Mutex, mpsc};
-
 use super::*;
 use crate::deck::Deck;
 use crate::model::ModelError;
 use crate::model::manifest::sha256;
-use crate::pilot::advisor::Advisor;
 use crate::protocol::{By, Decision, DeckChoice, Objective};
 
 fn burn_or_pass() -> Request {
     let state =
         json!({"hand": ["Lightning Bolt"], "battlefield": ["Mountain"], "opponent": {"life": 3}});
     request("main", json!(["pass", "cast Lightning Bolt"]), state)
-}
-
-struct Faulty<F>(F);
-
-impl<F: Fn() -> ModelError + Send + Sync> Advisor for Faulty<F> {
-    fn name(&self) -> Arc<str> {
-        "faulty".into()
-    }
-
-    fn plays(&self, _: Objective, _: &Deck) -> bool {
-        true
-    }
-
-    fn advise(&self, _: &Request, _: &Deck) -> Result<Option<Decision>, ModelError> {
-        Err(self.0())
-    }
-}
-
-fn decide_with(model: impl Advisor + 'static, request: &Request) -> (usize, By) {
-    let decision = Policy::new(Arc::new(LoadedModels::new(vec![Arc::new(model)]))).choose(request);
-    (decision.choice, decision.by)
-}
-
-#[test]
-fn a_rule_answers_whatever_the_model_does() {
-    let urgent = burn_or_pass().with_deadline_ms(Some(20));
-    let (_never_sent, forever) = mpsc::channel::<()>();
-    let forever = Mutex::new(forever);
-    let hangs =
-        move || forever.lock().unwrap().recv().map_or(ModelError::Late(0), |()| unreachable!());
-    assert_eq!(decide_with(Faulty(hangs), &urgent), (1, By::Fallback));
-    for request in [urgent, burn_or_pass()] {
-        assert_eq!(
-            decide_with(Faulty(|| ModelError::Runtime("broken".into())), &request),
-            (1, By::Fallback)
-        );
-        assert_eq!(
-            decide_with(Faulty(|| panic!("a fault in the runtime")), &request),
-            (1, By::Fallback)
-        );
-    }
 }
 
 #[test]
@@ -62,7 +18,8 @@ fn the_pilot_is_looked_up_by_objective_and_deck() {
         (decision.by, decision.model.as_deref().map(str::to_owned))
     };
     let counts = |list| Deck::parse(list).unwrap().choice();
-    let (by_model, by_rules) = ((By::Policy, Some("madness".to_owned())), (By::Rules, None));
+    let by_model = (By::Policy, Some("madness".to_owned()));
+    let by_rules = (By::Rules, None);
     assert_eq!(seated(Objective::Goldfish, DeckChoice::Name("madness".into())), by_model);
     assert_eq!(seated(Objective::Goldfish, counts("20 Mountain\n40 Lightning Bolt")), by_model);
     assert_eq!(seated(Objective::Goldfish, counts("20 Mountain\n40 Shock")), by_rules);
@@ -80,10 +37,8 @@ fn the_pilot_is_looked_up_by_objective_and_deck() {
 fn open_changed(
     change: impl FnOnce(&mut Value, &mut Vec<u8>),
 ) -> Result<GoldfishModel, ModelError> {
-    let (shipped, folder) = (
-        std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("models/madness"),
-        tempfile::tempdir().unwrap(),
-    );
+    let shipped = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("models/madness");
+    let folder = tempfile::tempdir().unwrap();
     let read = |file| std::fs::read(shipped.join(file)).unwrap();
     let (mut manifest, mut onnx): (Value, _) =
         (serde_json::from_slice(&read("manifest.json")).unwrap(), read("policy.onnx"));
@@ -153,12 +108,16 @@ fn a_score_that_is_not_a_number_is_a_fallback() {
         let name = b"embed_option.weightJ";
         let weights =
             onnx.windows(name.len()).position(|window| window == name).unwrap() + name.len() + 2;
-        let (row_of_cast, row_of_bolt, row_bytes) = (2, 18, 64 * 4);
+        let row_of_cast = 2;
+        let row_of_bolt = 18;
+        let row_bytes = 64 * 4;
         for row in [row_of_cast, row_of_bolt] {
             onnx[weights + row * row_bytes..][..4].copy_from_slice(&f32::MAX.to_le_bytes());
         }
     });
-    assert_eq!(decide_with(poisoned.unwrap(), &burn_or_pass()), (1, By::Fallback));
+    let models = Arc::new(LoadedModels::new(vec![Arc::new(poisoned.unwrap())]));
+    let Decision { choice, by, .. } = Policy::new(models, Inline).choose(&burn_or_pass());
+    assert_eq!((choice, by), (1, By::Fallback));
 }
 
 #[test]

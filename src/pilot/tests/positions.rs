@@ -16,7 +16,8 @@ fn it_discards_a_surplus_mountain_when_flooded() {
             [("Faithless Looting", 0), ("Blood", 1), ("Highway Robbery", 2)]
         {
             let state = json!({
-                "turn": lands, "land_played": true, "source": source, "pending_draws": pending_draws,
+                "turn": lands, "land_played": true, "source": source,
+                "pending_draws": pending_draws,
                 "cards_drawn": if pending_draws == 0 { 3 } else { 1 },
                 "hand": ["Mountain", "Mountain", "Mountain", "Lightning Bolt", "Guttersnipe"],
                 "battlefield": mountains(lands - 2, 2), "opponent": {"life": 14},
@@ -70,7 +71,8 @@ fn it_does_not_throw_lands_away_for_nothing() {
         for life in [14, 17, 20] {
             for phase in ["main1", "main2"] {
                 let state = json!({
-                    "turn": lands, "phase": phase, "land_played": true, "cards_drawn": 1, "opponent": {"life": life},
+                    "turn": lands, "phase": phase, "land_played": true, "cards_drawn": 1,
+                    "opponent": {"life": life},
                     "hand": ["Fireblast", "Guttersnipe", "Grab the Prize", "Fiery Temper"],
                     "graveyard": ["Lava Dart"], "battlefield": mountains(0, lands),
                 });
@@ -91,12 +93,18 @@ fn it_does_not_throw_lands_away_for_nothing() {
 
 #[test]
 fn it_casts_for_madness_and_attacks_with_everything() {
-    let state = json!({"turn": 3, "source": "Fiery Temper", "exile": ["Fiery Temper"], "battlefield": mountains(1, 2)});
+    let state = json!({
+        "turn": 3, "source": "Fiery Temper", "exile": ["Fiery Temper"],
+        "battlefield": mountains(1, 2),
+    });
     assert_eq!(model_takes("madness", json!(["no", "yes"]), state), "yes");
 
     let all = json!({"action": "attack", "attackers": ["Guttersnipe", "Voldaren Epicure"]});
     let options = json!(["attack", {"action": "attack", "attackers": ["Guttersnipe"]}, all]);
-    let state = json!({"turn": 4, "phase": "combat", "battlefield": ["Mountain", "Guttersnipe", "Voldaren Epicure"]});
+    let state = json!({
+        "turn": 4, "phase": "combat",
+        "battlefield": ["Mountain", "Guttersnipe", "Voldaren Epicure"],
+    });
     assert_eq!(model_takes("attack", options, state), all);
 }
 

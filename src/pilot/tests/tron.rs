@@ -86,7 +86,10 @@ fn the_model_gives_nothing_to_plays_that_the_table_leaves_out() {
         "activate Blast Zone".into(),
         format!("cast {MAP}"),
     ];
-    let state = json!({"turn": 2, "land_played": true, "phase": "main2", "battlefield": [TOWER, "Blast Zone"], "hand": [FILLER, MAP]});
+    let state = json!({
+        "turn": 2, "land_played": true, "phase": "main2", "battlefield": [TOWER, "Blast Zone"],
+        "hand": [FILLER, MAP],
+    });
     let decision = policy().choose(&for_tron("main", &options, state));
     assert_eq!(
         (decision.choice, decision.by, &decision.scores.unwrap()[1..3]),

@@ -8,21 +8,21 @@ use serde_json::value::RawValue;
 use crate::protocol::wire::{Message, ReceivedRequest, Refusal};
 use crate::protocol::{ErrorCode, ProtocolError};
 
-/// A request to answer now.
-pub struct Due {
+/// A request to answer now, and which of its options are still open.
+pub struct OpenRequest {
     pub received: Box<ReceivedRequest>,
     /// The indices of the options that the peer has not refused.
     pub open: Vec<usize>,
 }
 
-impl Due {
+impl OpenRequest {
     pub fn new(received: Box<ReceivedRequest>) -> Self {
         Self { open: (0..received.request.options.len()).collect(), received }
     }
 }
 
 struct Unconfirmed {
-    due: Due,
+    pending: OpenRequest,
     choice: usize,
     until: Instant,
 }
@@ -38,7 +38,7 @@ impl Acks {
         Self { timeout, unconfirmed: None, newest: None }
     }
 
-    pub fn handle_message(&mut self, message: Message) -> Result<Option<Due>, Refusal> {
+    pub fn handle_message(&mut self, message: Message) -> Result<Option<OpenRequest>, Refusal> {
         match message {
             Message::Request(received) if received.id.is_none() => Err(Refusal {
                 id: None,
@@ -48,11 +48,11 @@ impl Acks {
                 ),
             }),
             Message::Request(received) => {
-                let Some(Unconfirmed { due, .. }) = &self.unconfirmed else {
-                    return Ok(Some(Due::new(received)));
+                let Some(Unconfirmed { pending, .. }) = &self.unconfirmed else {
+                    return Ok(Some(OpenRequest::new(received)));
                 };
-                let sent_again = received.id.as_deref().is_some_and(|id| is_for(due, id))
-                    && received.request == due.received.request;
+                let sent_again = received.id.as_deref().is_some_and(|id| is_for(pending, id))
+                    && received.request == pending.received.request;
                 if !sent_again {
                     self.newest = Some(received);
                 }
@@ -60,19 +60,19 @@ impl Acks {
             }
             Message::Ack(id) => Ok(self.settle(&id).and_then(|_| self.stop_waiting())),
             Message::Reject(id) => {
-                let Some(Unconfirmed { mut due, choice, .. }) = self.settle(&id) else {
+                let Some(Unconfirmed { mut pending, choice, .. }) = self.settle(&id) else {
                     return Ok(None);
                 };
-                due.open.retain(|&index| index != choice);
+                pending.open.retain(|&index| index != choice);
                 match self.stop_waiting() {
-                    None if due.open.is_empty() => Err(Refusal {
-                        id: due.received.id,
+                    None if pending.open.is_empty() => Err(Refusal {
+                        id: pending.received.id,
                         error: ProtocolError::new(
                             ErrorCode::NoOptions,
                             "every one of options was rejected",
                         ),
                     }),
-                    newer => Ok(newer.or(Some(due))),
+                    newer => Ok(newer.or(Some(pending))),
                 }
             }
         }
@@ -80,11 +80,11 @@ impl Acks {
 
     /// A confirmation of anything but the last answer is stale, and changes nothing.
     fn settle(&mut self, id: &RawValue) -> Option<Unconfirmed> {
-        self.unconfirmed.take_if(|unconfirmed| is_for(&unconfirmed.due, id))
+        self.unconfirmed.take_if(|unconfirmed| is_for(&unconfirmed.pending, id))
     }
 
-    pub fn handle_answered(&mut self, due: Due, choice: usize, now: Instant) {
-        self.unconfirmed = Some(Unconfirmed { due, choice, until: now + self.timeout });
+    pub fn handle_answered(&mut self, pending: OpenRequest, choice: usize, now: Instant) {
+        self.unconfirmed = Some(Unconfirmed { pending, choice, until: now + self.timeout });
     }
 
     /// When to call [`Self::stop_waiting`].
@@ -93,20 +93,19 @@ impl Acks {
     }
 
     /// At the deadline, or at the end of input.
-    pub fn stop_waiting(&mut self) -> Option<Due> {
+    pub fn stop_waiting(&mut self) -> Option<OpenRequest> {
         self.unconfirmed = None;
-        self.newest.take().map(Due::new)
+        self.newest.take().map(OpenRequest::new)
     }
 }
 
-/// Ids are compared as JSON values, since the peer may write the same one differently.
-fn is_for(due: &Due, id: &RawValue) -> bool {
+/// Ids are compared as JSON values, since the peer may write one id in two ways.
+fn is_for(pending: &OpenRequest, id: &RawValue) -> bool {
+    let Some(own) = pending.received.id.as_deref() else { return false };
     let value = |raw: &RawValue| serde_json::from_str::<Value>(raw.get()).ok();
-    // Numbers too large for 64 bits would be rounded into each other.
-    let exact = |value: &Value| !value.is_f64();
-    due.received.id.as_deref().is_some_and(|own| {
-        own.get() == id.get() || value(own).filter(exact).is_some_and(|own| Some(own) == value(id))
-    })
+    // Two numbers that are too large for 64 bits could be rounded to the same float.
+    let exact = value(own).filter(|own| !own.is_f64());
+    own.get() == id.get() || exact.is_some_and(|own| Some(own) == value(id))
 }
 
 #[cfg(test)]

@@ -6,37 +6,44 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow, bail};
 use serde_json::json;
 
-use super::seated::{Next, SeatedPilot};
+use super::seat::{Next, SeatedPilot};
 use crate::transport::backoff::Backoff;
-use crate::transport::websocket::{self, Address};
-use crate::transport::{End, Link, RUNTIME, Received, signals};
+use crate::transport::{Address, End, Link, RUNTIME, Received, signals, websocket};
 
 const POLICY_VIOLATION: u16 = 1008;
+/// How often a seat that waits for its match to begin looks for a signal.
 const LOBBY_CHECK: Duration = Duration::from_millis(500);
 
-pub struct Stay<'a> {
+/// When to stop trying to get the seat back.
+pub struct Reconnecting<'a> {
     /// How long to keep trying to connect.
     pub patience: Duration,
-    /// For a host of our own: set when the game is given up, by either seat or because the host has exited.
+    /// For a host that we started: set when either seat gives up, or the host exits.
     pub given_up: Option<&'a AtomicBool>,
 }
 
 /// Succeeds only when the server says that the match is over: a closed socket is not a result.
-pub fn play_match(address: &Address, seated: &mut SeatedPilot, stay: &Stay) -> Result<()> {
-    let mut backoff = Backoff::new(stay.patience);
+pub fn play_match(
+    address: &Address,
+    seated: &mut SeatedPilot,
+    reconnecting: &Reconnecting,
+) -> Result<()> {
+    let mut backoff = Backoff::new(reconnecting.patience);
     let mut is_first_try = true;
     loop {
-        let progress = seated.seat.progress();
+        let progress = seated.adapter.progress();
         leave_if_asked(seated)?;
         let failure = match RUNTIME.block_on(websocket::connect(address)) {
             Err(error) if std::mem::take(&mut is_first_try) => {
-                tracing::warn!("{error:#}; trying again for {:?}", stay.patience);
+                tracing::warn!("{error:#}; trying again for {:?}", reconnecting.patience);
                 error
             }
             Err(error) => error,
             Ok(mut link) => {
-                let Some(cause) = play_connection(&mut link, seated, stay)? else { return Ok(()) };
-                if stay.given_up.is_none() {
+                let Some(cause) = play_connection(&mut link, seated, reconnecting)? else {
+                    return Ok(());
+                };
+                if reconnecting.given_up.is_none() {
                     tracing::warn!(
                         "the connection to {address} is lost, so another is made: {cause}"
                     );
@@ -45,11 +52,13 @@ pub fn play_match(address: &Address, seated: &mut SeatedPilot, stay: &Stay) -> R
                 anyhow!("the connection to {address} was lost: {cause}")
             }
         };
-        if seated.seat.progress() != progress {
+        if seated.adapter.progress() != progress {
             backoff.reset();
         }
         match backoff.after_failure(Instant::now()) {
-            Some(wait) if !stay.given_up.is_some_and(|flag| flag.load(Ordering::Relaxed)) => {
+            Some(wait)
+                if !reconnecting.given_up.is_some_and(|flag| flag.load(Ordering::Relaxed)) =>
+            {
                 std::thread::sleep(wait)
             }
             _ => return Err(failure.context("the match did not finish")),
@@ -57,9 +66,9 @@ pub fn play_match(address: &Address, seated: &mut SeatedPilot, stay: &Stay) -> R
     }
 }
 
-/// A match that has begun is the work in hand. Until then, a signal ends the wait.
+/// A signal ends the wait for a match. A match that has begun is played to its end.
 fn leave_if_asked(seated: &SeatedPilot) -> Result<()> {
-    if signals::is_stopping() && seated.seat.progress() == 0 {
+    if signals::is_stopping() && seated.adapter.progress() == 0 {
         bail!("a signal came before the match began");
     }
     Ok(())
@@ -69,9 +78,9 @@ fn leave_if_asked(seated: &SeatedPilot) -> Result<()> {
 fn play_connection(
     link: &mut Link,
     seated: &mut SeatedPilot,
-    stay: &Stay,
+    reconnecting: &Reconnecting,
 ) -> Result<Option<String>> {
-    seated.seat.handle_connected(Instant::now());
+    seated.adapter.handle_connected(Instant::now());
     let mut end = None;
     loop {
         let mut received = match seated.step() {
@@ -80,7 +89,7 @@ fn play_connection(
             Next::Reconnect(silence) => {
                 return Ok(Some(format!("the host was silent for {silence:.0?}")));
             }
-            Next::Stuck(cause) if stay.given_up.is_some() => bail!(cause),
+            Next::Stuck(cause) if reconnecting.given_up.is_some() => bail!(cause),
             Next::Stuck(cause) => {
                 tracing::error!("{cause}");
                 None
@@ -94,7 +103,8 @@ fn play_connection(
                 None
             }
             Next::CatchUp => None,
-            // Frames that came before the end, the match's end above all, have now had their effect.
+            // A closed connection counts only now, when its last frames have had their effect:
+            // one of them may have ended the match.
             Next::WaitUntil(deadline) => match end {
                 Some(End::Closed { code: POLICY_VIOLATION, .. }) => {
                     bail!("the host refused the seat: check the URL's slot and token")
@@ -103,7 +113,7 @@ fn play_connection(
                     bail!("another connection has taken this seat")
                 }
                 Some(end) => return Ok(Some(end.to_string())),
-                None if seated.seat.progress() > 0 => link.receive_blocking(deadline),
+                None if seated.adapter.progress() > 0 => link.receive_blocking(deadline),
                 None => {
                     leave_if_asked(seated)?;
                     link.receive_blocking(deadline.min(Instant::now() + LOBBY_CHECK))
@@ -112,7 +122,7 @@ fn play_connection(
         };
         while let Some(next) = received.take().or_else(|| link.receive_now()) {
             match next {
-                Received::Message(frame) => seated.hear(&frame),
+                Received::Message(frame) => seated.handle_frame(&frame),
                 Received::Unreadable(refusal) => {
                     tracing::warn!("a frame from the host cannot be read: {}", refusal.error)
                 }

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{ErrorKind, Write};
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::UNIX_EPOCH;
 
@@ -11,6 +11,7 @@ use serde_json::Value;
 
 use crate::protocol::wire::to_line;
 use crate::protocol::{Choice, Decision, Request};
+use crate::usage::usage;
 
 pub const LOG_VERSION: u32 = 1;
 
@@ -49,20 +50,36 @@ pub enum Direction {
     Out,
 }
 
+#[derive(Clone)]
+pub struct LogOptions {
+    pub folder: PathBuf,
+    /// Whether the engine's own frames are written too.
+    pub with_frames: bool,
+}
+
+impl LogOptions {
+    pub fn make_folder(&self) -> anyhow::Result<()> {
+        std::fs::create_dir_all(&self.folder).map_err(|error| {
+            usage(format!("--log {}: cannot make this folder: {error}", self.folder.display()))
+        })
+    }
+}
+
 /// A log that cannot be written never costs a game: it warns once and is dropped.
 pub struct Log(Option<File>);
 
 impl Log {
     /// Never overwrites: a name that is taken gets a number.
-    pub fn create(folder: &Path, name: &str) -> Self {
-        let names = std::iter::once(format!("{name}.jsonl"))
-            .chain((2_u64..).map(|copy| format!("{name}.{copy}.jsonl")));
-        let taken = |file: &std::io::Result<File>| {
-            file.as_ref().is_err_and(|error| error.kind() == ErrorKind::AlreadyExists)
-        };
-        let created =
-            names.map(|name| File::create_new(folder.join(name))).find(|file| !taken(file));
-        Self(created.and_then(|file| file.inspect_err(warn_once).ok()))
+    pub fn create(options: &LogOptions, name: &str) -> Self {
+        let mut file_name = format!("{name}.jsonl");
+        let mut copy = 1_u64;
+        loop {
+            match File::create_new(options.folder.join(&file_name)) {
+                Err(error) if error.kind() == ErrorKind::AlreadyExists => copy += 1,
+                created => return Self(created.inspect_err(warn_once).ok()),
+            }
+            file_name = format!("{name}.{copy}.jsonl");
+        }
     }
 
     pub fn write(&mut self, entry: &Entry) {

@@ -6,7 +6,10 @@ use crate::protocol::wire::parse;
 const TIMEOUT: Duration = Duration::from_secs(10);
 
 fn request(id: impl Into<Value>) -> Value {
-    json!({"id": id.into(), "kind": "confirm", "options": [{"action": "yes"}, {"action": "no"}], "state": {}})
+    json!({
+        "id": id.into(), "kind": "confirm", "options": [{"action": "yes"}, {"action": "no"}],
+        "state": {},
+    })
 }
 
 /// What is answered, as `id:choice`, by a pilot that takes the first open option.
@@ -14,10 +17,10 @@ fn answers(acks: &mut Acks, messages: &[Value]) -> Vec<String> {
     let reply = |message: &Value| match acks
         .handle_message(parse(message.to_string().as_bytes()).unwrap().unwrap())
     {
-        Ok(due) => due.map(|due| {
-            let (line, choice) =
-                (format!("{}:{}", due.received.id.as_ref().unwrap(), due.open[0]), due.open[0]);
-            acks.handle_answered(due, choice, Instant::now());
+        Ok(pending) => pending.map(|pending| {
+            let choice = pending.open[0];
+            let line = format!("{}:{choice}", pending.received.id.as_ref().unwrap());
+            acks.handle_answered(pending, choice, Instant::now());
             line
         }),
         Err(refusal) => Some(format!("{:?}", refusal.error.code)),
@@ -77,7 +80,8 @@ fn a_request_without_an_id_is_refused_and_needs_no_ack() {
 
 #[test]
 fn the_timeout_releases_the_waiting_request() {
-    let (mut acks, before) = (Acks::new(TIMEOUT), Instant::now());
+    let mut acks = Acks::new(TIMEOUT);
+    let before = Instant::now();
     assert_eq!(acks.deadline(), None);
     answers(&mut acks, &[request(1), request(2)]);
     assert!(acks.deadline().unwrap() >= before + TIMEOUT);

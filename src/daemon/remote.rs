@@ -1,6 +1,5 @@
 //! A pilot in another process, asked over the bridge protocol.
 
-use std::fmt;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -8,13 +7,14 @@ use serde::Deserialize;
 use serde_json::Value;
 use tokio::process::Child;
 
-use super::websocket::{self, Address};
-use super::{Link, RUNTIME, Received, lines};
+use super::pilot_name::Endpoint;
 use crate::pilot::Pilot;
 use crate::pilot::guard::Guarded;
 use crate::pilot::rules::Rules;
 use crate::protocol::wire::{Question, to_line};
 use crate::protocol::{By, Decision, Request};
+use crate::transport::lines::{self, PipedChild};
+use crate::transport::{Link, RUNTIME, Received, websocket};
 
 /// For a request with no deadline of its own.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -23,35 +23,18 @@ const RETRY_INTERVAL: Duration = Duration::from_secs(1);
 /// How long a pilot's process may take to exit once its input has ended.
 const TIME_TO_EXIT: Duration = Duration::from_secs(2);
 
-#[derive(Clone)]
-pub enum Endpoint {
-    Socket(Address),
-    Command(Vec<String>),
-}
-
-/// Prints no arguments, which may hold a token.
-impl fmt::Display for Endpoint {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Socket(address) => address.fmt(out),
-            Self::Command(words) => {
-                write!(out, "exec:{}", words.first().map_or("", String::as_str))
-            }
-        }
-    }
-}
-
 struct Connection {
     link: Link,
     process: Option<Child>,
 }
 
-pub struct Remote {
+pub struct RemotePilot {
     endpoint: Endpoint,
     connection: Option<Connection>,
     last_attempt: Option<Instant>,
     next_id: u64,
-    stand_in: Guarded<Rules>,
+    fallback: Guarded<Rules>,
+    /// Whether the last request failed. Only the first of a run of failures is warned of.
     failing: bool,
 }
 
@@ -68,11 +51,11 @@ struct Reply {
     error: Option<Value>,
 }
 
-impl Remote {
+impl RemotePilot {
     pub fn connect(endpoint: Endpoint) -> Result<Self> {
         let connection = Some(open(&endpoint, Instant::now() + PATIENCE)?);
-        let stand_in = Guarded::new(Rules);
-        Ok(Self { endpoint, connection, last_attempt: None, next_id: 0, stand_in, failing: false })
+        let fallback = Guarded::new(Rules);
+        Ok(Self { endpoint, connection, last_attempt: None, next_id: 0, fallback, failing: false })
     }
 
     fn ask(&mut self, request: &Request) -> Result<Decision> {
@@ -91,7 +74,7 @@ impl Remote {
             }
         };
         self.next_id += 1;
-        // It gets less time than we have, so that its own fallback arrives before ours is needed.
+        // It gets less time than we have, so that its own fallback can arrive before ours.
         let asked = request
             .clone()
             .with_explain(true)
@@ -146,13 +129,13 @@ fn open(endpoint: &Endpoint, deadline: Instant) -> Result<Connection> {
             Connection { link: RUNTIME.block_on(connecting)??, process: None }
         }
         Endpoint::Command(words) => {
-            let (process, link) = lines::child(words)?;
+            let PipedChild { process, link } = lines::child(words)?;
             Connection { link, process: Some(process) }
         }
     })
 }
 
-impl Pilot for Remote {
+impl Pilot for RemotePilot {
     fn choose(&mut self, request: &Request) -> Decision {
         let asked = self.ask(request);
         let was_failing = std::mem::replace(&mut self.failing, asked.is_err());
@@ -163,16 +146,16 @@ impl Pilot for Remote {
                     self.endpoint
                 );
             }
-            self.stand_in.choose(request).with_by(By::Fallback)
+            self.fallback.choose(request).with_by(By::Fallback)
         })
     }
 
     fn begin_game(&mut self, seed: u64) {
-        self.stand_in.begin_game(seed);
+        self.fallback.begin_game(seed);
     }
 }
 
-impl Drop for Remote {
+impl Drop for RemotePilot {
     fn drop(&mut self) {
         let Some(Connection { link, process }) = self.connection.take() else { return };
         let leave = async {

@@ -7,9 +7,6 @@ use clap::Args;
 
 use crate::arena::shim::{Engine, Launcher};
 
-/// As the name of a pilot: the AI that comes with the engine.
-pub const ENGINES_OWN_AI: &str = "engine";
-
 #[derive(Args)]
 #[command(next_help_heading = "Engines")]
 pub struct EnginePaths {

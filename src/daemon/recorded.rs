@@ -1,38 +1,38 @@
 //! A pilot whose decisions are counted, timed and logged.
 
-use std::path::PathBuf;
 use std::time::Instant;
 
 use serde_json::Value;
 
-use super::log::{Direction, Entry, Log};
+use super::log::{Direction, Entry, Log, LogOptions};
 use crate::pilot::Pilot;
-use crate::protocol::{By, Decision, Request};
+use crate::protocol::{By, Choice, Decision, Request};
+
+pub struct MadeDecision {
+    pub request: Request,
+    pub choice: usize,
+}
+
+impl MadeDecision {
+    pub fn chosen(&self) -> &Choice {
+        &self.request.options[self.choice]
+    }
+}
 
 pub struct RecordedPilot {
     pilot: Box<dyn Pilot>,
     pilot_name: String,
-    log_folder: Option<PathBuf>,
+    log_options: Option<LogOptions>,
     log: Option<Log>,
     /// Since the last [`Self::begin`].
     pub fallbacks: u64,
-    /// Whether the log gets the engine's own frames too.
-    pub logs_frames: bool,
-    /// If present, it collects each request and the index chosen.
-    pub decisions: Option<Vec<(Request, usize)>>,
+    /// If present, it collects every decision.
+    pub decisions: Option<Vec<MadeDecision>>,
 }
 
 impl RecordedPilot {
-    pub fn new(pilot: Box<dyn Pilot>, pilot_name: String, log_folder: Option<PathBuf>) -> Self {
-        Self {
-            pilot,
-            pilot_name,
-            log_folder,
-            log: None,
-            fallbacks: 0,
-            logs_frames: false,
-            decisions: None,
-        }
+    pub fn new(pilot: Box<dyn Pilot>, pilot_name: String, log_options: Option<LogOptions>) -> Self {
+        Self { pilot, pilot_name, log_options, log: None, fallbacks: 0, decisions: None }
     }
 
     /// Starts a game, a match or a connection, with a log of its own.
@@ -41,7 +41,7 @@ impl RecordedPilot {
         if let Some(seed) = seed {
             self.pilot.begin_game(seed);
         }
-        self.log = self.log_folder.as_ref().map(|folder| Log::create(folder, log_name));
+        self.log = self.log_options.as_ref().map(|options| Log::create(options, log_name));
         if let Some(log) = &mut self.log {
             log.write(&Entry::Start {
                 deckpilot: env!("CARGO_PKG_VERSION"),
@@ -59,7 +59,8 @@ impl RecordedPilot {
     }
 
     pub fn note_frame(&mut self, dir: Direction, frame: impl FnOnce() -> Value) {
-        if let Some(log) = self.log.as_mut().filter(|_| self.logs_frames) {
+        let is_wanted = self.log_options.as_ref().is_some_and(|options| options.with_frames);
+        if let Some(log) = self.log.as_mut().filter(|_| is_wanted) {
             let mut frame = frame();
             if let Some(token) = frame.get_mut("token").filter(|token| !token.is_null()) {
                 *token = "withheld".into();
@@ -75,7 +76,7 @@ impl Pilot for RecordedPilot {
         let decision = self.pilot.choose(request);
         self.fallbacks += u64::from(decision.by == By::Fallback);
         if let Some(decisions) = &mut self.decisions {
-            decisions.push((request.clone(), decision.choice));
+            decisions.push(MadeDecision { request: request.clone(), choice: decision.choice });
         }
         if let Some(log) = &mut self.log {
             log.write(&Entry::Decision {

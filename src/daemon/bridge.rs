@@ -2,23 +2,23 @@
 
 use std::time::{Duration, Instant};
 
-use super::acks::{Acks, Due};
-use super::lanes::Lanes;
+use super::acks::{Acks, OpenRequest};
 use super::metrics::METRICS;
-use super::{End, Link, Received, signals};
+use super::work_queue::WorkQueue;
 use crate::pilot::{Pilot, choose_among};
 use crate::protocol::wire::{self, Message, Refusal, to_line};
 use crate::protocol::{DeckChoice, ErrorCode, Objective, ProtocolError};
 use crate::throttle::Throttle;
+use crate::transport::{End, Link, Received, signals};
 
-/// After a stop, requests that are on their way are answered until none has come for this long,
+/// After a stop, requests that are on their way are answered until none has come for this long.
 pub(super) const QUIET: Duration = Duration::from_millis(50);
-/// and for no longer than this.
+/// After a stop, no request is taken later than this.
 pub(super) const LONGEST_DRAIN: Duration = Duration::from_secs(2);
 
-/// What a request that does not say otherwise is taken to mean.
 #[derive(Clone)]
-pub struct Terms {
+pub struct BridgeOptions {
+    /// The deck, objective and deadline of a request that gives none.
     pub deck: DeckChoice,
     pub objective: Objective,
     pub deadline_ms: u64,
@@ -28,48 +28,48 @@ pub struct Terms {
 }
 
 /// One peer's messages in, and the replies out. It does no I/O.
-pub struct Exchange<'a, P> {
+pub(super) struct Session<'a, P> {
     pilot: &'a mut P,
-    terms: &'a Terms,
+    options: &'a BridgeOptions,
     acks: Option<Acks>,
-    /// When the message at work was taken up, if there are metrics to keep.
-    pub timed_from: Option<Instant>,
+    /// When the current message arrived. `None` on plain stdio, which has no `/metrics`.
+    timed_from: Option<Instant>,
 }
 
-impl<'a, P: Pilot> Exchange<'a, P> {
-    pub fn new(pilot: &'a mut P, terms: &'a Terms) -> Self {
-        Self { pilot, terms, acks: terms.ack_timeout.map(Acks::new), timed_from: None }
+impl<'a, P: Pilot> Session<'a, P> {
+    pub fn new(pilot: &'a mut P, options: &'a BridgeOptions) -> Self {
+        Self { pilot, options, acks: options.ack_timeout.map(Acks::new), timed_from: None }
     }
 
     pub fn handle_message(&mut self, bytes: &[u8]) -> Option<String> {
         match self.read(bytes) {
-            Ok(due) => due.map(|due| self.answer(due)),
+            Ok(pending) => pending.map(|pending| self.answer(pending)),
             Err(refusal) => Some(refuse(&refusal)),
         }
     }
 
     fn stop_waiting(&mut self) -> Option<String> {
-        self.acks.as_mut().and_then(Acks::stop_waiting).map(|due| self.answer(due))
+        self.acks.as_mut().and_then(Acks::stop_waiting).map(|pending| self.answer(pending))
     }
 
-    fn read(&mut self, bytes: &[u8]) -> Result<Option<Due>, Refusal> {
-        if bytes.len() > self.terms.max_message_bytes {
-            return Err(Refusal::over(self.terms.max_message_bytes));
+    fn read(&mut self, bytes: &[u8]) -> Result<Option<OpenRequest>, Refusal> {
+        if bytes.len() > self.options.max_message_bytes {
+            return Err(Refusal::over(self.options.max_message_bytes));
         }
         let Some(mut message) = wire::parse(bytes)? else { return Ok(None) };
         match &mut message {
             Message::Request(received) => {
                 let request = &mut received.request;
-                request.deck.get_or_insert_with(|| self.terms.deck.clone());
-                request.objective.get_or_insert(self.terms.objective);
-                request.deadline_ms.get_or_insert(self.terms.deadline_ms);
+                request.deck.get_or_insert_with(|| self.options.deck.clone());
+                request.objective.get_or_insert(self.options.objective);
+                request.deadline_ms.get_or_insert(self.options.deadline_ms);
             }
             Message::Reject(_) if self.acks.is_some() => drop(METRICS.rejects.inc()),
             _ => {}
         }
         match (message, &mut self.acks) {
             (message, Some(acks)) => acks.handle_message(message),
-            (Message::Request(received), None) => Ok(Some(Due::new(received))),
+            (Message::Request(received), None) => Ok(Some(OpenRequest::new(received))),
             (Message::Ack(id) | Message::Reject(id), None) => Err(Refusal {
                 id: Some(id),
                 error: ProtocolError::new(
@@ -80,26 +80,27 @@ impl<'a, P: Pilot> Exchange<'a, P> {
         }
     }
 
-    fn answer(&mut self, due: Due) -> String {
-        let decision = choose_among(self.pilot, &due.received.request, &due.open);
+    fn answer(&mut self, pending: OpenRequest) -> String {
+        let decision = choose_among(self.pilot, &pending.received.request, &pending.open);
         if let Some(started) = self.timed_from {
-            METRICS.count_decision(&due.received.request.kind, decision.by, started.elapsed());
+            METRICS.count_decision(&pending.received.request.kind, decision.by, started.elapsed());
         }
         let choice = decision.choice;
-        let line = due.received.answer(decision);
+        let line = pending.received.answer(decision);
         if let Some(acks) = &mut self.acks {
-            acks.handle_answered(due, choice, Instant::now());
+            acks.handle_answered(pending, choice, Instant::now());
         }
         line
     }
 }
 
-pub fn refuse(refusal: &Refusal) -> String {
+pub(super) fn refuse(refusal: &Refusal) -> String {
     METRICS.count_error(refusal.error.code);
     to_line(refusal)
 }
 
-pub struct Served {
+/// How serving one peer ended.
+pub(super) struct Served {
     pub end: End,
     pub answers: u64,
     /// Whether everything was written.
@@ -107,11 +108,19 @@ pub struct Served {
 }
 
 /// Answers until the input ends, the peer stops taking answers, or a stop is received for.
-pub async fn serve(mut link: Link, pilot: &mut impl Pilot, terms: &Terms, lanes: &Lanes) -> Served {
+pub(super) async fn serve(
+    mut link: Link,
+    pilot: &mut impl Pilot,
+    options: &BridgeOptions,
+    queue: &WorkQueue,
+) -> Served {
     static WARNINGS: Throttle = Throttle::new();
-    let (mut exchange, mut end, mut answers, mut drain_until) =
-        (Exchange::new(pilot, terms), None, 0, None);
+    let mut session = Session::new(pilot, options);
+    let mut end = None;
+    let mut answers = 0;
+    let mut drain_until = None;
     while end.is_none() {
+        let ack_deadline = session.acks.as_ref().and_then(Acks::deadline);
         let received = match drain_until {
             Some(last) if Instant::now() >= last => Some(Received::End(End::Stopped)),
             Some(_) => link
@@ -119,28 +128,28 @@ pub async fn serve(mut link: Link, pilot: &mut impl Pilot, terms: &Terms, lanes:
                 .await
                 .or(Some(Received::End(End::Stopped))),
             None => tokio::select! {
-                received = link.receive(exchange.acks.as_ref().and_then(Acks::deadline)) => received,
+                received = link.receive(ack_deadline) => received,
                 () = signals::stop() => {
                     drain_until = Some(Instant::now() + LONGEST_DRAIN);
                     continue;
                 }
             },
         };
-        exchange.timed_from = Some(Instant::now());
+        session.timed_from = Some(Instant::now());
         let reply = match received {
             Some(Received::Message(bytes)) => {
-                lanes.run(bytes.len(), || exchange.handle_message(&bytes)).await
+                queue.run(bytes.len(), || session.handle_message(&bytes)).await
             }
             Some(Received::Unreadable(refusal)) => Some(refuse(&refusal)),
             Some(Received::End(how)) => {
                 end = Some(how);
-                lanes.run(0, || exchange.stop_waiting()).await
+                queue.run(0, || session.stop_waiting()).await
             }
             None => {
                 if WARNINGS.allows() {
                     tracing::warn!("the last answer was neither acknowledged nor rejected in time");
                 }
-                lanes.run(0, || exchange.stop_waiting()).await
+                queue.run(0, || session.stop_waiting()).await
             }
         };
         let Some(reply) = reply else { continue };

@@ -26,8 +26,8 @@ pub struct Metrics {
     refused: Labelled<1>,
     reloads: Labelled<1>,
     pub rejects: Counter,
-    pub connections: Gauge,
-    pub accepted: Counter,
+    connections: Gauge,
+    accepted: Counter,
 }
 
 pub static METRICS: LazyLock<Metrics> = LazyLock::new(|| {
@@ -76,7 +76,7 @@ pub static METRICS: LazyLock<Metrics> = LazyLock::new(|| {
     }
 });
 
-/// As on the wire.
+/// The variant's name as the protocol writes it.
 fn word(variant: impl Serialize) -> String {
     serde_json::to_value(variant)
         .ok()
@@ -86,11 +86,18 @@ fn word(variant: impl Serialize) -> String {
 
 impl Metrics {
     pub fn count_decision(&self, kind: &Kind, by: By, latency: Duration) {
-        // A peer must not be able to make up labels.
+        // Each label costs memory for good, so a peer must not be able to make them up.
         let kind = if matches!(kind, Kind::Other(_)) { "other" } else { kind.as_str() };
         self.decisions.get_or_create(&[("kind", kind.to_owned()), ("by", word(by))]).inc();
         self.fallbacks.inc_by(u64::from(by == By::Fallback));
         self.latency.observe(latency.as_secs_f64());
+    }
+
+    /// The connection counts as open until the result is dropped, however its task ends.
+    pub fn count_connection(&self) -> OpenConnection {
+        self.accepted.inc();
+        self.connections.inc();
+        OpenConnection(self.connections.clone())
     }
 
     pub fn count_error(&self, code: ErrorCode) {
@@ -112,5 +119,13 @@ impl Metrics {
         prometheus_client::encoding::text::encode(&mut text, &self.registry)
             .expect("a string takes any text");
         text
+    }
+}
+
+pub struct OpenConnection(Gauge);
+
+impl Drop for OpenConnection {
+    fn drop(&mut self) {
+        self.0.dec();
     }
 }

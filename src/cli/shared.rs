@@ -1,0 +1,107 @@
+//! The flags that every command takes.
+
+use std::fmt::Display;
+use std::io::Write;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Result;
+use clap::{Args, ValueEnum};
+use serde::Serialize;
+
+use crate::arena::Batch;
+use crate::daemon::log::LogOptions;
+use crate::daemon::{PilotFactory, PilotOptions};
+use crate::deck::Deck;
+use crate::protocol::Objective;
+use crate::usage::usage;
+
+#[derive(Args)]
+pub struct Shared {
+    /// A shipped deck, a deck list in any common format, or `-` for standard input
+    #[arg(long, global = true, default_value = "madness", value_name = "madness|tron|FILE")]
+    pub deck: String,
+    /// What to play for [default: duel for `play` and `match`, otherwise goldfish]
+    #[arg(long, global = true)]
+    pub objective: Option<Objective>,
+    /// policy, rules, cogas, random, model:DIR, engine (the engine's own AI), or a bot of your own:
+    /// ws://…, wss://… or exec:COMMAND
+    #[arg(long, global = true, default_value = "policy")]
+    pub pilot: String,
+    /// A model folder for `policy`, preferred to the shipped model; may be repeated
+    #[arg(long, global = true, value_name = "DIR")]
+    pub model: Vec<PathBuf>,
+    /// Write every decision to a JSON Lines file in this folder
+    #[arg(long, global = true, value_name = "DIR")]
+    pub log: Option<PathBuf>,
+    /// With --log: also write the engine's own frames, hidden information included
+    #[arg(long, global = true, requires = "log")]
+    log_frames: bool,
+    /// How many games or decisions to work on at once [default: one per core]
+    #[arg(long, global = true, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+    /// Print the report as JSON
+    #[arg(long, global = true)]
+    json: bool,
+    /// How to write the messages on stderr
+    #[arg(long, global = true, value_enum, default_value_t = LogFormat::Text)]
+    pub log_format: LogFormat,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum LogFormat {
+    Text,
+    /// An object per line, with `timestamp`, `level` and `message`
+    Json,
+}
+
+impl Shared {
+    pub fn deck(&self) -> Result<Deck> {
+        Ok(Deck::open(&self.deck)?)
+    }
+
+    pub fn threads(&self) -> usize {
+        self.threads
+            .or_else(|| std::thread::available_parallelism().ok())
+            .map_or(1, NonZeroUsize::get)
+    }
+
+    pub fn pilot_options(&self) -> PilotOptions {
+        let log =
+            self.log.clone().map(|folder| LogOptions { folder, with_frames: self.log_frames });
+        PilotOptions { model_folders: self.model.clone(), log }
+    }
+
+    /// The pilots of `--pilot`, for a measurement.
+    pub fn measured_pilots(&self) -> Result<PilotFactory> {
+        PilotFactory::for_measurement(&self.pilot, &self.pilot_options())
+    }
+
+    /// The pilots of `--pilot`, for a seat or a server.
+    pub fn serving_pilots(&self) -> Result<PilotFactory> {
+        PilotFactory::for_service(&self.pilot, &self.pilot_options())
+    }
+
+    /// Game i uses seed S + i.
+    pub fn batch(&self, first_seed: u64, games: u64) -> Result<Batch> {
+        if first_seed.checked_add(games).is_none() {
+            return Err(usage("--seed plus --games is beyond the last 64-bit seed"));
+        }
+        Ok(Batch { first_seed, games, threads: self.threads() })
+    }
+
+    /// Prints a report. A reader who closes the pipe early, as `head` does, causes no error.
+    pub fn report(&self, report: &(impl Serialize + Display)) -> Result<()> {
+        let text = if self.json { serde_json::to_string(report)? } else { report.to_string() };
+        match writeln!(std::io::stdout(), "{text}") {
+            Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
+            _ => Ok(()),
+        }
+    }
+}
+
+pub fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok().filter(|seconds| (0.0..=1e9).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or_else(|| "expected a number of seconds".into())
+}

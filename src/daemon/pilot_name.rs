@@ -1,0 +1,92 @@
+//! What `--pilot` can name.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::transport::Address;
+use crate::usage::usage;
+
+/// Names the AI that comes with an engine.
+pub const ENGINES_OWN_AI: &str = "engine";
+/// Begins the name of a bot that takes its own seat at a Coworld host.
+pub const OUTSIDE_BOT: &str = "bot:";
+
+pub enum PilotName {
+    Policy,
+    /// `policy` with this model folder, and without those of `--model`.
+    Model(PathBuf),
+    /// For training: it samples this model's scores.
+    Explore(PathBuf),
+    Rules,
+    Cogas,
+    Random,
+    Remote(Endpoint),
+}
+
+/// Where a pilot in another process is found.
+#[derive(Clone)]
+pub enum Endpoint {
+    Socket(Address),
+    Command(Vec<String>),
+}
+
+/// Prints no arguments, which may hold a token.
+impl fmt::Display for Endpoint {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Socket(address) => address.fmt(out),
+            Self::Command(words) => {
+                write!(out, "exec:{}", words.first().map_or("", String::as_str))
+            }
+        }
+    }
+}
+
+impl PilotName {
+    pub fn parse(name: &str) -> Result<Self> {
+        Ok(match (name, name.split_once(':')) {
+            ("policy", _) => Self::Policy,
+            ("rules", _) => Self::Rules,
+            ("cogas", _) => Self::Cogas,
+            ("random", _) => Self::Random,
+            (_, Some(("model", folder))) => Self::Model(folder.into()),
+            (_, Some(("explore", folder))) => Self::Explore(folder.into()),
+            (_, Some(("exec", command))) => {
+                Self::Remote(Endpoint::Command(split_command("exec:", command)?))
+            }
+            _ if name.contains("://") && !name.starts_with(OUTSIDE_BOT) => {
+                let address = Address::parse(name);
+                let address =
+                    address.map_err(|error| usage(format!("the pilot's URL: {error}")))?;
+                Self::Remote(Endpoint::Socket(address))
+            }
+            _ => return Err(no_such_pilot(name)),
+        })
+    }
+}
+
+/// The words of the command that follows `prefix` in a pilot's name.
+pub fn split_command(prefix: &str, command: &str) -> Result<Vec<String>> {
+    let words = shlex::split(command).filter(|words| !words.is_empty());
+    words.ok_or_else(|| usage(format!("{prefix} needs a command, with its quotes closed")))
+}
+
+fn no_such_pilot(name: &str) -> anyhow::Error {
+    if name == ENGINES_OWN_AI {
+        return usage(
+            "an engine's own AI plays only on Phase, Argentum and Forge: in goldfish, or as B in \
+             match",
+        );
+    }
+    if name.starts_with(OUTSIDE_BOT) {
+        return usage("bot:COMMAND plays only in match, on the Coworld host");
+    }
+    // What follows may be the rest of a URL, with a token.
+    let name = name.split(['/', '?']).next().unwrap_or_default();
+    usage(format!(
+        "there is no pilot `{name}`: use policy, rules, cogas, random, model:DIR, ws://… or \
+         exec:COMMAND"
+    ))
+}
