@@ -20,6 +20,20 @@ import { summary } from "./summary.js";
  */
 
 const RECENT_MOVES = 4;
+/** A saved game is a `Game` with this `version`. The first release wrote the same without one. */
+const SAVE_VERSION = 1;
+
+/**
+ * Whether a saved game is of a version that this page does not know, and so a later one.
+ * @param {string | null} saved
+ */
+function isOfLaterVersion(saved) {
+  try {
+    return (JSON.parse(saved ?? "{}").version ?? SAVE_VERSION) !== SAVE_VERSION;
+  } catch {
+    return false;
+  }
+}
 
 /** @implements {Screen} */
 export class Play {
@@ -30,6 +44,21 @@ export class Play {
   #view;
   /** Keys may come faster than answers, and each must meet the position that the last one left. */
   #queue = Promise.resolve();
+  #laterSaveNotice = element(
+    "div",
+    { className: "sheet", role: "status", hidden: true },
+    element(
+      "p",
+      {},
+      "A later version of deckpilot saved a game in this browser, and this one cannot open it. ",
+      "It is kept, so no game that you play here is saved until you discard it.",
+    ),
+    element(
+      "div",
+      "buttons",
+      button("Discard that game", () => this.#enqueue(() => this.#discardLaterSave())),
+    ),
+  );
 
   /**
    * @param {boolean} isPaper
@@ -38,6 +67,7 @@ export class Play {
   constructor(isPaper, firstList) {
     this.isPaper = isPaper;
     this.firstList = firstList;
+    // The number is part of the name, and stays when SAVE_VERSION rises.
     this.storageKey = `deckpilot-${isPaper ? "paper" : "play"}-1`;
     this.#enqueue(() => this.#resume());
   }
@@ -45,7 +75,8 @@ export class Play {
   async #resume() {
     try {
       const saved = localStorage.getItem(this.storageKey);
-      if (saved) await this.#show(JSON.parse(saved));
+      this.#laterSaveNotice.hidden = !isOfLaterVersion(saved);
+      if (saved && !isOfLaterVersion(saved)) await this.#show(JSON.parse(saved));
     } catch (error) {
       throw new Error(`The saved game cannot be opened: ${error instanceof Error ? error.message : error}`, {
         cause: error,
@@ -53,6 +84,19 @@ export class Play {
     } finally {
       if (!this.#view) this.#showForm();
     }
+  }
+
+  /** It looks again each time, because another tab may have a later page. */
+  #save() {
+    const isTaken = isOfLaterVersion(localStorage.getItem(this.storageKey));
+    this.#laterSaveNotice.hidden = !isTaken;
+    if (isTaken || !this.#game) return;
+    localStorage.setItem(this.storageKey, JSON.stringify({ ...this.#game, version: SAVE_VERSION }));
+  }
+
+  async #discardLaterSave() {
+    localStorage.removeItem(this.storageKey);
+    this.#save();
   }
 
   /** @param {() => Promise<void> | undefined} action */
@@ -71,7 +115,7 @@ export class Play {
     complain();
     [this.#game, this.#view] = [{ ...game, steps: view.steps }, view];
     this.#draw(this.#game, view);
-    localStorage.setItem(this.storageKey, JSON.stringify(this.#game));
+    this.#save();
   }
 
   /**
@@ -163,7 +207,7 @@ export class Play {
       };
       this.#enqueue(() => this.#show({ ...game, steps: [], undoPoints: [] }));
     };
-    fill(this.element, form);
+    fill(this.element, this.#laterSaveNotice, form);
   }
 
   /**
@@ -242,7 +286,7 @@ export class Play {
       [caption, ...view.notes].map((note) => element("p", "aside", note)),
     );
     this.#makeHandClickable(table, view);
-    fill(this.element, element("div", "layout", table, panel));
+    fill(this.element, this.#laterSaveNotice, element("div", "layout", table, panel));
     // On a phone the keyboard would cover the names, which are quicker to tap.
     if (view.reveal && matchMedia("(pointer: fine)").matches) panel.querySelector("input")?.focus();
   }
