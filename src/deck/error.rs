@@ -1,4 +1,4 @@
-//! Why a deck list cannot be read, and the limits that it may pass.
+//! Why a deck list cannot be read, and the limits on its size.
 
 pub const MAX_FILE_BYTES: u64 = 1 << 20;
 pub const MAX_CARDS: u32 = 10_000;
@@ -12,7 +12,8 @@ pub enum DeckError {
     #[error("the deck list has over the limit of {MAX_CARDS} cards")]
     TooManyCards,
     #[error(
-        "line {0} of the deck list should be a count and a name, such as `4 Lightning Bolt`, but is `{1:.80}`"
+        "line {0} of the deck list should be a count and a name, such as `4 Lightning Bolt`, \
+         but is `{1:.80}`"
     )]
     BadLine(usize, String),
     #[error(

@@ -1,12 +1,14 @@
 //! Deck lists.
 
 mod error;
+mod goal;
 pub mod list;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
 pub use self::error::DeckError;
+pub use self::goal::Goal;
 use self::list::List;
 use crate::card_text::{printed, tron};
 use crate::protocol::{DeckChoice, DeckCounts};
@@ -23,23 +25,6 @@ static TRON: LazyLock<Deck> = LazyLock::new(|| {
     Deck::parse(include_str!("../../models/tron/deck.txt")).expect("the shipped list is valid")
 });
 
-/// What ends a goldfish game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Goal {
-    /// The opponent dies.
-    Kill,
-    /// Urza's Tower, Mine and Power Plant are all in play.
-    Tron,
-}
-
-impl Goal {
-    /// What a report calls the result.
-    pub fn turn_name(self) -> &'static str {
-        ["winning turn", "Tron turn"][self as usize]
-    }
-}
-
 impl From<List> for Deck {
     fn from(list: List) -> Self {
         Self(Arc::new(list.main))
@@ -51,7 +36,7 @@ impl Deck {
         MADNESS.clone()
     }
 
-    /// What a goldfish holds.
+    /// The goldfish's own deck.
     pub fn islands() -> &'static Self {
         static ISLANDS: LazyLock<Deck> =
             LazyLock::new(|| Deck::from_counts([(printed::ISLAND.name, 60)]));
@@ -59,11 +44,13 @@ impl Deck {
     }
 
     pub fn shipped(name: &str) -> Option<Self> {
-        let shipped = [("madness", &MADNESS), ("tron", &TRON)];
-        shipped
-            .into_iter()
-            .find(|(known, _)| known.eq_ignore_ascii_case(name))
-            .map(|(_, deck)| Self::clone(deck))
+        if name.eq_ignore_ascii_case("madness") {
+            Some(MADNESS.clone())
+        } else if name.eq_ignore_ascii_case("tron") {
+            Some(TRON.clone())
+        } else {
+            None
+        }
     }
 
     /// Reads `--deck`: a shipped name, a file, or `-` for standard input.
@@ -78,15 +65,14 @@ impl Deck {
     pub fn from_counts<'a>(entries: impl IntoIterator<Item = (&'a str, u32)>) -> Self {
         let mut counts = BTreeMap::new();
         for (name, count) in entries.into_iter().filter(|&(_, count)| count > 0) {
-            let total: &mut u32 = counts
-                .entry(printed::find(name).map_or(name, |card| card.name).to_owned())
-                .or_default();
+            let name = printed::find(name).map_or(name, |card| card.name);
+            let total: &mut u32 = counts.entry(name.to_owned()).or_default();
             *total = total.saturating_add(count);
         }
         Self(Arc::new(counts))
     }
 
-    /// The deck that a request names, unless the name is not a shipped one.
+    /// The deck of a request. `None` for a name that is not a shipped deck's.
     pub fn from_choice(choice: &DeckChoice) -> Option<Self> {
         match choice {
             DeckChoice::Name(name) => Self::shipped(name),
@@ -108,7 +94,7 @@ impl Deck {
         if tron::LANDS.iter().all(holds) { Goal::Tron } else { Goal::Kill }
     }
 
-    /// The list with each card under another name.
+    /// The list with `rename` applied to each name. Cards that get the same name are merged.
     pub fn renamed(&self, rename: impl Fn(&str) -> &str) -> Self {
         Self::from_counts(self.entries().map(|(name, count)| (rename(name), count)))
     }

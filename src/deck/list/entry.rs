@@ -16,13 +16,19 @@ pub struct Entry {
     pub name: String,
 }
 
-/// A count such as `4`, `4x`, or a spreadsheet's `4.0`. One too large to hold is over the limit anyway.
-pub fn count(text: &str) -> Option<u32> {
-    let digits = text.trim().trim_matches(['x', 'X', '×']);
-    let digits =
-        [".0", ".00"].iter().find_map(|zeros| digits.strip_suffix(zeros)).unwrap_or(digits);
-    (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()))
-        .then(|| digits.parse().unwrap_or(u32::MAX))
+/// What a format's reader finds in a file.
+pub struct Contents {
+    pub title: Option<String>,
+    pub entries: Vec<Entry>,
+}
+
+/// A count such as `4`, `4x`, or a spreadsheet's `4.0`.
+pub fn parse_count(text: &str) -> Option<u32> {
+    let number = text.trim().trim_matches(['x', 'X', '×']);
+    let digits = number.strip_suffix(".0").or(number.strip_suffix(".00")).unwrap_or(number);
+    let is_whole = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+    // A count that overflows is refused later, as too many cards.
+    is_whole.then(|| digits.parse().unwrap_or(u32::MAX))
 }
 
 pub fn bad_line(number: usize, line: &str) -> DeckError {

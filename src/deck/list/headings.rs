@@ -5,14 +5,25 @@ use super::entry::Zone;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Heading {
     Zone(Zone),
-    /// A commander or a companion: a blank line ends it.
-    Leader,
-    /// It only groups cards.
+    /// Or a companion. A blank line ends this section.
+    Commander,
+    /// Such as `Creatures`. It groups cards within a zone.
     Category,
     /// What follows is about the deck, and lists no cards.
     Notes,
 }
 
+impl Heading {
+    pub fn zone(self) -> Option<Zone> {
+        match self {
+            Self::Zone(zone) => Some(zone),
+            Self::Commander => Some(Zone::Other),
+            Self::Category | Self::Notes => None,
+        }
+    }
+}
+
+/// The words of category headings, each without a final `s`.
 const CATEGORIES: [&str; 21] = [
     "creature",
     "instant",
@@ -38,7 +49,7 @@ const CATEGORIES: [&str; 21] = [
 ];
 
 /// Marks and counts around the words do not matter: `-- Sideboard (15) --`.
-pub fn heading(text: &str) -> Option<Heading> {
+pub fn parse_heading(text: &str) -> Option<Heading> {
     let text = text.to_lowercase();
     let words = text
         .split(|letter: char| !letter.is_alphabetic())
@@ -49,8 +60,9 @@ pub fn heading(text: &str) -> Option<Heading> {
         "sideboard" | "side" | "sb" => Heading::Zone(Zone::Sideboard),
         "maybeboard" | "maybe" | "considering" | "token" | "avatar" | "plane" | "scheme"
         | "dungeon" | "attraction" | "contraption" | "sticker" => Heading::Zone(Zone::Other),
-        "commander" | "companion" => Heading::Leader,
+        "commander" | "companion" => Heading::Commander,
         "metadata" | "general" | "shop" | "quest" | "duel" | "about" => Heading::Notes,
+        // `60 cards` is a heading, and a bare `60` is not.
         "" if !text.contains("card") => return None,
         _ if words.iter().all(|word| CATEGORIES.contains(word)) => Heading::Category,
         _ => return None,
@@ -58,10 +70,6 @@ pub fn heading(text: &str) -> Option<Heading> {
 }
 
 /// The zone that a tag, a cell or an attribute names.
-pub fn zone(text: &str) -> Option<Zone> {
-    match heading(text)? {
-        Heading::Zone(zone) => Some(zone),
-        Heading::Leader => Some(Zone::Other),
-        Heading::Category | Heading::Notes => None,
-    }
+pub fn parse_zone(text: &str) -> Option<Zone> {
+    parse_heading(text)?.zone()
 }

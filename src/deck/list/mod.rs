@@ -1,20 +1,30 @@
-//! Reads a deck list as any common program saves it, or as a person types it. The content tells the format.
+//! Reads a deck list as any common program saves it, or as a person types it.
+//!
+//! The format is told from the content, never from the file's name.
 
+mod card_line;
 mod entry;
 mod headings;
+mod line;
 mod names;
 mod rows;
 mod text;
 mod xml;
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::io::Read;
+use std::fs::File;
+use std::io::{self, Read};
 
 use encoding_rs::{UTF_8, WINDOWS_1252};
 use serde::Serialize;
 
-use self::entry::Entry;
+use self::entry::{Contents, Entry, Zone};
+use self::rows::Sheet;
 use super::error::{DeckError, MAX_CARDS, MAX_FILE_BYTES};
+
+/// A byte-order mark in mid-file, a zero-width space, and the end-of-file mark of DOS.
+const INVISIBLE: [char; 3] = ['\u{feff}', '\u{200b}', '\u{1a}'];
 
 /// Card name to count, in each zone.
 #[derive(Debug, Default, PartialEq, Serialize)]
@@ -31,21 +41,14 @@ pub struct List {
 impl List {
     /// `-` is standard input.
     pub fn open(path: &str) -> Result<Self, DeckError> {
-        let mut bytes = Vec::new();
-        let mut read =
-            |source: &mut dyn Read| source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes);
-        let outcome = if path == "-" {
-            read(&mut std::io::stdin())
-        } else {
-            std::fs::File::open(path).and_then(|mut file| read(&mut file))
-        };
-        outcome.map_err(|error| DeckError::Unreadable(path.to_owned(), error))?;
+        let bytes =
+            read_bytes(path).map_err(|error| DeckError::Unreadable(path.to_owned(), error))?;
         let list = Self::read(&bytes)?;
-        list.title.iter().for_each(|title| {
+        if let Some(title) = &list.title {
             tracing::info!(
                 "`{title:.80}` is taken for the deck's name. If it is a card, give it a count"
-            )
-        });
+            );
+        }
         Ok(list)
     }
 
@@ -53,38 +56,60 @@ impl List {
         if bytes.len() as u64 > MAX_FILE_BYTES {
             return Err(DeckError::TooLarge);
         }
-        // A byte-order mark overrides either.
-        let encoding = if std::str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
-        let text = encoding
-            .decode(bytes)
-            .0
-            .replace("\r\n", "\n")
-            .replace('\r', "\n")
-            .replace(['\u{feff}', '\u{200b}', '\u{1a}'], "");
+        let text = tidy(&decode(bytes));
         if text.contains('\0') {
             return Err(DeckError::NotText);
         }
-        let (title, entries) = match rows::read(&text) {
-            _ if text.trim_start().starts_with('<') => (None, xml::read(text.trim_start())?),
-            Some(entries) => (None, entries?),
-            None => text::read(&text)?,
+        let contents = if text.trim_start().starts_with('<') {
+            Contents { title: None, entries: xml::read(text.trim_start())? }
+        } else if let Some(sheet) = Sheet::find(&text) {
+            Contents { title: None, entries: sheet.entries()? }
+        } else {
+            text::read(&text)?
         };
-        Ok(Self { title, ..Self::of(entries)? })
+        Self::from_contents(contents)
     }
 
-    fn of(entries: Vec<Entry>) -> Result<Self, DeckError> {
-        if entries.iter().map(|entry| u64::from(entry.count)).sum::<u64>() > MAX_CARDS.into() {
+    fn from_contents(Contents { title, entries }: Contents) -> Result<Self, DeckError> {
+        let total: u64 = entries.iter().map(|entry| u64::from(entry.count)).sum();
+        if total > MAX_CARDS.into() {
             return Err(DeckError::TooManyCards);
         }
-        let (mut list, mut spellings) = (Self::default(), BTreeMap::new());
+        let mut list = Self { title, ..Self::default() };
+        // Names that differ only in case are one card, under its first spelling.
+        let mut spellings = BTreeMap::new();
         for Entry { zone, count, name } in entries.into_iter().filter(|entry| entry.count > 0) {
             let name = spellings.entry(name.to_lowercase()).or_insert(name).clone();
-            *[&mut list.main, &mut list.sideboard, &mut list.other][zone as usize]
-                .entry(name)
-                .or_default() += count;
+            let counts = match zone {
+                Zone::Main => &mut list.main,
+                Zone::Sideboard => &mut list.sideboard,
+                Zone::Other => &mut list.other,
+            };
+            *counts.entry(name).or_default() += count;
         }
         if list.main.is_empty() { Err(DeckError::Empty) } else { Ok(list) }
     }
+}
+
+/// Stops one byte past the limit, which is enough to refuse a file that never ends.
+fn read_bytes(path: &str) -> io::Result<Vec<u8>> {
+    let source: Box<dyn Read> =
+        if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    let mut bytes = Vec::new();
+    source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// A byte-order mark overrides the encoding chosen here, which is how UTF-16 is read.
+fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let encoding = if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
+    let (text, ..) = encoding.decode(bytes);
+    text
+}
+
+/// Ends every line with `\n`, and drops characters that nobody sees.
+fn tidy(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n").replace(INVISIBLE, "")
 }
 
 #[cfg(test)]

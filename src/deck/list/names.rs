@@ -1,38 +1,51 @@
 //! One spelling for a card's name.
 
+use std::ops::RangeInclusive;
+
 use crate::card_text::oracle::BASIC_LANDS;
 use crate::card_text::printed;
 
 /// The longest printed name has 141.
 const MOST_CHARACTERS: usize = 150;
+const APOSTROPHES: [char; 5] = ['’', '‘', '`', '´', 'ʼ'];
+const PUNCTUATION: &str = " ',-:/.!?&+\"()_®—–꞉";
+const COMBINING_ACCENTS: RangeInclusive<char> = '\u{300}'..='\u{36f}';
 
 /// `None` for text that cannot be a name.
-pub fn tidy(written: &str) -> Option<String> {
-    let plain =
-        written.replace(['’', '‘', '`', '´', 'ʼ'], "'").replace('Æ', "Ae").replace('æ', "ae");
+pub fn normalize_name(written: &str) -> Option<String> {
+    let plain = written.replace(APOSTROPHES, "'").replace('Æ', "Ae").replace('æ', "ae");
     let plain = plain.split_whitespace().collect::<Vec<_>>().join(" ");
-    let is_allowed = |letter: char| {
-        letter.is_alphanumeric()
-            || " ',-:/.!?&+\"()_®—–꞉".contains(letter)
-            || ('\u{300}'..='\u{36f}').contains(&letter)
-    };
-    let begins_well =
-        plain.starts_with(|first: char| first.is_alphanumeric() || "\"+_".contains(first));
-    if !begins_well
-        || !plain.chars().all(is_allowed)
-        || !plain.chars().any(char::is_alphabetic)
-        || plain.chars().count() > MOST_CHARACTERS
-    {
+    if !could_be_name(&plain) {
         return None;
     }
-    // `Fire/Ice` is a split card. The few names with a slash of their own also have a colon or a comma.
-    let is_split = plain.contains(" /") || !plain.contains([':', ',']);
-    let halves: Vec<&str> =
-        plain.split('/').map(str::trim).filter(|half| !half.is_empty()).collect();
-    let name = if is_split { halves.join(" // ") } else { plain };
+    let name = with_double_slash(plain);
     Some(printed_name(&name).map_or(name, str::to_owned))
 }
 
+fn could_be_name(text: &str) -> bool {
+    let is_allowed = |letter: char| {
+        letter.is_alphanumeric()
+            || PUNCTUATION.contains(letter)
+            || COMBINING_ACCENTS.contains(&letter)
+    };
+    text.starts_with(|first: char| first.is_alphanumeric() || "\"+_".contains(first))
+        && text.chars().all(is_allowed)
+        && text.chars().any(char::is_alphabetic)
+        && text.chars().count() <= MOST_CHARACTERS
+}
+
+/// Writes a split card such as `Fire/Ice` as `Fire // Ice`.
+fn with_double_slash(name: String) -> String {
+    // The few other names with a slash have a colon or a comma too: `Summon: Choco/Mog`.
+    if name.contains([':', ',']) && !name.contains(" /") {
+        return name;
+    }
+    let halves: Vec<&str> =
+        name.split('/').map(str::trim).filter(|half| !half.is_empty()).collect();
+    halves.join(" // ")
+}
+
+/// The printed spelling of a built-in card or a basic land, whatever the case of `name`.
 pub fn printed_name(name: &str) -> Option<&'static str> {
     printed::find(name)
         .map(|card| card.name)

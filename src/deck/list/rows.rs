@@ -1,121 +1,157 @@
 //! CSV with a header row, with commas, semicolons or tabs.
 
-use csv_core::{ReadFieldResult, ReaderBuilder};
+use std::io::Read;
 
-use super::entry::{Entry, Zone, bad_line, count};
-use super::headings::zone;
-use super::names::tidy;
+use csv::{ReaderBuilder, StringRecord};
+
+use super::entry::{Entry, Zone, bad_line, parse_count};
+use super::headings::parse_zone;
+use super::names::normalize_name;
 use crate::deck::error::DeckError;
 
 /// A title or a note may stand above the header.
 const HEADER_WITHIN_LINES: usize = 10;
-const NAMES: [&str; 3] = ["cardname", "card", "name"];
-const COUNTS: [&str; 6] = ["count", "quantity", "qty", "amount", "copies", "quantityx"];
-const ZONES: [&str; 7] =
+const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
+// The titles that each column may have. If a header has several, the first in the list counts.
+const NAME_TITLES: [&str; 3] = ["cardname", "card", "name"];
+const COUNT_TITLES: [&str; 6] = ["count", "quantity", "qty", "amount", "copies", "quantityx"];
+const ZONE_TITLES: [&str; 7] =
     ["sideboard", "sideboarded", "maindeck", "board", "section", "zone", "category"];
 
+/// A list from its header row down.
+pub struct Sheet<'a> {
+    text: &'a str,
+    lines_above: usize,
+    delimiter: u8,
+    columns: Columns,
+}
+
+struct Row {
+    /// The line on which it ends, from 1. A quoted cell may span several.
+    line: usize,
+    cells: Vec<String>,
+}
+
 struct Columns {
-    name: usize,
-    count: Option<usize>,
-    zone: Option<(usize, &'static str)>,
+    name: Column,
+    count: Option<Column>,
+    zone: Option<Column>,
 }
 
-/// `None` if there is no header.
-pub fn read(text: &str) -> Option<Result<Vec<Entry>, DeckError>> {
-    let starts = text
-        .split_inclusive('\n')
-        .scan(0, |offset, line| Some((std::mem::replace(offset, *offset + line.len()), line)));
-    let (skipped, start, delimiter, columns) =
-        starts.take(HEADER_WITHIN_LINES).enumerate().find_map(|(skipped, (start, line))| {
-            b",;\t".iter().find_map(|&delimiter| {
-                Some((
-                    skipped,
-                    start,
-                    delimiter,
-                    Columns::of(&records(line, delimiter).first()?.1)?,
-                ))
-            })
-        })?;
-    let mut rows = records(&text[start..], delimiter);
-    let header = rows.remove(0).1;
-    rows.retain(|(_, cells)| *cells != header && cells.iter().any(|cell| !cell.is_empty()));
-    let entry = |(line, cells): &(usize, Vec<String>)| {
-        columns
-            .entry(cells, header.len())
-            .ok_or_else(|| bad_line(skipped + line, &cells.join(", ")))
-    };
-    Some(
-        rows.iter()
-            .filter(|(_, cells)| !cells.iter().any(|cell| cell.eq_ignore_ascii_case("total")))
-            .map(entry)
-            .collect(),
-    )
+#[derive(Clone, Copy)]
+struct Column {
+    index: usize,
+    title: &'static str,
 }
 
-/// Each with the number of the line on which it ends.
-fn records(text: &str, delimiter: u8) -> Vec<(usize, Vec<String>)> {
-    let (mut reader, mut input) =
-        (ReaderBuilder::new().delimiter(delimiter).build(), text.as_bytes());
-    let (mut records, mut cells, mut cell, mut length) =
-        (Vec::new(), Vec::new(), vec![0; text.len() + 1], 0);
-    loop {
-        let (result, read, written) = reader.read_field(input, &mut cell[length..]);
-        let line = reader.line() as usize - usize::from(input[..read].ends_with(b"\n"));
-        (input, length) = (&input[read..], length + written);
-        match result {
-            ReadFieldResult::Field { record_end } => {
-                cells.push(
-                    String::from_utf8_lossy(&cell[..std::mem::take(&mut length)]).trim().to_owned(),
-                );
-                records.extend(record_end.then(|| (line, std::mem::take(&mut cells))));
+impl<'a> Sheet<'a> {
+    /// `None` if the text has no header row.
+    pub fn find(mut text: &'a str) -> Option<Self> {
+        for lines_above in 0..HEADER_WITHIN_LINES {
+            let line = text.split_inclusive('\n').next()?;
+            for delimiter in DELIMITERS {
+                if let Some(row) = parse_rows(line, delimiter).first()
+                    && let Some(columns) = Columns::from_header(&row.cells)
+                {
+                    return Some(Self { text, lines_above, delimiter, columns });
+                }
             }
-            ReadFieldResult::InputEmpty => {}
-            ReadFieldResult::OutputFull | ReadFieldResult::End => return records,
+            text = &text[line.len()..];
         }
+        None
+    }
+
+    pub fn entries(&self) -> Result<Vec<Entry>, DeckError> {
+        let mut rows = parse_rows(self.text, self.delimiter);
+        let header = rows.remove(0).cells;
+        let entry = |row: &Row| {
+            let unreadable = || bad_line(self.lines_above + row.line, &row.cells.join(", "));
+            self.columns.entry(&row.cells, header.len()).ok_or_else(unreadable)
+        };
+        rows.iter().filter(|row| row.lists_a_card(&header)).map(entry).collect()
+    }
+}
+
+fn parse_rows(text: &str, delimiter: u8) -> Vec<Row> {
+    // With a final newline, the reader is on the next line after every row, the last one too.
+    let input = text.as_bytes().chain(&b"\n"[..]);
+    let mut reader = ReaderBuilder::new()
+        .delimiter(delimiter)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(input);
+    let mut record = StringRecord::new();
+    let mut rows = Vec::new();
+    // It cannot fail: the input is UTF-8 in memory, and rows may have any length.
+    while let Ok(true) = reader.read_record(&mut record) {
+        let cells = record.iter().map(|cell| cell.trim().to_owned()).collect();
+        rows.push(Row { line: reader.position().line() as usize - 1, cells });
+    }
+    rows
+}
+
+impl Row {
+    /// Spreadsheets also have empty rows, totals and repeats of the header.
+    fn lists_a_card(&self, header: &[String]) -> bool {
+        let is_empty = self.cells.iter().all(String::is_empty);
+        let is_total = self.cells.iter().any(|cell| cell.eq_ignore_ascii_case("total"));
+        !is_empty && !is_total && self.cells != header
     }
 }
 
 impl Columns {
-    fn of(header: &[String]) -> Option<Self> {
-        let words: Vec<String> =
-            header.iter().map(|cell| cell.to_lowercase().replace([' ', '_', '-'], "")).collect();
-        let find = |wanted: &[&'static str]| {
-            wanted
-                .iter()
-                .find_map(|&word| Some((words.iter().position(|cell| cell == word)?, word)))
-        };
-        let columns = Self {
-            name: find(&NAMES)?.0,
-            count: find(&COUNTS).map(|(index, _)| index),
-            zone: find(&ZONES),
-        };
-        (header.len() > 1).then_some(columns)
-    }
-
-    /// A row with more cells than the header has a name with an unquoted comma, and would be misread.
-    fn entry(&self, cells: &[String], width: usize) -> Option<Entry> {
-        if cells.iter().skip(width).any(|cell| !cell.is_empty()) {
+    fn from_header(header: &[String]) -> Option<Self> {
+        if header.len() < 2 {
             return None;
         }
-        let (heading, cell) = self.zone.map_or(("", String::new()), |(index, heading)| {
-            (heading, cells.get(index).map_or(String::new(), |cell| cell.to_lowercase()))
-        });
-        let is_side_column = heading.starts_with("side");
-        let zone = match cell.as_str() {
-            "" | "m" => Zone::Main,
-            "s" => Zone::Sideboard,
-            "true" | "yes" | "y" | "1" | "x" => {
-                [Zone::Main, Zone::Sideboard][usize::from(is_side_column)]
-            }
-            "false" | "no" | "n" | "0" => {
-                [Zone::Sideboard, Zone::Main][usize::from(is_side_column)]
-            }
-            word if heading == "category" => zone(word)
-                .filter(|_| word.contains("oard") || word == "commander")
-                .unwrap_or(Zone::Main),
-            word => zone(word)?,
+        let titles: Vec<String> =
+            header.iter().map(|cell| cell.to_lowercase().replace([' ', '_', '-'], "")).collect();
+        let find = |wanted: &[&'static str]| {
+            wanted.iter().find_map(|&title| {
+                let index = titles.iter().position(|found| found == title)?;
+                Some(Column { index, title })
+            })
         };
-        let count = self.count.map_or(Some(1), |index| count(cells.get(index)?))?;
-        Some(Entry { zone, count, name: tidy(cells.get(self.name)?)? })
+        Some(Self {
+            name: find(&NAME_TITLES)?,
+            count: find(&COUNT_TITLES),
+            zone: find(&ZONE_TITLES),
+        })
+    }
+
+    fn entry(&self, cells: &[String], header_width: usize) -> Option<Entry> {
+        // Extra cells come from an unquoted comma in a name, which would be cut short.
+        if cells.iter().skip(header_width).any(|cell| !cell.is_empty()) {
+            return None;
+        }
+        let cell = |column: Column| cells.get(column.index).map(String::as_str);
+        let zone = match self.zone {
+            Some(column) => zone_in_cell(cell(column).unwrap_or_default(), column.title)?,
+            None => Zone::Main,
+        };
+        let count = match self.count {
+            Some(column) => parse_count(cell(column)?)?,
+            None => 1,
+        };
+        Some(Entry { zone, count, name: normalize_name(cell(self.name)?)? })
+    }
+}
+
+fn zone_in_cell(cell: &str, column_title: &str) -> Option<Zone> {
+    // A yes or a no answers the column's title: "Sideboard?", or else "Main deck?".
+    let from_answer = |is_yes: bool| {
+        if is_yes == column_title.starts_with("side") { Zone::Sideboard } else { Zone::Main }
+    };
+    match cell.to_lowercase().as_str() {
+        "" | "m" => Some(Zone::Main),
+        "s" => Some(Zone::Sideboard),
+        "true" | "yes" | "y" | "1" | "x" => Some(from_answer(true)),
+        "false" | "no" | "n" | "0" => Some(from_answer(false)),
+        // Users name their own categories, so only the boards and the commander are zones.
+        word if column_title == "category" => {
+            let may_be_zone = word.contains("oard") || word == "commander";
+            Some(parse_zone(word).filter(|_| may_be_zone).unwrap_or(Zone::Main))
+        }
+        word => parse_zone(word),
     }
 }

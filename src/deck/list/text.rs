@@ -1,245 +1,169 @@
-//! Lists with a card on each line: Arena, MTGO, Forge, XMage, Apprentice, Workstation, Moxfield, Archidekt and typed ones.
+//! Lists with a card on each line: Arena, MTGO, Forge, XMage, Apprentice, Workstation, Moxfield,
+//! Archidekt and typed ones.
 
-use super::entry::{Entry, Zone, bad_line, count};
-use super::headings::{Heading, heading, zone};
-use super::names::{printed_name, tidy};
+use std::ops::Range;
+
+use super::card_line::CardLine;
+use super::entry::{Contents, Entry, Zone, bad_line};
+use super::headings::Heading;
+use super::line::{Line, LineKind};
+use super::names::printed_name;
 use crate::deck::error::{DeckError, MAX_CARDS};
 
-const FIELDS: [&str; 8] =
-    ["name", "deck name", "title", "author", "format", "description", "date", "source"];
 const USUAL_SIDEBOARD: u64 = 15;
+/// A title may begin with a year, which looks like a count.
+const YEARS: Range<u32> = 1993..2100;
 
-enum Line {
-    Blank,
-    Comment,
-    Heading(Heading),
-    Card(CardLine),
+pub fn read(text: &str) -> Result<Contents, DeckError> {
+    let mut lines: Vec<Line> =
+        (1..).zip(text.lines()).map(|(number, text)| Line::parse(number, text)).collect();
+    let title = title_index(&lines).map(|index| lines.remove(index).text.trim().to_owned());
+    let mut reader = Reader {
+        entries: Vec::new(),
+        groups: Vec::new(),
+        section: Heading::Zone(Zone::Main),
+        place: Place::AfterBlank,
+    };
+    for line in lines {
+        reader.read(line)?;
+    }
+    mark_implied_sideboard(&mut reader.entries, &reader.groups);
+    Ok(Contents { title, entries: reader.entries })
 }
 
-struct CardLine {
-    count: Option<u32>,
-    name: String,
-    zone: Option<Zone>,
+/// Follows the headings and blank lines, to give each card its zone.
+struct Reader {
+    entries: Vec<Entry>,
+    groups: Vec<Group>,
+    /// The heading in force. It is never a category.
+    section: Heading,
+    place: Place,
 }
 
-/// The title, if there is one, and the cards.
-pub fn read(text: &str) -> Result<(Option<String>, Vec<Entry>), DeckError> {
-    let mut lines: Vec<(usize, &str, Option<Line>)> =
-        (1..).zip(text.lines()).map(|(number, line)| (number, line, parse(line))).collect();
-    let title = title_index(&lines).map(|index| lines.remove(index).1.trim().to_owned());
-    let (mut entries, mut part) = (Vec::<Entry>::new(), Heading::Zone(Zone::Main));
-    // Where each group of cards begins, and whether a heading does.
-    let (mut groups, mut next_group) = (Vec::new(), Some(false));
-    for (number, text, line) in lines {
-        let has_only_a_sideboard = entries.last().is_some_and(|last| last.zone == Zone::Sideboard)
-            && entries.iter().rev().all(|entry| entry.zone != Zone::Main);
-        match line {
-            Some(Line::Heading(Heading::Category) | Line::Blank) => {
-                let is_heading = matches!(line, Some(Line::Heading(_)));
-                let leader_is_listed =
-                    part == Heading::Leader && (next_group.is_none() || is_heading);
-                if leader_is_listed || (has_only_a_sideboard && size(&entries) >= USUAL_SIDEBOARD) {
-                    part = Heading::Zone(Zone::Main);
-                }
-                next_group = Some(is_heading || next_group == Some(true));
-            }
-            Some(Line::Heading(heading)) => (part, next_group) = (heading, Some(true)),
-            Some(Line::Comment) => {}
-            Some(Line::Card(card)) if part != Heading::Notes || card.count.is_some() => {
-                groups.extend(next_group.take().map(|is_headed| (entries.len(), is_headed)));
-                let usual = match part {
-                    Heading::Zone(zone) => zone,
-                    Heading::Leader => Zone::Other,
-                    Heading::Notes | Heading::Category => Zone::Main,
-                };
-                entries.push(Entry {
-                    zone: card.zone.unwrap_or(usual),
-                    count: card.count.unwrap_or(1),
-                    name: card.name,
-                });
-                if entries.len() > MAX_CARDS as usize {
-                    return Err(DeckError::TooManyCards);
+/// A run of cards with no blank line or heading among them.
+#[derive(Clone, Copy)]
+struct Group {
+    first_entry: usize,
+    has_heading: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    InGroup,
+    /// Between groups, with no heading since the last card.
+    AfterBlank,
+    AfterHeading,
+}
+
+impl Reader {
+    fn read(&mut self, line: Line) -> Result<(), DeckError> {
+        let is_in_notes = self.section == Heading::Notes;
+        match line.kind {
+            LineKind::Comment => {}
+            LineKind::Blank => {
+                let has_listed_cards = self.place == Place::InGroup;
+                self.return_to_main_deck_if_due(has_listed_cards);
+                if has_listed_cards {
+                    self.place = Place::AfterBlank;
                 }
             }
-            _ if part == Heading::Notes => {}
-            _ => return Err(bad_line(number, text)),
+            LineKind::Heading(heading) => {
+                match heading {
+                    Heading::Category => self.return_to_main_deck_if_due(true),
+                    _ => self.section = heading,
+                }
+                self.place = Place::AfterHeading;
+            }
+            // Among notes, only a count tells a card from prose.
+            LineKind::Card(card) if !is_in_notes || card.count.is_some() => self.add(card)?,
+            _ if is_in_notes => {}
+            _ => return Err(bad_line(line.number, line.text)),
+        }
+        Ok(())
+    }
+
+    /// After a commander, or a whole sideboard at the top, the main deck often has no heading.
+    fn return_to_main_deck_if_due(&mut self, ends_commanders: bool) {
+        let commanders_are_over = ends_commanders && self.section == Heading::Commander;
+        if commanders_are_over || self.has_only_a_whole_sideboard() {
+            self.section = Heading::Zone(Zone::Main);
         }
     }
-    find_unmarked_sideboard(&mut entries, &groups);
-    Ok((title, entries))
+
+    fn has_only_a_whole_sideboard(&self) -> bool {
+        self.entries.last().is_some_and(|last| last.zone == Zone::Sideboard)
+            && self.entries.iter().rev().all(|entry| entry.zone != Zone::Main)
+            && size(&self.entries) >= USUAL_SIDEBOARD
+    }
+
+    fn add(&mut self, card: CardLine) -> Result<(), DeckError> {
+        if self.place != Place::InGroup {
+            let has_heading = self.place == Place::AfterHeading;
+            self.groups.push(Group { first_entry: self.entries.len(), has_heading });
+            self.place = Place::InGroup;
+        }
+        let zone = card.zone.or(self.section.zone()).unwrap_or(Zone::Main);
+        self.entries.push(Entry { zone, count: card.count.unwrap_or(1), name: card.name });
+        if self.entries.len() > MAX_CARDS as usize { Err(DeckError::TooManyCards) } else { Ok(()) }
+    }
 }
 
+/// The number of cards in the main deck and the sideboard.
 fn size(entries: &[Entry]) -> u64 {
-    entries
-        .iter()
-        .filter(|entry| entry.zone != Zone::Other)
-        .map(|entry| u64::from(entry.count))
-        .sum()
+    let played = entries.iter().filter(|entry| entry.zone != Zone::Other);
+    played.map(|entry| u64::from(entry.count)).sum()
 }
 
-/// A first line that is no card we know, and has no count although every card has one. A year is no count.
-fn title_index(lines: &[(usize, &str, Option<Line>)]) -> Option<usize> {
+/// The first line is a title if it does not look like a card, and either the deck's own heading
+/// follows it or every other card has a count.
+fn title_index(lines: &[Line]) -> Option<usize> {
     let first =
-        lines.iter().position(|(.., line)| !matches!(line, Some(Line::Blank | Line::Comment)))?;
-    let rest = || lines[first + 1..].iter().map(|(.., line)| line);
-    let is_uncounted =
-        |line: &Option<Line>| matches!(line, Some(Line::Card(CardLine { count: None, .. })));
-    let comes_before_a_heading = matches!(
-        rest().find(|line| !matches!(line, Some(Line::Blank))),
-        Some(Some(Line::Heading(Heading::Notes | Heading::Zone(Zone::Main))))
-    );
-    let may_be_title = match &lines[first] {
-        (.., Some(Line::Card(card))) => {
-            printed_name(&card.name).is_none()
-                && card.count.is_none_or(|year| (1993..2100).contains(&year))
-        }
-        (_, text, None) => {
-            !text.trim_start().starts_with(|first: char| first.is_ascii_digit() || first == '-')
-        }
-        _ => false,
-    };
-    (may_be_title
-        && (comes_before_a_heading || !rest().any(is_uncounted))
-        && rest().next().is_some())
-    .then_some(first)
-}
-
-/// Without any other mark, a blank line sets off a sideboard where the sizes leave no doubt of it.
-fn find_unmarked_sideboard(entries: &mut [Entry], groups: &[(usize, bool)]) {
-    let [.., _, (start, false)] = *groups else { return };
-    if entries.iter().any(|entry| entry.zone == Zone::Sideboard) {
-        return;
-    }
-    let (before, last) = entries.split_at_mut(start);
-    let sideboard = match (size(before), size(last), groups.len()) {
-        (before, last, _) if before + last == 60 => return,
-        (40 | 60, _, 2) | (40.., ..=USUAL_SIDEBOARD, 2) | (40 | 60.., ..=USUAL_SIDEBOARD, _) => {
-            last
-        }
-        (..=USUAL_SIDEBOARD, 60.., 2) => before,
-        _ => return,
-    };
-    sideboard
-        .iter_mut()
-        .filter(|entry| entry.zone == Zone::Main)
-        .for_each(|entry| entry.zone = Zone::Sideboard);
-}
-
-/// `None` if it cannot be read.
-fn parse(line: &str) -> Option<Line> {
-    let line = line.trim().trim_end_matches([',', ';']).trim_end();
-    if !line.chars().any(|letter| !"-=_*~ ".contains(letter)) {
-        return Some(Line::Blank);
-    }
-    let is_comment = line.starts_with('#') || line.starts_with("//");
-    let field = line
-        .split_once([':', '='])
-        .filter(|(field, _)| FIELDS.contains(&&*field.trim().to_lowercase()));
-    let card = card(line);
-    // Conspiracy is a card, and a heading only in a Forge file's brackets.
-    let bracketed = line
-        .strip_prefix('[')
-        .and_then(|rest| rest.strip_suffix(']'))
-        .filter(|inside| !inside.contains('['));
-    match heading(line) {
-        Some(Heading::Notes) if is_comment => Some(Line::Comment),
-        Some(heading) => Some(Line::Heading(heading)),
-        None if is_comment || field.is_some() || line.starts_with("LAYOUT ") => Some(Line::Comment),
-        None if bracketed.is_some_and(|inside| inside.eq_ignore_ascii_case("conspiracy")) => {
-            Some(Line::Heading(Heading::Zone(Zone::Other)))
-        }
-        None if bracketed.is_some() => Some(Line::Heading(Heading::Category)),
-        None if card.as_ref().is_none_or(|card| card.count.is_none()) && is_own_category(line) => {
-            Some(Line::Heading(Heading::Category))
-        }
-        None => card.map(Line::Card),
-    }
-}
-
-/// Such as `Card draw:` or `Burn (12)`.
-fn is_own_category(line: &str) -> bool {
-    let counted = line.strip_suffix(')').and_then(|rest| rest.rsplit_once('('));
-    line.ends_with(':')
-        || counted.is_some_and(|(name, number)| {
-            count(number).is_some() && printed_name(name.trim()).is_none()
-        })
-}
-
-fn card(line: &str) -> Option<CardLine> {
-    let sideboarded =
-        line.get(..3).filter(|start| start.eq_ignore_ascii_case("sb:")).map(|_| &line[3..]);
-    let line = sideboarded.unwrap_or(line).trim();
-    let line = ["- ", "* ", "• "]
-        .iter()
-        .find_map(|bullet| line.strip_prefix(bullet))
-        .unwrap_or(line)
-        .trim_start();
-    let (copies, rest) = split_count(line)?;
-    let rest = rest.trim();
-    let rest = rest.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(rest);
-    // XMage and Workstation put the set first.
-    let rest =
-        rest.strip_prefix('[').and_then(|rest| rest.split_once(']')).map_or(rest, |(_, rest)| rest);
-    let ends = [rest.find(['|', '[', '*', '^', '<', '#']), set_code(rest)];
-    let (name, marks) = rest.split_at(ends.into_iter().flatten().min().unwrap_or(rest.len()));
-    let tags = marks
-        .split('[')
-        .skip(1)
-        .flat_map(|tags| tags.split(']').next())
-        .flat_map(|tags| tags.split(','));
-    // Archidekt's categories are the user's own, so only its three zones count.
-    let named = tags
-        .filter(|tag| tag.contains("oard") || tag.contains("ommander"))
-        .find_map(|tag| zone(tag.split('{').next()?));
-    let unplayed = (marks.contains("{noDeck}") || marks.contains("*CMDR*")).then_some(Zone::Other);
-    Some(CardLine {
-        count: copies,
-        name: tidy(name)?,
-        zone: sideboarded.map(|_| Zone::Sideboard).or(named).or(unplayed),
-    })
-}
-
-/// The count may come first, or last after an `x` or a separator. `None` for a number that is no count.
-fn split_count(line: &str) -> Option<(Option<u32>, &str)> {
-    let separates = |letter: char| letter.is_whitespace() || letter == ',' || letter == ';';
-    let (first, rest) = line.split_once(separates).unwrap_or((line, ""));
-    if let Some(copies) = count(first) {
-        let rest = rest.trim_start_matches(separates);
-        let is_fraction = rest.split(separates).next().is_some_and(|word| count(word).is_some())
-            && line[first.len()..].starts_with(',');
-        return (!is_fraction).then(|| {
-            (
-                Some(copies),
-                ["x ", "X ", "× "]
-                    .iter()
-                    .find_map(|times| rest.strip_prefix(times))
-                    .unwrap_or(rest),
-            )
-        });
-    }
-    if first.starts_with(|digit: char| digit.is_ascii_digit()) {
+        lines.iter().position(|line| !matches!(line.kind, LineKind::Blank | LineKind::Comment))?;
+    let rest = &lines[first + 1..];
+    if rest.is_empty() || !may_be_title(&lines[first]) {
         return None;
     }
-    let Some((start, last)) = line.rsplit_once(separates) else { return Some((None, line)) };
-    let is_marked = last.contains(['x', 'X', '×'])
-        || !line[start.len()..].starts_with(' ')
-        || start.ends_with([',', ';'])
-        || start.ends_with(" x");
-    let name = start.trim_end_matches(separates).trim_end_matches(" x");
-    Some(match count(last.trim_matches(['(', ')'])) {
-        Some(copies) if is_marked || printed_name(name).is_some() => (Some(copies), name),
-        _ => (None, line),
-    })
+    let kinds = || rest.iter().map(|line| &line.kind);
+    let heading_follows = matches!(
+        kinds().find(|kind| !matches!(kind, LineKind::Blank)),
+        Some(LineKind::Heading(Heading::Notes | Heading::Zone(Zone::Main)))
+    );
+    let lacks_count = |kind| matches!(kind, &LineKind::Card(CardLine { count: None, .. }));
+    (heading_follows || !kinds().any(lacks_count)).then_some(first)
 }
 
-/// Where a code such as `(M10)` begins. Longer words in brackets are part of a name.
-fn set_code(text: &str) -> Option<usize> {
-    let is_code = |inside: &str| {
-        inside.len() <= 8
-            && inside.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
+fn may_be_title(line: &Line) -> bool {
+    match &line.kind {
+        LineKind::Card(card) => {
+            printed_name(&card.name).is_none()
+                && card.count.is_none_or(|count| YEARS.contains(&count))
+        }
+        // A line that begins like a number is a mistyped card, which the user should hear of.
+        LineKind::Unreadable => !line
+            .text
+            .trim_start()
+            .starts_with(|first: char| first.is_ascii_digit() || first == '-'),
+        _ => false,
+    }
+}
+
+/// In a list that marks no sideboard, a blank line before the last group sets one off, if the
+/// sizes on both sides of it are those of a deck and a sideboard.
+fn mark_implied_sideboard(entries: &mut [Entry], groups: &[Group]) {
+    let [.., _, last_group] = *groups else { return };
+    if last_group.has_heading || entries.iter().any(|entry| entry.zone == Zone::Sideboard) {
+        return;
+    }
+    let (before, last) = entries.split_at_mut(last_group.first_entry);
+    let has_two_groups = groups.len() == 2;
+    let sideboard = match (size(before), size(last)) {
+        (before, last) if before + last == 60 => return,
+        (40 | 60.., ..=USUAL_SIDEBOARD) => last,
+        (40 | 60, _) | (40.., ..=USUAL_SIDEBOARD) if has_two_groups => last,
+        (..=USUAL_SIDEBOARD, 60..) if has_two_groups => before,
+        _ => return,
     };
-    text.match_indices('(')
-        .map(|(at, _)| at)
-        .take(4)
-        .find(|&at| text[at + 1..].split_once(')').is_some_and(|(inside, _)| is_code(inside)))
+    for entry in sideboard.iter_mut().filter(|entry| entry.zone == Zone::Main) {
+        entry.zone = Zone::Sideboard;
+    }
 }

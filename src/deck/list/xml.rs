@@ -2,9 +2,9 @@
 
 use roxmltree::{Document, Node};
 
-use super::entry::{Entry, Zone, bad_line, count};
-use super::headings::zone;
-use super::names::tidy;
+use super::entry::{Entry, Zone, bad_line, parse_count};
+use super::headings::parse_zone;
+use super::names::normalize_name;
 use crate::deck::error::DeckError;
 
 const MOST_ELEMENTS: usize = 400;
@@ -17,19 +17,21 @@ pub fn read(text: &str) -> Result<Vec<Entry>, DeckError> {
     let cards = document.descendants().filter(|node| {
         ["card", "cards"].iter().any(|tag| node.tag_name().name().eq_ignore_ascii_case(tag))
     });
-    let bad = |node: Node| {
-        bad_line(document.text_pos_at(node.range().start).row as usize, &text[node.range()])
+    let unreadable = |node: Node| {
+        let line = document.text_pos_at(node.range().start).row;
+        bad_line(line as usize, &text[node.range()])
     };
-    cards.map(|node| entry(node).ok_or_else(|| bad(node))).collect()
+    cards.map(|node| entry(node).ok_or_else(|| unreadable(node))).collect()
 }
 
-/// The parser recurses into each element, and these formats have only a few that are not empty.
+/// The parser recurses, so deep nesting would overflow the stack. A real list has only a few
+/// elements with content, and their number bounds the depth.
 fn may_be_too_deep(text: &str) -> bool {
-    let has_end = |tag: &&str| {
+    let opens_nothing = |tag: &&str| {
         (tag.trim_end().ends_with("/>") && tag.matches('>').count() == 1)
             || tag.starts_with(['/', '?', '!'])
     };
-    text.split('<').skip(1).filter(|tag| !has_end(tag)).count() > MOST_ELEMENTS
+    text.split('<').skip(1).filter(|tag| !opens_nothing(tag)).count() > MOST_ELEMENTS
 }
 
 fn attribute<'a>(node: Node<'a, '_>, name: &str) -> Option<&'a str> {
@@ -39,14 +41,18 @@ fn attribute<'a>(node: Node<'a, '_>, name: &str) -> Option<&'a str> {
 }
 
 fn entry(card: Node) -> Option<Entry> {
-    let zone = match (
-        attribute(card, "sideboard"),
-        card.parent().filter(|parent| parent.has_tag_name("zone")),
-    ) {
-        (Some(flag), _) if flag.eq_ignore_ascii_case("true") => Zone::Sideboard,
-        (_, Some(parent)) => zone(attribute(parent, "name")?)?,
-        _ => Zone::Main,
-    };
-    let count = count(attribute(card, "quantity").or(attribute(card, "number"))?)?;
-    Some(Entry { zone, count, name: tidy(attribute(card, "name")?)? })
+    let count = attribute(card, "quantity").or(attribute(card, "number"))?;
+    let name = attribute(card, "name")?;
+    Some(Entry { zone: zone(card)?, count: parse_count(count)?, name: normalize_name(name)? })
+}
+
+/// MTGO marks each card, and Cockatrice puts it inside a `zone` element.
+fn zone(card: Node) -> Option<Zone> {
+    if attribute(card, "sideboard").is_some_and(|flag| flag.eq_ignore_ascii_case("true")) {
+        return Some(Zone::Sideboard);
+    }
+    match card.parent().filter(|parent| parent.has_tag_name("zone")) {
+        Some(parent) => parse_zone(attribute(parent, "name")?),
+        None => Some(Zone::Main),
+    }
 }
