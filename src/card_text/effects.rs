@@ -1,4 +1,5 @@
-//! What a sentence of rules text does, as far as a pilot can weigh it. What it cannot read is left out.
+//! What a sentence of rules text does, as far as a pilot can weigh it. What it cannot read is left
+//! out.
 
 use super::keywords::Keywords;
 use super::oracle::amount_after;
@@ -90,7 +91,8 @@ impl Effect {
     }
 }
 
-/// `text` is plain: lower case, without reminders. A sentence that begins with a condition is not counted on.
+/// `text` is plain: lower case, without reminders. A sentence that begins with a condition is not
+/// counted on.
 pub fn effects(text: &str) -> Vec<Effect> {
     let sentences = text.split('.').map(|sentence| sentence.trim().trim_start_matches("then "));
     let sure = sentences

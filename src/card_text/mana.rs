@@ -1,14 +1,16 @@
 //! What the player can really pay for.
 //!
-//! The Coworld host counts a source such as Rubble Rouser, whose mana costs more than a tap, but cannot use it. It then
-//! accepts a cast that can be neither finished nor cancelled, and exits at the timeout with no result.
+//! The Coworld host counts a source such as Rubble Rouser, whose mana costs more than a tap, but
+//! cannot use it. It then accepts a cast that can be neither finished nor cancelled, and exits at
+//! the timeout with no result.
 
 use super::oracle::{BASIC_LANDS, CardFacts, mana_value, symbols};
 use crate::protocol::{Card, ManaPool, State};
 
 pub const COLORS: &str = "WUBRGC";
 pub const COLOR_NAMES: [&str; 5] = ["white", "blue", "black", "red", "green"];
-/// Indices into [`COLORS`]. A generic cost takes colourless first, and keeps green for Tron's searches.
+/// Indices into [`COLORS`]. A generic cost takes colourless first, and keeps green for Tron's
+/// searches.
 pub const GENERIC_ORDER: [usize; 6] = [5, 0, 1, 2, 3, 4];
 const ANY_COLOR: Colors = 0b11111;
 const MAX_MANA_PER_SOURCE: usize = 64;
@@ -88,7 +90,8 @@ impl Mana {
     pub fn missing_colors(&self, cost: &str) -> usize {
         let needs: Vec<Colors> = symbols(cost).map(colors).filter(|&colors| colors != 0).collect();
         let wanted = needs.iter().fold(0, |set, need| set | need);
-        // By Hall's theorem: for every set of colours, the sources of them must cover the symbols that need them.
+        // By Hall's theorem: for every set of colours, the sources of them must cover the symbols
+        // that need them.
         let lack = |set: Colors| {
             let needed = needs.iter().filter(|&&need| need & !set == 0).count();
             needed

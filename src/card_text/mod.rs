@@ -3,6 +3,7 @@
 //! The `rules` yardstick and the released features are computed from this, so a change in what it
 //! reads changes their answers.
 
+mod cost;
 pub mod effects;
 pub mod keywords;
 pub mod mana;

@@ -1,5 +1,6 @@
 //! Reads a card: what the engine says of it, or else what is printed on it.
 
+pub use super::cost::{mana_value, symbols};
 use super::printed;
 use crate::protocol::{Card, Phase, State};
 
@@ -67,7 +68,8 @@ impl CardFacts for Card {
     }
 }
 
-/// Mana that the player could still spend: untapped lands and the pool, less what the play under way will take.
+/// Mana that the player could still spend: untapped lands and the pool, less what the play under
+/// way will take.
 pub fn spare_mana(state: &State) -> u32 {
     let untapped =
         state.battlefield.iter().filter(|card| !card.tapped && card.is_land()).count() as u32;
@@ -103,17 +105,6 @@ pub fn plain_text(text: &str) -> String {
     text.chars().filter(outside_brackets).map(|character| character.to_ascii_lowercase()).collect()
 }
 
-/// The symbols of a cost such as `{1}{R}`, without their braces.
-pub fn symbols(cost: &str) -> impl Iterator<Item = &str> {
-    cost.split('{').filter_map(|rest| Some(rest.split_once('}')?.0))
-}
-
-pub fn mana_value(cost: &str) -> u32 {
-    symbols(cost)
-        .map(|symbol| symbol.parse().unwrap_or(u32::from(symbol != "X")))
-        .fold(0, u32::saturating_add)
-}
-
 /// The amount that follows the first `verb` in plain text: 2 for `draw ` in `draw two cards`.
 pub fn amount_after(text: &str, verb: &str) -> Option<u32> {
     let word = text.split_once(verb)?.1.split_whitespace().next()?;
@@ -132,7 +123,8 @@ pub fn symbols_after<'a>(text: &'a str, phrase: &str) -> &'a str {
         .unwrap_or_default()
 }
 
-/// How many of what: 2 and `mountain` for a plain text that ends in `sacrifice two mountains`.
+/// The number and the type of what is sacrificed: 2 and `mountain` for a plain text that ends in
+/// `sacrifice two mountains`.
 pub fn sacrifice_cost(price: &str) -> Option<(usize, &str)> {
     Some((
         amount_after(price, "sacrifice ")? as usize,

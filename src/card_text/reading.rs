@@ -33,7 +33,7 @@ pub struct Reading {
     pub alternative: Option<Price>,
     pub flashback: Option<Price>,
     pub madness: Option<Price>,
-    /// With what the kicked spell does.
+    /// The kicker's price, and what the kicked spell does.
     pub kicker: Option<(Price, Vec<Effect>)>,
 }
 
@@ -254,16 +254,18 @@ mod tests {
 
     #[test]
     fn a_permanents_lines_are_sorted_by_when_they_happen() {
-        let text = "Flying, first strike\nWhen New enters, create two 1/1 Bird creature tokens with flying.\n\
-            Whenever you cast a noncreature spell, New deals 1 damage to each opponent.\n\
-            {1}{G}, {T}, Discard a card: Draw a card.\n{T}: Add {G}.";
+        let text = "Flying, first strike\n\
+                    When New enters, create two 1/1 Bird creature tokens with flying.\n\
+                    Whenever you cast a noncreature spell, New deals 1 damage to each opponent.\n\
+                    {1}{G}, {T}, Discard a card: Draw a card.\n{T}: Add {G}.";
         let reading = read("Creature", text);
         assert!(
             reading.keywords.has(Keyword::FirstStrike) && reading.makes_mana && reading.ping == 1
         );
-        assert!(
-            matches!(reading.on_cast[..], [Tokens { count: 2, size: (1, 1), keywords }] if keywords.has(Keyword::Flying))
-        );
+        assert!(matches!(
+            reading.on_cast[..],
+            [Tokens { count: 2, size: (1, 1), keywords }] if keywords.has(Keyword::Flying)
+        ));
         let price =
             Price { mana: "{1}{G}".into(), taps_itself: true, discards: 1, ..Price::default() };
         assert_eq!(reading.abilities[0].price, price);
@@ -278,7 +280,9 @@ mod tests {
         assert_eq!(of("Grab the Prize").on_cast, [Draw(Amount::Fixed(2))]);
         let kicked = read(
             "Instant",
-            "Kicker {4}\nNew deals 1 damage to any target. If this spell was kicked, it deals 5 damage instead.",
+            "Kicker {4}\n\
+             New deals 1 damage to any target. If this spell was kicked, it deals 5 damage \
+             instead.",
         );
         assert_eq!(kicked.kicker.unwrap().1, [Damage(Amount::Fixed(5), Victims::AnyTarget)]);
     }

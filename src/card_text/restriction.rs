@@ -1,4 +1,5 @@
-//! Which creatures a card may target. A restriction that is not read here shows when the engine lists the targets.
+//! Which creatures a card may target. A restriction that is not read here shows when the engine
+//! lists the targets.
 
 use super::oracle::amount_after;
 
@@ -19,7 +20,7 @@ enum Bound {
 }
 
 impl Restriction {
-    /// Of the first target in this plain text.
+    /// The restriction on the first target in this plain text.
     pub fn read(text: &str) -> Self {
         let phrase = text
             .split_once("target ")

@@ -4,7 +4,8 @@ use super::effects::{Effect, Victims};
 use super::reading::Reading;
 use crate::protocol::{Action, Card, Choice, Player, State};
 
-/// Whether this target takes damage from the player's own card, and is the player or one of its creatures.
+/// Whether this target takes damage from the player's own card, and is the player or one of its
+/// creatures.
 pub fn aims_damage_at_itself(option: &Choice, state: &State) -> bool {
     let source = state.source.as_ref().or(state.stack.last()).map(Reading::of).unwrap_or_default();
     let victims =
@@ -13,7 +14,8 @@ pub fn aims_damage_at_itself(option: &Choice, state: &State) -> bool {
         victims == Victims::AnyTarget
             || victims == if option.card.is_some() { Victims::Creature } else { Victims::Opponent }
     };
-    // A spell that also helps a creature, or needs one of ours to strike, has targets that it does not damage.
+    // A spell that also helps a creature, or needs one of ours to strike, has targets that it does
+    // not damage.
     let helps = source
         .all_effects()
         .any(|effect| matches!(effect, Effect::Pump { .. } | Effect::Bite { .. }));

@@ -1,4 +1,4 @@
-//! The Tron measure, in the protocol's words, so that it is the same on the table and on an engine.
+//! Measures Tron from requests alone, so that the simulator and an engine are measured alike.
 
 use super::mana::Mana;
 use super::printed::{self, MINE, PLANT, TOWER};

@@ -1,4 +1,4 @@
-//! A list that the table can play, and its shuffles.
+//! A list that the simulator can play, and its shuffles.
 
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
@@ -11,26 +11,29 @@ use crate::protocol::DeckChoice;
 const MIN_CARDS: u32 = 20;
 const MAX_CARDS: u32 = 250;
 const MOST_NAMED: usize = 8;
-/// Lower streams of a seed deal the opening hands.
+/// The first random stream for the shuffles after searches. Lower ones deal the opening hands.
 const FIRST_SEARCH_STREAM: u64 = 16;
 
 #[derive(Debug, thiserror::Error)]
 pub enum SimDeckError {
     #[error(
-        "the built-in table does not know {0}. `goldfish --engine forge` plays any card, and --blanks treats an unknown one as a dead card"
+        "the built-in simulator does not know {0}. `goldfish --engine forge` plays any card, and \
+         --blanks treats an unknown one as a dead card"
     )]
     UnknownCards(String),
     #[error(
-        "the built-in table plays decks of {MIN_CARDS} to {MAX_CARDS} cards, and this one has {0}"
+        "the built-in simulator plays decks of {MIN_CARDS} to {MAX_CARDS} cards, and this one has \
+         {0}"
     )]
     Size(u32),
     #[error(
-        "one list is measured by its winning turn and the other by its Tron turn, so they cannot be compared"
+        "one list is measured by its winning turn and the other by its Tron turn, so they cannot \
+         be compared"
     )]
     OtherGoals,
 }
 
-/// A deck of cards that the table knows.
+/// A deck of cards that the simulator knows.
 #[derive(Clone, Debug)]
 pub struct SimDeck {
     pub counts: Counts,
@@ -50,7 +53,7 @@ pub fn nearest(name: &str) -> &'static str {
         .unwrap_or_default()
 }
 
-/// The list with a blank for each card that the table lacks, and the names of those.
+/// The list with a blank for each card that the simulator lacks, and the names of those.
 pub fn with_blanks(deck: &Deck) -> (Deck, Vec<&str>) {
     let unknown = deck.entries().map(|(name, _)| name).filter(|name| playable(name).is_none());
     (deck.renamed(|name| playable(name).unwrap_or(CardId::BLANK).name()), unknown.collect())
@@ -91,7 +94,7 @@ pub struct Setup {
     pub opponent_life: i16,
     /// Mountains of the deck that begin on the battlefield.
     pub lands_in_play: u8,
-    /// For a list that is compared with another: its cards, with those that both have in the same places.
+    /// Set when two lists are compared: this one's cards, with the shared ones in the same places.
     pub aligned: Option<Vec<CardId>>,
 }
 

@@ -31,7 +31,7 @@ impl<'a> Game<'a> {
         self.library.reverse();
     }
 
-    /// Gives the unseen part of the library a new order, which owes nothing to the old one.
+    /// Gives the unseen part of the library a new order, independent of the old one.
     pub fn reshuffle(&mut self, rng: &mut impl rand::Rng) {
         let mut unseen: Vec<CardId> = self.position.library.copies().collect();
         unseen.shuffle(rng);

@@ -1,10 +1,12 @@
-//! The built-in goldfish table: the Madness and Tron cards by their printed rules, against an opponent who does nothing.
+//! The built-in simulator: the Madness and Tron cards by their printed rules, against an opponent
+//! who does nothing.
 
 pub mod cards;
 mod deck;
 mod game;
 pub mod mana;
 mod moves;
+mod payment;
 mod plays;
 mod position;
 mod request;
@@ -13,11 +15,7 @@ mod resolve;
 pub use deck::{Setup, SimDeck, SimDeckError, nearest, with_blanks};
 pub use game::Game;
 pub use moves::{Attackers, Move, Moves};
-pub use position::{Position, Role, Step, Target};
-
-/// A game with no result by this turn counts as the next.
-pub const LAST_TURN: u8 = 12;
-pub const NO_RESULT: u8 = LAST_TURN + 1;
+pub use position::{LAST_TURN, NO_RESULT, Position, Role, Step, Target};
 
 #[cfg(test)]
 pub(crate) mod tests;

@@ -2,13 +2,15 @@
 
 use smallvec::SmallVec;
 
-use super::NO_RESULT;
 use super::cards::{CardId, Cost, Counts, Effect, Type};
 use super::mana::{Color, Pool};
 use crate::deck::Goal;
 use crate::protocol::Phase;
 
 pub const HAND_SIZE: u8 = 7;
+/// A game that has not reached its goal by this turn is stopped, and scores [`NO_RESULT`].
+pub const LAST_TURN: u8 = 12;
+pub const NO_RESULT: u8 = LAST_TURN + 1;
 
 /// What the position waits for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -65,7 +67,8 @@ pub enum Target {
     Creature { serial: u16 },
 }
 
-/// What a card is doing on the stack. Simultaneous triggers are stacked in this order, so madness resolves last.
+/// What a card is doing on the stack. Simultaneous triggers are stacked in this order, so madness
+/// resolves last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Role {
     Spell,

@@ -41,7 +41,8 @@ impl Position {
     pub fn state(&self) -> State {
         let plotted =
             |zone: Counts, when| zone.copies().map(move |id| card(id).with_plotted(Some(when)));
-        // A resolving madness trigger is the question itself, and an ability is not on the stack until paid for.
+        // A resolving madness trigger is the question itself, and an ability is not on the stack
+        // until paid for.
         let asking = usize::from(self.step == Step::Madness);
         let casting =
             self.announced.iter().map(|(item, _)| item).filter(|item| item.role == Role::Spell);

@@ -1,13 +1,12 @@
 //! Everything that happens between two decisions: the stack, draws and the turn.
 
-use super::LAST_TURN;
 use super::cards::{CardId, Effect, Type};
-use super::position::{HAND_SIZE, Permanent, Position, Role, StackItem, Step, Target};
+use super::position::{HAND_SIZE, LAST_TURN, Permanent, Position, Role, StackItem, Step, Target};
 use crate::protocol::Phase;
 
 impl Position {
-    /// Answers [`Step::Draw`] with the top card, or with `None` for an empty library, which loses the game
-    /// unless the player is only looking.
+    /// Answers [`Step::Draw`] with the top card, or with `None` for an empty library, which loses
+    /// the game unless the player is only looking.
     pub fn draw(&mut self, card: Option<CardId>) {
         let (Step::Draw(left), Some(card)) = (self.step, card) else {
             self.step = if self.is_looking() { Step::Select } else { Step::Over };
@@ -54,7 +53,8 @@ impl Position {
         self.step = if self.turn == 1 && self.on_the_play { Step::Main } else { Step::Draw(1) };
     }
 
-    /// Resolves the stack until something needs a decision or a draw. The player responds to nothing.
+    /// Resolves the stack until something needs a decision or a draw. The player responds to
+    /// nothing.
     pub(super) fn advance(&mut self) {
         loop {
             if self.stack.last().is_none_or(|top| top.progress == 0) {

@@ -1,6 +1,6 @@
 //! The cards of mono-red Madness lists, and their tokens.
 
-use super::{Printed, card};
+use super::facts::{Printed, card};
 
 pub const MOUNTAIN: Printed = card("Mountain", "", "Basic Land — Mountain", "({T}: Add {R}.)");
 pub const EPICURE: Printed = card(
@@ -28,7 +28,9 @@ pub const SNACKER: Printed = card(
     "Sneaky Snacker",
     "{U}{B}",
     "Creature — Faerie Rogue",
-    "Flying\nWhen you draw your third card in a turn, return this card from your graveyard to the battlefield tapped.",
+    "Flying\n\
+     When you draw your third card in a turn, return this card from your graveyard to the \
+     battlefield tapped.",
 )
 .sized(2, 1);
 pub const BOLT: Printed =
@@ -49,14 +51,16 @@ pub const FIREBLAST: Printed = card(
     "Fireblast",
     "{4}{R}{R}",
     "Instant",
-    "You may sacrifice two Mountains rather than pay this spell's mana cost.\nFireblast deals 4 damage to any target.",
+    "You may sacrifice two Mountains rather than pay this spell's mana cost.\n\
+     Fireblast deals 4 damage to any target.",
 );
 pub const GRAB: Printed = card(
     "Grab the Prize",
     "{1}{R}",
     "Sorcery",
-    "As an additional cost to cast this spell, discard a card.\nDraw two cards. If the discarded card wasn't a land \
-     card, Grab the Prize deals 2 damage to each opponent.",
+    "As an additional cost to cast this spell, discard a card.\n\
+     Draw two cards. If the discarded card wasn't a land card, Grab the Prize deals 2 damage to \
+     each opponent.",
 );
 pub const ROBBERY: Printed = card(
     "Highway Robbery",
@@ -87,15 +91,16 @@ pub const MOXITE: Printed = card(
     "Melded Moxite",
     "{1}{R}",
     "Artifact",
-    "When this artifact enters, you may discard a card. If you do, draw two cards.\n{3}, Sacrifice this artifact: \
-     Create a tapped 2/2 colorless Robot artifact creature token.",
+    "When this artifact enters, you may discard a card. If you do, draw two cards.\n\
+     {3}, Sacrifice this artifact: Create a tapped 2/2 colorless Robot artifact creature token.",
 );
 pub const BREW: Printed = card(
     "Sazacap's Brew",
     "{1}{R}",
     "Instant",
-    "Gift a tapped Fish\nAs an additional cost to cast this spell, discard a card.\nTarget player draws two cards. If \
-     the gift was promised, target creature you control gets +2/+0 until end of turn.",
+    "Gift a tapped Fish\nAs an additional cost to cast this spell, discard a card.\n\
+     Target player draws two cards. If the gift was promised, target creature you control gets \
+     +2/+0 until end of turn.",
 );
 pub const ROBOT: Printed = card("Robot", "", "Token Artifact Creature — Robot", "").sized(2, 2);
 

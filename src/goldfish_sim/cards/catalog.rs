@@ -1,19 +1,12 @@
-//! What each card does on the table. `docs/cards.md` says how to add one.
-
-mod counts;
-mod rules;
+//! What each card does in the simulator.
 
 use std::sync::LazyLock;
 
-pub use self::counts::Counts;
-pub use self::rules::{Cost, Effect, Rules, Type};
-use super::mana::{COLORLESS, GREEN, Price, RED};
+use super::id::CardId;
+use super::rules::{self, Rules, Type};
 use crate::card_text::printed;
 use crate::deck::Goal;
-
-/// An index into [`CARDS`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct CardId(u8);
+use crate::goldfish_sim::mana::{COLORLESS, GREEN, Price, RED};
 
 /// A new card goes last, because this order is that of a deck before its shuffle.
 const CARDS: &[Rules] = {
@@ -129,7 +122,7 @@ impl CardId {
             CARDS
                 .iter()
                 .map(|card| {
-                    CardId::find(card.printed.stand_in()).expect("a stand-in is on the table")
+                    CardId::find(card.printed.stand_in()).expect("the simulator has every stand-in")
                 })
                 .collect()
         });

@@ -1,8 +1,9 @@
 //! A zone, as a count of each card.
 
-use super::{CARD_COUNT, CardId};
+use super::catalog::CARD_COUNT;
+use super::id::CardId;
 
-/// A whole number of words.
+/// Padded to whole 64-bit words, which `distinct` reads.
 const PLACES: usize = CARD_COUNT.next_multiple_of(8);
 const _: () = assert!(PLACES <= 64, "`distinct` has a bit for each card");
 
@@ -21,7 +22,8 @@ impl Counts {
         self.0.iter().fold(0_u8, |sum, &count| sum.wrapping_add(count)).into()
     }
 
-    /// Each card that is there, once. A zone holds few of the table's cards, so eight are tested at a time.
+    /// Each card that is there, once. A zone holds few of the simulator's cards, so eight are
+    /// tested at a time.
     pub fn distinct(self) -> impl Iterator<Item = CardId> + Clone {
         const LOW_BITS: u64 = 0x7f7f_7f7f_7f7f_7f7f;
         const GATHER: u64 = 0x0102_0408_1020_4080;

@@ -1,6 +1,6 @@
 //! The words in which a card's rules are declared.
 
-use super::CardId;
+use super::id::CardId;
 use crate::card_text::printed::Printed;
 use crate::goldfish_sim::mana::{Color, Price};
 
@@ -31,7 +31,7 @@ pub enum Effect {
     Discard(u8),
     /// The effects after this one happen only if the player does.
     MayDiscard,
-    /// Likewise.
+    /// The effects after this one happen only if the player does either.
     MayDiscardOrSacrificeLand,
     Create {
         token: CardId,

@@ -303,9 +303,14 @@ fn every_card(position: &Position) -> Counts {
 
 proptest! {
     #[test]
-    fn any_play_of_any_list_ends_and_loses_no_card(seed: u64, counts in prop::collection::vec(prop_oneof![Just(0), 0_u32..6], CARD_COUNT), picks: [usize; 31]) {
+    fn any_play_of_any_list_ends_and_loses_no_card(
+        seed: u64,
+        counts in prop::collection::vec(prop_oneof![Just(0), 0_u32..6], CARD_COUNT),
+        picks: [usize; 31],
+    ) {
         let cards = CardId::all().filter(|card| !card.is_token()).map(CardId::name);
-        let deck = Deck::from_counts(cards.zip(counts).chain([("Mountain", 10), ("Faithless Looting", 10)]));
+        let always = [("Mountain", 10), ("Faithless Looting", 10)];
+        let deck = Deck::from_counts(cards.zip(counts).chain(always));
         let setup = Setup::new(SimDeck::new(&deck).unwrap(), seed.is_multiple_of(2));
         let (mut game, mut picks) = (Game::new(&setup, seed), picks.iter().cycle());
         while let Some(moves) = game.next_choice() {

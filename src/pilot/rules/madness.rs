@@ -1,6 +1,7 @@
-//! Madness against a goldfish, by priority lists: creatures, card flow, burn, and everything at once for the kill.
+//! Madness against a goldfish, by priority lists: creatures, card flow, burn, and everything at
+//! once for the kill.
 
-use super::{AVOID, DECLINE, Priority};
+use super::priority::{AVOID, DECLINE, Priority};
 use crate::card_text::oracle::{CardFacts, is_summoning_sick, ready_power, spare_mana};
 use crate::card_text::printed::{self, *};
 use crate::protocol::{Action, Card, Choice, Kind, Objective, Phase, Player, Request, State, Via};
@@ -252,7 +253,8 @@ impl<'a> Plan<'a> {
     }
 }
 
-/// The lists name the cards of the shipped deck. Each other card takes the place of the one most like it.
+/// The lists name the cards of the shipped deck. Each other card takes the place of the one most
+/// like it.
 fn played_as(card: &Printed) -> &'static str {
     let alike = [(MEOWER, EPICURE), (MOXITE, ROBBERY), (BREW, GRAB)];
     alike

@@ -1,19 +1,18 @@
-//! The `rules` pilot: hand-written, and reading only the request. It also answers wherever no model can.
+//! The `rules` pilot: hand-written, and reading only the request. It also answers wherever no model
+//! can.
+//!
+//! It is a frozen yardstick: other pilots are measured against it, and `tests/release` pins its
+//! answers.
 
 pub mod duel;
 mod madness;
+mod priority;
 mod tron;
 
 use super::choice::{Pilot, by_rule};
 use super::guard::safe_options;
 use crate::protocol::{Decision, Request};
 use crate::scores::first_best;
-
-/// How much a goldfish plan wants an option. Declining is worth [`DECLINE`], so anything lower is a last resort.
-type Priority = i64;
-
-const DECLINE: Priority = 0;
-const AVOID: Priority = -1000;
 
 pub struct Rules;
 

@@ -1,6 +1,6 @@
 //! Tron against a goldfish, by a published strategy. `docs/tron.md` has it in words.
 
-use super::{AVOID, DECLINE, Priority};
+use super::priority::{AVOID, DECLINE, Priority};
 use crate::card_text::oracle::CardFacts;
 use crate::card_text::printed::{self, FOREST, MAP, Printed, SCRYING, SPHERE, STAR, STIRRINGS};
 use crate::card_text::tron;

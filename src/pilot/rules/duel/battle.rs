@@ -32,7 +32,7 @@ pub struct Battle {
     pub block_limit: usize,
 }
 
-/// The last points of life are the dearest.
+/// Each point of life is worth more as fewer are left.
 fn life_worth(life: i32) -> f32 {
     if life > 0 { 11.0 * (life as f32 + 2.0).ln() } else { 3.0 * life as f32 - WIN }
 }
@@ -101,7 +101,9 @@ impl Battle {
         }
     }
 
-    /// The tags of none, of all, and of those that nothing can stop. Under a block limit, of the best one of those.
+    /// The attacks worth weighing, as lists of tags: with nothing, with everything, and with the
+    /// creatures that no single blocker kills. Under a block limit, the last is only the best of
+    /// those.
     fn attacks(&self) -> Vec<Vec<usize>> {
         let able = || self.sides[self.active].iter().filter(|fighter| fighter.can_attack());
         let is_safe = |attacker: &&Fighter| {
@@ -138,8 +140,8 @@ impl Battle {
             .collect()
     }
 
-    /// Adds the best block, by one creature or by two, for as long as one helps the defender. On a large board each
-    /// attacker is looked at once, the strongest first.
+    /// Adds the best block, by one creature or by two, for as long as one helps the defender. On a
+    /// large board each attacker is looked at once, the strongest first.
     pub fn well_blocked(&self) -> Self {
         let mut battle = Self { stage: Stage::Damage, ..self.clone() };
         if self.pairs() <= MOST_PAIRS_SEARCHED {

@@ -15,7 +15,7 @@ use crate::protocol::Player;
 const MOST_TARGETS: usize = 8;
 const USUAL_COLORS: i32 = 2;
 
-/// The terms on which a card is played.
+/// What a play spends, and what it may target.
 #[derive(Clone, Copy, Default)]
 pub struct Spending {
     pub x: i32,
@@ -37,7 +37,7 @@ impl Spending {
 #[derive(Clone, Copy)]
 pub enum Aim {
     Player(usize),
-    /// A side, and an index in it.
+    /// The creature's side, and its index among that side's fighters.
     Creature(usize, usize),
 }
 
@@ -90,7 +90,8 @@ impl Scene<'_> {
         prospect
     }
 
-    /// `None` if the effect is not one to aim there. One without a target counts as aimed at the player it is for.
+    /// `None` if the effect is not one to aim there. One without a target counts as aimed at the
+    /// player it is for.
     pub fn aimed(
         &self,
         before: &Prospect,

@@ -1,6 +1,7 @@
 //! Sound play with any deck, from what the engine shows of each card.
 //!
-//! Every option is valued by what it does to a model of the battle, which is then played a few combats ahead.
+//! Every option is valued by what it does to a model of the battle, which is then played a few
+//! combats ahead.
 
 mod battle;
 mod combat;
@@ -18,7 +19,8 @@ use self::scene::Scene;
 use crate::protocol::{Action, Choice, Kind, Player, Request, Via};
 
 pub const AVOID: f32 = -1000.0;
-/// Later options get only a rough value, except for the last, which is often the attack with everything.
+/// Later options get only a rough value, except for the last, which is often the attack with
+/// everything.
 const MOST_OPTIONS_WEIGHED: usize = 120;
 
 /// What the rules know about a request.
@@ -27,7 +29,8 @@ pub struct Assessment {
     pub outlook: f32,
     /// One for each option, in the same units.
     pub values: Vec<f32>,
-    /// For each attack or block: the life and the worth of creatures that we lose, and that the opponent does.
+    /// For each attack or block: the life and the worth of creatures that we lose, and that the
+    /// opponent does.
     pub losses: Vec<[f32; 4]>,
 }
 
@@ -75,7 +78,8 @@ pub fn assess(request: &Request) -> Assessment {
 }
 
 impl Assessment {
-    /// These options, best first. An engine lists them in the order of its ids, which must not settle a tie.
+    /// These options, best first. An engine lists them in the order of its ids, which must not
+    /// settle a tie.
     pub fn ranked(&self, options: &[Choice], mut indices: Vec<usize>) -> Vec<usize> {
         let key = |index: usize| {
             let Choice { card, attackers, blocks, text, value, .. } = &options[index];

@@ -18,7 +18,7 @@ const PER_MANA: f32 = 0.45;
 #[derive(Clone, Default)]
 pub struct Play {
     pub mana: String,
-    /// Sacrificed.
+    /// How many lands it sacrifices.
     pub lands: u32,
     /// What it gains beyond keeping the card. Below zero, it is made only to win.
     pub surplus: f32,
@@ -183,7 +183,7 @@ impl Scene<'_> {
         }
     }
 
-    /// Of a price with a choice, the part to pay.
+    /// Where a price offers a choice, the part that is cheapest to pay.
     pub fn cheapest_part(&self, price: &Price, played: Option<&Card>) -> Price {
         let none = Price::default;
         match price {
@@ -216,7 +216,7 @@ impl Scene<'_> {
         }
     }
 
-    /// After everything but the mana.
+    /// The prospect once every part of the price but its mana is paid.
     fn paid(
         &self,
         mut prospect: Prospect,
@@ -259,7 +259,8 @@ impl Scene<'_> {
         }
     }
 
-    /// Tricks wait for the blocks. Other instants go in our main phases, in a combat, or at the opponent's end step.
+    /// Tricks wait for the blocks. Other instants go in our main phases, in a combat, or at the
+    /// opponent's end step.
     pub fn is_time_for(&self, card: &Card, reading: &Reading) -> bool {
         let state = self.state;
         let is_trick = |effect: &Effect| matches!(effect, Effect::Pump { lasting: false, .. });

@@ -92,7 +92,8 @@ impl Scene<'_> {
         if best < LETHAL && !self.is_time_for(card, &reading) {
             return AVOID;
         }
-        // Within a plan: what triggers on spells, then cards drawn, then the hardest colours. X takes what is left.
+        // Within a plan: what triggers on spells, then cards drawn, then the hardest colours. X
+        // takes what is left.
         let draws = reading.on_cast.iter().any(|effect| matches!(effect, Effect::Draw(_)));
         let colored =
             symbols(card.cost()).filter(|symbol| symbol.parse::<u32>().is_err()).count().min(5);
@@ -147,7 +148,8 @@ impl Scene<'_> {
         }
     }
 
-    /// An engine may know of mana that we do not, so a play that it offers is always possible alone.
+    /// An engine may know of mana that we do not, so a play that it offers is always possible
+    /// alone.
     pub fn best_of(&self, plays: &[Play], others: &[&Candidate]) -> f32 {
         let payable = plays
             .iter()

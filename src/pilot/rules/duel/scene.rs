@@ -25,7 +25,7 @@ pub struct Scene<'a> {
     pub ping: i32,
     /// Against a goldfish, no card is worth keeping for later.
     pub is_goldfish: bool,
-    /// By tag, with their sides.
+    /// Each creature's side and card, indexed by its fighter's tag.
     creatures: Vec<(usize, &'a Card)>,
 }
 
@@ -82,7 +82,8 @@ impl<'a> Scene<'a> {
         }
     }
 
-    /// The side and the index in the battle of a creature that an option names. `taken` has tags to pass over.
+    /// The side and the index in the battle of a creature that an option names. `taken` has tags to
+    /// pass over.
     pub fn locate(
         &self,
         card: &Card,
@@ -103,7 +104,7 @@ impl<'a> Scene<'a> {
     }
 }
 
-/// Those on the battlefield, and any that only an option describes.
+/// The creatures on the battlefield, and any that only an option describes.
 fn creatures(request: &Request) -> Vec<(usize, &Card)> {
     let state = &request.state;
     let in_play = [(OWN, &state.battlefield), (ENEMY, &state.opponent.battlefield)].into_iter();
