@@ -1,4 +1,4 @@
-//! A duel model: one network that scores the options which the rules rate closely, with any deck.
+//! A duel model: one network, for any deck, that chooses among the options that `rules` rates best.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::error::ModelError;
 use super::folder::read_file;
 use super::manifest::Manifest;
-use super::network::{Input, Network};
+use super::network::{Input, Network, Output};
 use super::released_features::duel::DuelInputs;
 
 pub struct DuelModel {
@@ -32,11 +32,13 @@ impl DuelModel {
             Input { name: "cards", rows: &inputs.cards },
             Input { name: "options", rows: &inputs.options },
         ];
-        let [logits] = self.network.run(&named, [("logits", inputs.options.len())])?;
+        let output = Output { name: "logits", length: inputs.options.len() };
+        let [logits] = self.network.run(&named, [output])?;
         Ok(logits)
     }
 
+    /// Whether its network is small and cannot loop.
     pub fn is_quick(&self) -> bool {
-        self.network.is_plain
+        self.network.is_quick
     }
 }

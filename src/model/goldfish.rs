@@ -1,11 +1,12 @@
 //! A goldfish model: a policy network and a mulligan scorer, trained on one list.
 
+use std::io::ErrorKind;
 use std::path::Path;
 
 use super::error::ModelError;
 use super::folder::read_file;
-use super::manifest::{self, Manifest};
-use super::network::{Input, Network};
+use super::manifest::{Manifest, OnnxFile};
+use super::network::{Input, Network, Output};
 use super::released_features::goldfish::{Featurizer, GoldfishInputs};
 use super::scorer::Scorer;
 use crate::deck::{Deck, Goal};
@@ -30,6 +31,11 @@ pub struct Scores {
     pub turns_left: f32,
 }
 
+struct EmbeddedFile {
+    name: &'static str,
+    bytes: &'static [u8],
+}
+
 macro_rules! embed {
     ($model:literal) => {
         [
@@ -39,7 +45,10 @@ macro_rules! embed {
         ]
     };
     ($model:literal, $file:literal) => {
-        ($file, include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/models/", $model, "/", $file)))
+        EmbeddedFile {
+            name: $file,
+            bytes: include_bytes!(concat!("../../models/", $model, "/", $file)),
+        }
     };
 }
 
@@ -52,13 +61,10 @@ impl GoldfishModel {
         Self::embedded(&embed!("tron"))
     }
 
-    fn embedded(files: &[(&str, &[u8]); 3]) -> Result<Self, ModelError> {
-        Self::load(|file| {
-            let embedded =
-                files.iter().find(|(name, _)| *name == file).map(|(_, bytes)| bytes.to_vec());
-            embedded.ok_or_else(|| {
-                ModelError::Unreadable(file.to_owned(), std::io::ErrorKind::NotFound.into())
-            })
+    fn embedded(files: &[EmbeddedFile]) -> Result<Self, ModelError> {
+        Self::load(|name| match files.iter().find(|file| file.name == name) {
+            Some(file) => Ok(file.bytes.to_vec()),
+            None => Err(ModelError::Unreadable(name.to_owned(), ErrorKind::NotFound.into())),
         })
     }
 
@@ -68,21 +74,23 @@ impl GoldfishModel {
 
     fn load(read: impl Fn(&str) -> Result<Vec<u8>, ModelError>) -> Result<Self, ModelError> {
         let manifest = Manifest::parse(&read("manifest.json")?)?;
-        let network = |file: &manifest::OnnxFile, inputs: &[&str], outputs| {
-            Network::new(&file.file, file.checked(read(&file.file)?)?, inputs, outputs)
+        let open_network = |onnx: &OnnxFile, inputs: &[&str], outputs: &[&str]| {
+            let bytes = onnx.checked(read(&onnx.file)?)?;
+            Network::new(&onnx.file, bytes, inputs, outputs)
         };
         let featurizer = Featurizer::new(&manifest.cards);
-        let policy =
-            network(&manifest.policy, &["global", "cards", "options"], &["logits", "turns_left"])?;
-        let scorer = (manifest.scorer.as_ref())
-            .map(|entry| {
-                Scorer::new(
-                    network(&entry.onnx, &["keeps"], &["turn"])?,
-                    &featurizer,
-                    entry.mulligan_turns,
-                )
-            })
-            .transpose()?;
+        let policy = open_network(
+            &manifest.policy,
+            &["global", "cards", "options"],
+            &["logits", "turns_left"],
+        )?;
+        let scorer = match &manifest.scorer {
+            Some(entry) => {
+                let network = open_network(&entry.onnx, &["keeps"], &["turn"])?;
+                Some(Scorer::new(network, &featurizer, entry.mulligan_turns)?)
+            }
+            None => None,
+        };
         let deck =
             Deck::from_counts(manifest.deck.iter().map(|(name, &count)| (name.as_str(), count)));
         let model = Self { manifest, goal: deck.goal(), deck, featurizer, policy, scorer };
@@ -92,40 +100,43 @@ impl GoldfishModel {
     }
 
     pub fn score(&self, inputs: &GoldfishInputs) -> Result<Scores, ModelError> {
-        let named =
-            [("global", &inputs.global), ("cards", &inputs.cards), ("options", &inputs.options)];
-        let [logits, turns_left] = self.policy.run(
-            &named.map(|(name, rows)| Input { name, rows }),
-            [("logits", inputs.options.len()), ("turns_left", 1)],
-        )?;
+        let named = [
+            Input { name: "global", rows: &inputs.global },
+            Input { name: "cards", rows: &inputs.cards },
+            Input { name: "options", rows: &inputs.options },
+        ];
+        let outputs = [
+            Output { name: "logits", length: inputs.options.len() },
+            Output { name: "turns_left", length: 1 },
+        ];
+        let [logits, turns_left] = self.policy.run(&named, outputs)?;
         Ok(Scores { logits, turns_left: turns_left[0] })
     }
 
+    /// Whether it was trained for this objective and goal, and knows every card of the deck.
     pub fn plays(&self, objective: Objective, deck: &Deck) -> bool {
         objective == self.manifest.objective
             && deck.goal() == self.goal
             && deck.entries().all(|(name, _)| self.featurizer.known.index(name).is_some())
     }
 
+    /// Whether its networks are small and cannot loop.
     pub fn is_quick(&self) -> bool {
-        self.policy.is_plain && self.scorer.as_ref().is_none_or(|scorer| scorer.network.is_plain)
+        self.policy.is_quick && self.scorer.as_ref().is_none_or(|scorer| scorer.network.is_quick)
     }
 
     /// `None` for a kind of request that the model was not trained on.
     pub fn advise(&self, request: &Request, deck: &Deck) -> Result<Option<Decision>, ModelError> {
         if matches!(request.kind, Kind::Mulligan | Kind::Bottom) {
-            return self
-                .scorer
-                .as_ref()
-                .map_or(Ok(None), |scorer| scorer.advise(request, &self.featurizer));
+            let Some(scorer) = &self.scorer else { return Ok(None) };
+            return scorer.advise(request, &self.featurizer);
         }
         let Some(inputs) = self.featurizer.inputs(request, deck) else { return Ok(None) };
         let Scores { logits, turns_left } = self.score(&inputs)?;
-        let best = first_best(&logits);
-        Ok(Some(
-            Decision::new(inputs.option_of_row[best], By::Policy)
-                .with_scores(Some(inputs.spread(&softmax(&logits))))
-                .with_expected_turn(Some(request.state.turn as f32 + turns_left.max(0.0))),
-        ))
+        let choice = inputs.option_of_row[first_best(&logits)];
+        let decision = Decision::new(choice, By::Policy)
+            .with_scores(Some(inputs.spread(&softmax(&logits))))
+            .with_expected_turn(Some(request.state.turn as f32 + turns_left.max(0.0)));
+        Ok(Some(decision))
     }
 }

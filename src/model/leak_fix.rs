@@ -1,7 +1,8 @@
-//! `ort` 2.0.0-rc.14 asks for the type of every output and never frees it: some 600 bytes a decision.
+//! `ort` 2.0.0-rc.14 asks for the type of every output and never frees it: some 600 bytes a
+//! decision.
 //!
-//! It reads that type only of an output that is not a tensor, so a tensor's need not be made. rc.15 has no such leak,
-//! and this file can go when `ort-tract` allows that version.
+//! It only reads the type of an output that is not a tensor, so for a tensor none is allocated
+//! here. rc.15 has no such leak, and this file can go when `ort-tract` allows that version.
 
 use std::ptr::NonNull;
 use std::sync::OnceLock;

@@ -24,7 +24,7 @@ pub struct Manifest {
     #[serde(default)]
     pub cards: Vec<String>,
     pub policy: OnnxFile,
-    /// Without one, the rule pilot mulligans.
+    /// Without one, the `rules` pilot decides on mulligans.
     pub scorer: Option<ScorerEntry>,
 }
 
@@ -60,27 +60,20 @@ impl Manifest {
 
         // Versions first: a newer manifest may differ in everything else.
         let versions: Versions = serde_json::from_slice(bytes)?;
-        if versions.format_version != FORMAT_VERSION {
-            return Err(ModelError::mismatch(
-                "format_version",
-                FORMAT_VERSION,
-                versions.format_version,
-            ));
-        }
-        let expected =
+        let features =
             if versions.objective == "duel" { DUEL_FEATURE_VERSION } else { FEATURE_VERSION };
-        if versions.feature_version != expected {
-            return Err(ModelError::mismatch(
-                "feature_version",
-                expected,
-                versions.feature_version,
-            ));
-        }
+        check_version("format_version", FORMAT_VERSION, versions.format_version)?;
+        check_version("feature_version", features, versions.feature_version)?;
         Ok(serde_json::from_slice(bytes)?)
     }
 }
 
+fn check_version(field: &str, expected: u32, found: u32) -> Result<(), ModelError> {
+    if found == expected { Ok(()) } else { Err(ModelError::mismatch(field, expected, found)) }
+}
+
 impl OnnxFile {
+    /// Gives the file's bytes back, if they have the manifest's SHA-256.
     pub fn checked(&self, bytes: Vec<u8>) -> Result<Vec<u8>, ModelError> {
         let found = sha256(&bytes);
         if found.eq_ignore_ascii_case(&self.sha256) {

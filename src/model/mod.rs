@@ -12,6 +12,7 @@ pub mod released_features;
 pub mod rows;
 pub mod runtime;
 mod scorer;
+mod shared_library;
 
 pub use duel::DuelModel;
 pub use error::ModelError;

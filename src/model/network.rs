@@ -8,30 +8,41 @@ use ort::session::{Session, SessionInputValue};
 use ort::value::{Outlet, Tensor};
 
 use super::error::ModelError;
+use super::onnx_file::Header;
 use super::rows::Rows;
-use super::{onnx_file, runtime};
+use super::runtime;
 
-/// ONNX Runtime keeps a memory plan for every shape of input, so a session that has met this many is replaced.
+/// ONNX Runtime keeps a memory plan for every shape of input, so a session that has met this many
+/// is replaced.
 const MOST_SHAPES: usize = 500;
+/// No network has more inputs.
+const MOST_INPUTS: usize = 3;
 
 pub struct Network {
     file: String,
     bytes: Vec<u8>,
-    /// It is a small graph that cannot loop.
-    pub is_plain: bool,
-    /// A session runs one request at a time, so there are as many as there have been threads at work.
+    /// It is a small graph that cannot loop, so it answers soon.
+    pub is_quick: bool,
+    /// A session runs one request at a time, so the pool grows to one for each busy thread.
     idle: Mutex<Vec<PooledSession>>,
 }
 
 struct PooledSession {
     session: Session,
-    /// The numbers of rows that it has been given.
-    shapes: BTreeSet<[usize; 3]>,
+    /// The shapes that it has been given, each as the number of rows of every input.
+    shapes: BTreeSet<[usize; MOST_INPUTS]>,
 }
 
 pub struct Input<'a> {
     pub name: &'static str,
     pub rows: &'a Rows,
+}
+
+#[derive(Clone, Copy)]
+pub struct Output {
+    pub name: &'static str,
+    /// The number of values that it must have.
+    pub length: usize,
 }
 
 impl Network {
@@ -41,32 +52,37 @@ impl Network {
         inputs: &[&str],
         outputs: &[&str],
     ) -> Result<Self, ModelError> {
-        let is_plain = onnx_file::check(file, &bytes)?;
-        let network = Self { file: file.to_owned(), bytes, is_plain, idle: Mutex::default() };
-        let session = network.open_session()?;
-        for (side, expected, found) in
-            [("inputs", inputs, session.inputs()), ("outputs", outputs, session.outputs())]
-        {
-            let found: Vec<&str> = found.iter().map(Outlet::name).collect();
-            if found != expected {
-                return Err(ModelError::mismatch(
-                    format!("the {side} of {file}"),
-                    expected.join(", "),
-                    found.join(", "),
-                ));
-            }
-        }
-        network.put_back(PooledSession { session, shapes: BTreeSet::new() });
+        let header = Header::read(file, &bytes)?;
+        let is_quick = header.is_quick(bytes.len());
+        let network = Self { file: file.to_owned(), bytes, is_quick, idle: Mutex::default() };
+        let pooled = network.open_session()?;
+        network.check_names("inputs", inputs, pooled.session.inputs())?;
+        network.check_names("outputs", outputs, pooled.session.outputs())?;
+        network.put_back(pooled);
         Ok(network)
     }
 
-    fn open_session(&self) -> Result<Session, ModelError> {
+    fn check_names(
+        &self,
+        side: &str,
+        expected: &[&str],
+        found: &[Outlet],
+    ) -> Result<(), ModelError> {
+        let found: Vec<&str> = found.iter().map(Outlet::name).collect();
+        if found == expected {
+            return Ok(());
+        }
+        let what = format!("the {side} of {}", self.file);
+        Err(ModelError::mismatch(what, expected.join(", "), found.join(", ")))
+    }
+
+    fn open_session(&self) -> Result<PooledSession, ModelError> {
         let runtime = runtime::start()?;
         let open = || -> ort::Result<Session> {
             let mut builder = Session::builder(&runtime.environment)?
                 .with_optimization_level(GraphOptimizationLevel::All)?;
             if runtime.library.is_some() {
-                // Extra threads would only spin.
+                // The graphs are too small to share out, so extra threads would only spin.
                 builder = (builder.with_intra_threads(1)?.with_inter_threads(1)?)
                     .with_intra_op_spinning(false)?
                     .with_inter_op_spinning(false)?
@@ -74,7 +90,8 @@ impl Network {
             }
             builder.commit_from_memory(&self.bytes)
         };
-        open().map_err(|error| self.failure(&error))
+        let session = open().map_err(|error| self.failure(&error))?;
+        Ok(PooledSession { session, shapes: BTreeSet::new() })
     }
 
     fn put_back(&self, pooled: PooledSession) {
@@ -84,64 +101,57 @@ impl Network {
     }
 
     fn failure(&self, error: &ort::Error) -> ModelError {
-        ModelError::Onnx(
-            self.file.clone(),
-            error.to_string().split_whitespace().collect::<Vec<_>>().join(" "),
-        )
+        let one_line = error.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
+        ModelError::Onnx(self.file.clone(), one_line)
     }
 
-    /// Each output is given by its name and its length.
+    /// The values of each of `outputs`. They are finite, and as many as asked for.
     pub fn run<const N: usize>(
         &self,
         inputs: &[Input],
-        outputs: [(&str, usize); N],
+        outputs: [Output; N],
     ) -> Result<[Vec<f32>; N], ModelError> {
         let idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
-        let mut pooled = idle.map_or_else(
-            || {
-                self.open_session()
-                    .map(|session| PooledSession { session, shapes: BTreeSet::new() })
-            },
-            Ok,
-        )?;
-        pooled.shapes.insert(std::array::from_fn(|input| {
-            inputs.get(input).map_or(0, |input| input.rows.len())
-        }));
-        let values = evaluate(&mut pooled.session, inputs, outputs.map(|(name, _)| name));
+        let mut pooled = idle.map_or_else(|| self.open_session(), Ok)?;
+        let row_count = |index: usize| inputs.get(index).map_or(0, |input| input.rows.len());
+        pooled.shapes.insert(std::array::from_fn(row_count));
+        let results = evaluate(&mut pooled.session, inputs, outputs);
         self.put_back(pooled);
-        let values = values.map_err(|error| self.failure(&error))?;
-        for (values, (name, length)) in values.iter().zip(outputs) {
-            if values.len() != length {
-                return Err(ModelError::mismatch(
-                    format!("the length of {name} in {}", self.file),
-                    length,
-                    values.len(),
-                ));
-            }
-            if !values.iter().all(|value| value.is_finite()) {
-                return Err(ModelError::NotFinite(self.file.clone()));
-            }
+        let results = results.map_err(|error| self.failure(&error))?;
+        for (values, output) in results.iter().zip(outputs) {
+            self.check_values(output, values)?;
         }
-        Ok(values)
+        Ok(results)
+    }
+
+    fn check_values(&self, output: Output, values: &[f32]) -> Result<(), ModelError> {
+        if values.len() != output.length {
+            let what = format!("the length of {} in {}", output.name, self.file);
+            return Err(ModelError::mismatch(what, output.length, values.len()));
+        }
+        if !values.iter().all(|value| value.is_finite()) {
+            return Err(ModelError::NotFinite(self.file.clone()));
+        }
+        Ok(())
     }
 }
 
 fn evaluate<const N: usize>(
     session: &mut Session,
     inputs: &[Input],
-    names: [&str; N],
+    outputs: [Output; N],
 ) -> ort::Result<[Vec<f32>; N]> {
-    let tensor = |Input { name, rows }: &Input| {
+    let mut named_tensors = Vec::with_capacity(inputs.len());
+    for Input { name, rows } in inputs {
         let values: Vec<f32> = rows.bits().iter().map(|&bit| f32::from(bit)).collect();
-        Ok((
-            *name,
-            SessionInputValue::from(Tensor::from_array(([rows.len(), rows.width()], values))?),
-        ))
-    };
-    let outputs = session.run(inputs.iter().map(tensor).collect::<ort::Result<Vec<_>>>()?)?;
-    let mut values = std::array::from_fn(|_| Vec::new());
-    for (values, name) in values.iter_mut().zip(names) {
-        *values = outputs[name].try_extract_tensor::<f32>()?.1.to_vec();
+        let tensor = Tensor::from_array(([rows.len(), rows.width()], values))?;
+        named_tensors.push((*name, SessionInputValue::from(tensor)));
     }
-    Ok(values)
+    let computed = session.run(named_tensors)?;
+    let mut results = std::array::from_fn(|_| Vec::new());
+    for (result, output) in results.iter_mut().zip(outputs) {
+        let (_shape, values) = computed[output.name].try_extract_tensor::<f32>()?;
+        *result = values.to_vec();
+    }
+    Ok(results)
 }

@@ -6,8 +6,9 @@ use super::error::ModelError;
 
 const NEWEST_IR: i64 = 10;
 const NEWEST_OPSET: i64 = 21;
-/// The work of these follows from their inputs' shapes, so a small graph of them can neither loop nor run long.
-const PLAIN_OPERATORS: [&str; 18] = [
+/// The work of these follows from their inputs' shapes, so a small graph of them can neither loop
+/// nor run long.
+const QUICK_OPERATORS: [&str; 18] = [
     "Add",
     "Concat",
     "Gather",
@@ -27,12 +28,12 @@ const PLAIN_OPERATORS: [&str; 18] = [
     "Sub",
     "Transpose",
 ];
-const MOST_PLAIN_NODES: usize = 500;
-const MOST_PLAIN_BYTES: usize = 2 << 20;
+const MOST_QUICK_NODES: usize = 500;
+const MOST_QUICK_BYTES: usize = 2 << 20;
 
 /// The fields of ONNX's `ModelProto` that are needed here.
 #[derive(Message)]
-struct Header {
+pub struct Header {
     #[prost(int64, tag = "1")]
     ir_version: i64,
     #[prost(message, optional, tag = "7")]
@@ -59,26 +60,31 @@ struct Opset {
     version: i64,
 }
 
-/// Refuses a file that is newer than both runtimes can be trusted with: tract would only warn, and run it.
-/// Gives whether it is a small graph of plain operators.
-pub fn check(file: &str, bytes: &[u8]) -> Result<bool, ModelError> {
-    let header = Header::decode(bytes)
-        .map_err(|error| ModelError::Onnx(file.to_owned(), error.to_string()))?;
-    let opset = header.opsets.iter().map(|opset| opset.version).max().unwrap_or(0);
-    for (what, found, newest) in
-        [("IR version", header.ir_version, NEWEST_IR), ("opset", opset, NEWEST_OPSET)]
-    {
-        if found > newest {
-            return Err(ModelError::mismatch(
-                format!("the ONNX {what} of {file}"),
-                format!("{newest} or lower"),
-                found,
-            ));
-        }
+impl Header {
+    /// Refuses a file that is too new for either runtime: tract would only warn, and run it.
+    pub fn read(file: &str, bytes: &[u8]) -> Result<Self, ModelError> {
+        let header = Self::decode(bytes)
+            .map_err(|error| ModelError::Onnx(file.to_owned(), error.to_string()))?;
+        let opset = header.opsets.iter().map(|opset| opset.version).max().unwrap_or(0);
+        check_version(file, "IR version", header.ir_version, NEWEST_IR)?;
+        check_version(file, "opset", opset, NEWEST_OPSET)?;
+        Ok(header)
     }
-    let nodes = header.graph.unwrap_or_default().nodes;
-    let is_small = bytes.len() <= MOST_PLAIN_BYTES && nodes.len() <= MOST_PLAIN_NODES;
-    Ok(is_small && nodes.iter().all(|node| PLAIN_OPERATORS.contains(&node.operator.as_str())))
+
+    /// Whether the graph is small, and has only [`QUICK_OPERATORS`].
+    pub fn is_quick(&self, file_size: usize) -> bool {
+        let nodes = self.graph.as_ref().map_or(&[][..], |graph| &graph.nodes);
+        let is_small = file_size <= MOST_QUICK_BYTES && nodes.len() <= MOST_QUICK_NODES;
+        is_small && nodes.iter().all(|node| QUICK_OPERATORS.contains(&node.operator.as_str()))
+    }
+}
+
+fn check_version(file: &str, kind: &str, found: i64, newest: i64) -> Result<(), ModelError> {
+    if found <= newest {
+        return Ok(());
+    }
+    let what = format!("the ONNX {kind} of {file}");
+    Err(ModelError::mismatch(what, format!("{newest} or lower"), found))
 }
 
 #[cfg(test)]
@@ -86,14 +92,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_shipped_graphs_are_plain_and_one_with_a_loop_is_not() {
+    fn the_shipped_graphs_are_quick_and_one_with_a_loop_is_not() {
+        let is_quick =
+            |bytes: &[u8]| Header::read("policy.onnx", bytes).unwrap().is_quick(bytes.len());
         for model in ["madness", "tron", "duel"] {
-            let bytes =
-                std::fs::read(format!("{}/models/{model}/policy.onnx", env!("CARGO_MANIFEST_DIR")))
-                    .unwrap();
-            assert!(check(model, &bytes).unwrap());
+            let path = format!("{}/models/{model}/policy.onnx", env!("CARGO_MANIFEST_DIR"));
+            assert!(is_quick(&std::fs::read(path).unwrap()));
         }
         let graph = Some(Graph { nodes: vec![Node { operator: "Loop".into() }] });
-        assert!(!check("looping", &Header { graph, ..Header::default() }.encode_to_vec()).unwrap());
+        assert!(!is_quick(&Header { graph, ..Header::default() }.encode_to_vec()));
     }
 }

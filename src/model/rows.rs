@@ -1,6 +1,6 @@
 //! A network's input, and how bits are written to it.
 
-/// A matrix of bits or small levels, a token per row.
+/// A matrix of bytes, a token per row. Goldfish features are 0 or 1, and duel features any level.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Rows {
     width: usize,
@@ -17,12 +17,13 @@ impl Rows {
         rows
     }
 
-    /// A row for each item.
+    /// A row for each item, which `write` fills. It must write as much for every item.
     pub fn written<T>(
         items: impl IntoIterator<Item = T>,
         mut write: impl FnMut(&mut Bits, T),
     ) -> Self {
-        let (mut bits, mut width) = (Bits(Vec::with_capacity(512)), 0);
+        let mut bits = Bits(Vec::with_capacity(512));
+        let mut width = 0;
         for item in items {
             let start = bits.0.len();
             write(&mut bits, item);
@@ -44,6 +45,7 @@ impl Rows {
     }
 }
 
+/// The rows that are being written.
 pub struct Bits(Vec<u8>);
 
 impl Bits {
@@ -51,6 +53,7 @@ impl Bits {
         self.0.push(on.into());
     }
 
+    /// `count` bits, of which only the one at `index` is set.
     pub fn one_of(&mut self, index: Option<usize>, count: usize) {
         self.0.extend((0..count).map(|place| u8::from(Some(place) == index)));
     }
@@ -62,10 +65,7 @@ impl Bits {
     }
 
     pub fn amounts<const N: usize>(&mut self, amounts: &[u32], thresholds: [u32; N]) {
-        self.0.extend(
-            amounts
-                .iter()
-                .flat_map(|&amount| thresholds.map(|threshold| u8::from(amount >= threshold))),
-        );
+        let bits = |&amount: &u32| thresholds.map(|threshold| u8::from(amount >= threshold));
+        self.0.extend(amounts.iter().flat_map(bits));
     }
 }

@@ -1,13 +1,14 @@
-//! The mulligan scorer: it predicts the mean result of a keep, and weighs the best keep against a mulligan.
+//! The mulligan scorer: it predicts the mean result of a keep, and weighs the best keep against a
+//! mulligan.
 
 use std::cmp::Reverse;
 
 use super::error::ModelError;
 use super::manifest::MulliganTurns;
-use super::network::{Input, Network};
+use super::network::{Input, Network, Output};
 use super::released_features::goldfish::{Featurizer, Keep};
 use crate::card_text::printed;
-use crate::protocol::{Action, By, Card, Decision, Kind, Request};
+use crate::protocol::{Action, By, Card, Decision, Kind, Request, State};
 use crate::scores::{first_best, softmax};
 
 const OPENING_HAND: usize = 7;
@@ -26,6 +27,7 @@ impl Scorer {
         turns: MulliganTurns,
     ) -> Result<Self, ModelError> {
         let scorer = Self { network, mulligan_turns: turns };
+        // A network whose shapes do not fit must fail here, before a seat is taken.
         scorer.rate(featurizer, &featurizer.blank_keep(), 0, true)?;
         Ok(scorer)
     }
@@ -45,75 +47,87 @@ impl Scorer {
             keeps.dedup();
         }
         let rows = featurizer.keeps(&keeps, on_the_play);
-        let [turns] =
-            self.network.run(&[Input { name: "keeps", rows: &rows }], [("turn", keeps.len())])?;
+        let input = Input { name: "keeps", rows: &rows };
+        let [turns] = self.network.run(&[input], [Output { name: "turn", length: keeps.len() }])?;
         Ok(keeps.into_iter().zip(turns).collect())
     }
 
     /// The expected result of one more mulligan. `None` at four cards, which are always kept.
     pub fn mulligan_turn(&self, taken: u32, on_the_play: bool) -> Option<f32> {
-        if on_the_play { self.mulligan_turns.play } else { self.mulligan_turns.draw }
-            .get(taken as usize)
-            .copied()
+        let turns = if on_the_play { self.mulligan_turns.play } else { self.mulligan_turns.draw };
+        turns.get(taken as usize).copied()
     }
 
+    /// Answers a mulligan or a pick for the bottom. `None` if it cannot rate the hand or an option.
     pub(super) fn advise(
         &self,
         request: &Request,
         featurizer: &Featurizer,
     ) -> Result<Option<Decision>, ModelError> {
         let state = &request.state;
-        let counts =
-            |cards: &[Card]| featurizer.known.counts(cards.iter().map(|card| (&*card.name, 1)));
-        let mut start = Keep { kept: counts(&state.hand), bottom: counts(&state.picked) };
-        let all_known = state.hand.iter().all(|card| featurizer.known.index(&card.name).is_some());
-        if !all_known || !(1..=OPENING_HAND).contains(&state.hand.len()) {
-            return Ok(None);
-        }
-        if state.hand.len() == OPENING_HAND {
-            // This engine shows the earlier picks in the hand still.
-            start
-                .kept
-                .iter_mut()
-                .zip(&start.bottom)
-                .for_each(|(kept, picked)| *kept = kept.saturating_sub(*picked));
-        }
-        let held: u32 = start.kept.iter().sum();
-        let owed = held.saturating_sub((OPENING_HAND as u32).saturating_sub(state.mulligans));
-        let more =
-            if request.kind == Kind::Bottom { owed.max(state.picks_left).max(1) } else { owed };
-        let keeps = self.rate(featurizer, &start, more, state.active)?;
-        let fastest = |wanted: &dyn Fn(&Keep) -> bool| {
-            keeps.iter().filter(|(keep, _)| wanted(keep)).map(|&(_, turn)| turn).reduce(f32::min)
+        let Some(start) = keep_so_far(state, featurizer) else { return Ok(None) };
+        let keeps =
+            self.rate(featurizer, &start, still_to_bottom(request, &start), state.active)?;
+        let fastest = |is_wanted: &dyn Fn(&Keep) -> bool| {
+            keeps.iter().filter(|(keep, _)| is_wanted(keep)).map(|&(_, turn)| turn).reduce(f32::min)
         };
-
-        let turns: Option<Vec<f32>> = (request.options.iter())
-            .map(|option| match option.action {
-                Action::Keep => fastest(&|_| true),
-                Action::Mulligan => {
-                    Some(self.mulligan_turn(state.mulligans, state.active).unwrap_or(f32::INFINITY))
-                }
-                Action::Choose => {
-                    let card = featurizer.known.index(&option.card.as_ref()?.name)?;
-                    fastest(&|keep| keep.bottom[card] > start.bottom[card])
-                }
-                _ => None,
-            })
-            .collect();
-        Ok(turns.filter(|turns| turns.iter().any(|turn| turn.is_finite())).map(|turns| {
-            let logits: Vec<f32> = turns.iter().map(|turn| -turn / SCORE_SCALE).collect();
-            // Cards of the best keep tie, so the name decides and not the order on offer.
-            let name = |index: usize| {
-                let name = &request.options[index].card.as_ref()?.name;
-                Some((featurizer.known.index(name), Reverse(printed::worth(name)), name))
-            };
-            let choice =
-                first_best(logits.iter().enumerate().map(|(index, &logit)| (logit, name(index))));
-            Decision::new(choice, By::Scorer)
-                .with_scores(Some(softmax(&logits)))
-                .with_expected_turn(Some(turns[choice]))
-        }))
+        let mulligan_turn =
+            self.mulligan_turn(state.mulligans, state.active).unwrap_or(f32::INFINITY);
+        let turns = request.options.iter().map(|option| match option.action {
+            Action::Keep => fastest(&|_| true),
+            Action::Mulligan => Some(mulligan_turn),
+            Action::Choose => {
+                let card = featurizer.known.index(&option.card.as_ref()?.name)?;
+                fastest(&|keep| keep.bottom[card] > start.bottom[card])
+            }
+            _ => None,
+        });
+        let Some(turns) = turns.collect::<Option<Vec<f32>>>() else { return Ok(None) };
+        let can_choose = turns.iter().any(|turn| turn.is_finite());
+        Ok(can_choose.then(|| choose_fastest(request, featurizer, &turns)))
     }
+}
+
+/// The hand, and the cards already picked for the bottom. `None` unless it is an opening hand of
+/// cards that the model knows.
+fn keep_so_far(state: &State, featurizer: &Featurizer) -> Option<Keep> {
+    let all_known = state.hand.iter().all(|card| featurizer.known.index(&card.name).is_some());
+    if !all_known || !(1..=OPENING_HAND).contains(&state.hand.len()) {
+        return None;
+    }
+    let counts =
+        |cards: &[Card]| featurizer.known.counts(cards.iter().map(|card| (&*card.name, 1)));
+    let mut keep = Keep { kept: counts(&state.hand), bottom: counts(&state.picked) };
+    if state.hand.len() == OPENING_HAND {
+        // Some engines leave the picked cards in the hand until the last pick.
+        for (kept, &picked) in keep.kept.iter_mut().zip(&keep.bottom) {
+            *kept = kept.saturating_sub(picked);
+        }
+    }
+    Some(keep)
+}
+
+/// How many more cards must go to the bottom.
+fn still_to_bottom(request: &Request, keep: &Keep) -> u32 {
+    let held: u32 = keep.kept.iter().sum();
+    let allowed = (OPENING_HAND as u32).saturating_sub(request.state.mulligans);
+    let owed = held.saturating_sub(allowed);
+    if request.kind == Kind::Bottom { owed.max(request.state.picks_left).max(1) } else { owed }
+}
+
+/// `turns` has the expected turn of each option.
+fn choose_fastest(request: &Request, featurizer: &Featurizer, turns: &[f32]) -> Decision {
+    let logits: Vec<f32> = turns.iter().map(|turn| -turn / SCORE_SCALE).collect();
+    // All the cards that the best keep bottoms tie. The engine's order must not settle that.
+    let tie_break = |index: usize| {
+        let name = &request.options[index].card.as_ref()?.name;
+        Some((featurizer.known.index(name), Reverse(printed::worth(name)), name))
+    };
+    let choice =
+        first_best(logits.iter().enumerate().map(|(index, &logit)| (logit, tie_break(index))));
+    Decision::new(choice, By::Scorer)
+        .with_scores(Some(softmax(&logits)))
+        .with_expected_turn(Some(turns[choice]))
 }
 
 fn one_more_on_the_bottom(keep: &Keep) -> impl Iterator<Item = Keep> {

@@ -1,7 +1,8 @@
-//! A duel's request as the network's input. A card is described by what it says, never by its name or id.
+//! A duel's request as the network's input. A card is described by what it says, never by its name
+//! or id.
 //!
-//! Every input is a byte, on a scale where [`ONE`] is 1. The options carry what the rules know of them, so a change
-//! to the duel rules' values is a change of features.
+//! Every input is a byte, on a scale where [`ONE`] is 1. The options carry what the rules know of
+//! them, so a change to the duel rules' values is a change of features.
 
 use crate::card_text::effects::Effect;
 use crate::card_text::keywords::Keywords;

@@ -1,7 +1,8 @@
 //! The goldfish featurizer: training and serving both get their tensors here.
 //!
-//! Every input is a bit, and an amount lights one bit for each threshold that it reaches. Identical cards share a
-//! token, as do identical options, and tokens are sorted, so neither order nor ids can change a score.
+//! Every input is a bit, and an amount lights one bit for each threshold that it reaches. Identical
+//! cards share a token, as do identical options, and tokens are sorted, so neither order nor ids
+//! can change a score.
 
 use super::vocabulary::Vocabulary;
 use crate::card_text::mana::COLOR_NAMES;
@@ -115,7 +116,8 @@ impl Featurizer {
         Self { known: Vocabulary::new(cards) }
     }
 
-    /// `None` if the request is of a sort that the table never asks, so that no model has learnt it.
+    /// `None` if the request is of a sort that the simulator never asks, so that no model has
+    /// learnt it.
     pub fn inputs(&self, request: &Request, deck: &Deck) -> Option<GoldfishInputs> {
         let (state, options) = (&request.state, &request.options);
         let knows_source =
@@ -359,7 +361,7 @@ impl Featurizer {
         })
     }
 
-    /// An engine offers payoffs, blanks and the abilities of lands. The table does not.
+    /// An engine offers payoffs, blanks and the abilities of lands. The simulator does not.
     fn is_never_made(&self, offer: &Offer) -> bool {
         offer.card.map(|card| &self.known.cards[card]).is_some_and(|card| {
             match ACTIONS[offer.action] {
