@@ -7,48 +7,53 @@ use std::sync::{Mutex, PoisonError};
 use anyhow::Result;
 
 use super::tensors::Tensors;
+use crate::model::released_features::duel::DuelInputs;
 use crate::pilot::advisor::duel_inputs;
 use crate::protocol::Request;
 
+/// The tensors of each game and side. Games end in any order, and are saved in the order of those.
 #[derive(Default)]
 pub struct Lessons(Mutex<BTreeMap<(u64, usize), Tensors>>);
 
 impl Lessons {
-    /// Keeps the decisions that a network would be asked for. A game without a `result` teaches nothing.
-    pub fn add(&self, key: (u64, usize), decisions: &[(Request, usize)], result: Option<f32>) {
-        let (Some(result), mut tensors, mut kept) = (result, Tensors::default(), 0.0) else {
-            return;
-        };
+    /// Records one player's game: each request with the option taken, and the result.
+    /// A game without a result teaches nothing.
+    pub fn add(
+        &self,
+        game_and_side: (u64, usize),
+        decisions: &[(Request, usize)],
+        result: Option<f32>,
+    ) {
+        let Some(result) = result else { return };
+        let mut tensors = Tensors::default();
+        let mut recorded = 0;
         for (request, choice) in decisions {
-            let Some(inputs) = duel_inputs(request).filter(|inputs| inputs.contenders.len() > 1)
-            else {
-                continue;
-            };
-            let Some(row) = inputs.contenders.iter().position(|index| index == choice) else {
-                continue;
-            };
-            for (name, rows) in
-                [("global", &inputs.global), ("cards", &inputs.cards), ("options", &inputs.options)]
+            // A network is asked only where there are several contenders, and takes one of them.
+            if let Some(inputs) = duel_inputs(request)
+                && inputs.contenders.len() > 1
+                && let Some(chosen_row) = inputs.contenders.iter().position(|index| index == choice)
             {
-                tensors.push_levels(name, rows);
+                push_decision(&mut tensors, &inputs, chosen_row);
+                recorded += 1;
             }
-            tensors.push_floats("card_counts", &[inputs.cards.len() as f32]);
-            tensors.push_floats("option_counts", &[inputs.options.len() as f32]);
-            tensors.push_floats("gaps", &inputs.gaps);
-            tensors.push_floats("chosen", &[row as f32]);
-            kept += 1.0;
         }
-        tensors.push_floats("lengths", &[kept]);
+        tensors.push_floats("lengths", &[recorded as f32]);
         tensors.push_floats("results", &[result]);
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).insert(key, tensors);
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).insert(game_and_side, tensors);
     }
 
     pub fn save(&self, path: &Path) -> Result<()> {
-        let (games, mut all) = (
-            std::mem::take(&mut *self.0.lock().unwrap_or_else(PoisonError::into_inner)),
-            Tensors::default(),
-        );
-        games.into_values().for_each(|game| all.append(game));
-        all.save(path)
+        let games = std::mem::take(&mut *self.0.lock().unwrap_or_else(PoisonError::into_inner));
+        Tensors::join(games.into_values()).save(path)
     }
+}
+
+fn push_decision(tensors: &mut Tensors, inputs: &DuelInputs, chosen_row: usize) {
+    tensors.push_levels("global", &inputs.global);
+    tensors.push_levels("cards", &inputs.cards);
+    tensors.push_levels("options", &inputs.options);
+    tensors.push_floats("card_counts", &[inputs.cards.len() as f32]);
+    tensors.push_floats("option_counts", &[inputs.options.len() as f32]);
+    tensors.push_floats("gaps", &inputs.gaps);
+    tensors.push_floats("chosen", &[chosen_row as f32]);
 }

@@ -3,21 +3,27 @@
 use std::ops::Range;
 
 use anyhow::{Context, Result};
-use rand::RngExt;
+use rand::{Rng, RngExt};
 
-use super::lessons::finish;
+use super::playout::play_out;
 use super::teacher::Teacher;
 use super::tensors::Tensors;
-use super::{FIRST_TRAINING_SEED, chance, fastest, variety};
+use super::{FIRST_TRAINING_SEED, fastest, mulligans, training_rng, variety};
 use crate::goldfish_sim::cards::{CardId, Counts};
 use crate::goldfish_sim::{Game, Move, Position, Setup, Step};
 use crate::model::GoldfishModel;
 use crate::model::released_features::goldfish::{Featurizer, Keep};
 
-/// For each seed, a hand is kept and then played `repeats` times with the rest of the library reshuffled.
+/// Each hand's number of mulligans is drawn from these.
+const MULLIGAN_MIX: [u8; 10] = [0, 0, 0, 0, 1, 1, 1, 2, 2, 3];
+
+/// For each seed, a hand is kept and then played `repeats` times with the rest of the library
+/// reshuffled.
 ///
-/// `result` is the mean turn. `steadied` is the same less the luck of the draws as the teacher judges it, which has
-/// the same expectation and a fraction of the noise. `predicted` is the model's scorer's opinion, if it has one.
+/// - `result` is the mean turn.
+/// - `steadied` is that less the luck of the draws, as the teacher judges it. It has the same
+///   expectation, and a fraction of the noise.
+/// - `predicted` is the turn that the model's scorer expects, if it has one.
 pub fn record(
     base: &Setup,
     model: &GoldfishModel,
@@ -35,53 +41,59 @@ fn record_hand(
     seed: u64,
     repeats: u32,
 ) -> Result<Tensors> {
-    let mut rng = chance(seed);
-    // Training hands hold every card that the model knows. A check of the scorer is about the list itself.
+    let mut rng = training_rng(seed);
+    // Training must meet every card that the model knows. Evaluation is about the list as it is.
     let deck = if seed >= FIRST_TRAINING_SEED {
-        variety::with_guests(&base.deck, &mut rng)
+        variety::with_absent_spells(&base.deck, &mut rng)
     } else {
         base.deck.clone()
     };
     let setup = Setup { on_the_play: rng.random(), deck, ..base.clone() };
-    let mut game =
-        variety::deal(&setup, seed, [0, 0, 0, 0, 1, 1, 1, 2, 2, 3][rng.random_range(0..10)]);
-    let mut bottom = Counts::default();
+    let mulligans = MULLIGAN_MIX[rng.random_range(0..MULLIGAN_MIX.len())];
+    let mut game = variety::deal(&setup, seed, mulligans);
     game.make(Move::Keep);
-    while let Step::Bottom(_) = game.position.step {
-        // The scorer must rank poor keeps as well as good ones.
-        let moves = game.position.moves();
-        let wise = teacher
-            .filter(|_| rng.random())
-            .map(|teacher| fastest(&teacher.rate_moves(&game.position, &moves)));
-        let pick = moves[wise.unwrap_or_else(|| rng.random_range(0..moves.len()))];
-        if let Move::Choose(card) = pick {
-            bottom[card] += 1;
-        }
-        game.make(pick);
-    }
+    let bottom = put_on_bottom(&mut game, teacher, &mut rng);
     let keep = keep_of(&model.featurizer, game.position.hand, bottom);
-    let (mut results, mut luck) = (0.0, 0.0);
+
+    let mut total_turns = 0.0;
+    let mut total_luck = 0.0;
     for _ in 0..repeats {
-        let mut trial: Game = game.clone();
+        let mut trial = game.clone();
         trial.reshuffle(&mut rng);
-        results += f32::from(finish(model, &mut trial, |position, card| {
-            luck += teacher.map_or(0.0, |teacher| luck_of_draw(teacher, position, card));
-        })?);
+        let turn = play_out(model, &mut trial, |position, card| {
+            total_luck += teacher.map_or(0.0, |teacher| luck_of_draw(teacher, position, card));
+        })?;
+        total_turns += f32::from(turn);
     }
+
     let mut tensors = Tensors::default();
-    tensors.push_rows(
-        "keeps",
-        &model.featurizer.keeps(std::slice::from_ref(&keep), setup.on_the_play),
-    );
-    tensors.push_floats("result", &[results / repeats as f32]);
-    tensors.push_floats("steadied", &[(results - luck) / repeats as f32]);
+    let rows = model.featurizer.keeps(std::slice::from_ref(&keep), setup.on_the_play);
+    tensors.push_bits("keeps", &rows);
+    tensors.push_floats("result", &[total_turns / repeats as f32]);
+    tensors.push_floats("steadied", &[(total_turns - total_luck) / repeats as f32]);
     if let Some(scorer) = &model.scorer {
-        tensors.push_floats(
-            "predicted",
-            &[scorer.rate(&model.featurizer, &keep, 0, setup.on_the_play)?[0].1],
-        );
+        let (_, predicted) = scorer.rate(&model.featurizer, &keep, 0, setup.on_the_play)?[0];
+        tensors.push_floats("predicted", &[predicted]);
     }
     Ok(tensors)
+}
+
+/// Makes the picks that the mulligans call for, and gives the cards picked.
+fn put_on_bottom(game: &mut Game, teacher: Option<&Teacher>, rng: &mut impl Rng) -> Counts {
+    let mut bottom = Counts::default();
+    while let Step::Bottom(_) = game.position.step {
+        let moves = game.position.moves();
+        // Half of the teacher's picks are left to chance, so that the scorer learns poor keeps too.
+        let pick = match teacher {
+            Some(teacher) if rng.random() => fastest(&teacher.rate_moves(&game.position, &moves)),
+            _ => rng.random_range(0..moves.len()),
+        };
+        if let Move::Choose(card) = moves[pick] {
+            bottom[card] += 1;
+        }
+        game.make(moves[pick]);
+    }
+    bottom
 }
 
 fn keep_of(featurizer: &Featurizer, kept: Counts, bottom: Counts) -> Keep {
@@ -89,18 +101,19 @@ fn keep_of(featurizer: &Featurizer, kept: Counts, bottom: Counts) -> Keep {
     Keep { kept: counts(kept), bottom: counts(bottom) }
 }
 
-/// How much later this draw makes the win than the average draw would. Its expectation is zero for any teacher.
+/// How much later this draw makes the win than the average draw would. Its expectation is zero for
+/// any teacher.
 pub(super) fn luck_of_draw(teacher: &Teacher, position: &Position, drawn: CardId) -> f32 {
     if position.is_looking() {
-        // The teacher has no opinion of a look that is half done.
+        // The teacher cannot value a position in the middle of looking at cards.
         return 0.0;
     }
-    let size = position.library.total() as f32;
+    let library_size = position.library.total() as f32;
     let surprise = |card: CardId| {
+        let probability = f32::from(position.library[card]) / library_size;
         let mut after = position.clone();
         after.draw(Some(card));
-        (f32::from(card == drawn) - f32::from(position.library[card]) / size)
-            * teacher.outlook(&after)
+        (f32::from(card == drawn) - probability) * teacher.outlook(&after)
     };
     position.library.distinct().map(surprise).sum()
 }
@@ -112,30 +125,10 @@ pub fn scorer_mulligan_turns(
     seeds: Range<u64>,
 ) -> Result<[f32; 3]> {
     let scorer = model.scorer.as_ref().context("the model has no mulligan scorer")?;
-    mulligan_turns(seeds, |seed, mulligans| {
-        let hand = keep_of(
-            &model.featurizer,
-            variety::deal(setup, seed, mulligans).position.hand,
-            Counts::default(),
-        );
+    mulligans::expected_turns(seeds, |seed, mulligans| {
+        let dealt = variety::deal(setup, seed, mulligans).position.hand;
+        let hand = keep_of(&model.featurizer, dealt, Counts::default());
         let keeps = scorer.rate(&model.featurizer, &hand, mulligans.into(), setup.on_the_play)?;
         Ok(keeps.iter().map(|&(_, turn)| turn).fold(f32::INFINITY, f32::min))
     })
-}
-
-/// Works up from four cards, which are always kept: each hand is worth its best keep or one more mulligan.
-pub(super) fn mulligan_turns(
-    seeds: Range<u64>,
-    best_keep: impl Fn(u64, u8) -> Result<f32>,
-) -> Result<[f32; 3]> {
-    let mut turns = [0.0; 3];
-    let mut another_mulligan = f32::INFINITY;
-    for mulligans in (1..=3).rev() {
-        let worth = seeds
-            .clone()
-            .map(|seed| Ok(f64::from(best_keep(seed, mulligans)?.min(another_mulligan))));
-        another_mulligan = (worth.sum::<Result<f64>>()? / (seeds.end - seeds.start) as f64) as f32;
-        turns[usize::from(mulligans) - 1] = another_mulligan;
-    }
-    Ok(turns)
 }

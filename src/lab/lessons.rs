@@ -1,4 +1,4 @@
-//! Games on the table, written out as positions with a label for each option.
+//! Games in the simulator, written out as positions with a label for each option.
 
 use std::ops::Range;
 
@@ -6,12 +6,11 @@ use anyhow::{Context, Result};
 use rand::distr::weighted::WeightedIndex;
 use rand::{Rng, RngExt};
 
+use super::playout::{deck_of, play_out};
 use super::teacher::Teacher;
 use super::tensors::Tensors;
-use super::{chance, fastest, variety};
-use crate::deck::Deck;
-use crate::goldfish_sim::cards::CardId;
-use crate::goldfish_sim::{self, Game, Move, Setup};
+use super::{fastest, training_rng, variety};
+use crate::goldfish_sim::{Game, Move, Setup};
 use crate::model::released_features::goldfish::{Featurizer, GoldfishInputs};
 use crate::model::{GoldfishModel, Scores};
 use crate::pilot::Pilot;
@@ -31,7 +30,8 @@ pub enum Method<'a> {
     Clone,
     /// The model plays by sampling. The labels are its logits.
     Sample(&'a GoldfishModel),
-    /// The model plays. A label is the mean result of that option, over reshuffles of the unseen library.
+    /// The model plays. A label is the mean result of that option, over reshuffles of the unseen
+    /// library.
     Rollouts { model: &'a GoldfishModel, reshuffles: u32 },
     /// The model plays, or the teacher if there is none. A label is the teacher's expected turn.
     Distil { student: Option<&'a GoldfishModel>, teacher: &'a Teacher },
@@ -52,10 +52,11 @@ fn record_game(
     method: Method,
     seed: u64,
 ) -> Result<Tensors> {
-    let mut rng = chance(seed);
-    let setup = variety::setup(base, &mut rng);
+    let mut rng = training_rng(seed);
+    let setup = variety::vary_setup(base, &mut rng);
     let mut game = Game::new(&setup, seed);
-    let (mut tensors, mut recorded) = (Tensors::default(), 0);
+    let mut tensors = Tensors::default();
+    let mut recorded = 0;
     while let Some(mut moves) = game.next_choice() {
         let mut request = game.request(&moves);
         if request.kind == Kind::Mulligan && rng.random_ratio(1, 3) {
@@ -64,16 +65,17 @@ fn record_game(
             continue;
         }
         if !matches!(request.kind, Kind::Mulligan | Kind::Bottom | Kind::Target) {
-            variety::roughen(&mut request, &mut moves, &mut rng);
+            variety::vary_request(&mut request, &mut moves, &mut rng);
         }
         let inputs = featurizer.inputs(&request, &deck_of(&request)?);
         let Some(inputs) = inputs.filter(|inputs| inputs.options.len() > 1) else {
             game.make(moves[Rules.choose(&request).choice]);
             continue;
         };
-        let distinct: Vec<Move> =
+        let moves: Vec<Move> =
             (0..inputs.options.len()).map(|row| moves[inputs.option_of_row[row]]).collect();
-        let lesson = Lesson::new(method, &game, &request, &inputs, &distinct, recorded, &mut rng)?;
+        let choice = Choice { game: &game, request: &request, inputs: &inputs, moves: &moves };
+        let lesson = Lesson::new(method, choice, recorded, &mut rng)?;
         if let Some(labels) = lesson.labels {
             recorded += 1;
             push_inputs(&mut tensors, &inputs, &labels);
@@ -81,7 +83,7 @@ fn record_game(
             tensors.push_floats("turn", &[game.position.turn.into()]);
             tensors.push_floats("turns_left", &[lesson.turns_left]);
         }
-        game.make(distinct[lesson.chosen]);
+        game.make(moves[lesson.chosen]);
     }
     tensors.push_floats("game_length", &[recorded as f32]);
     tensors.push_floats("game_result", &[game.result().into()]);
@@ -102,31 +104,36 @@ pub fn featurize(featurizer: &Featurizer, requests: impl std::io::BufRead) -> Re
 }
 
 fn push_inputs(tensors: &mut Tensors, inputs: &GoldfishInputs, labels: &[f32]) {
-    tensors.push_rows("global", &inputs.global);
-    tensors.push_rows("cards", &inputs.cards);
-    tensors.push_rows("options", &inputs.options);
+    tensors.push_bits("global", &inputs.global);
+    tensors.push_bits("cards", &inputs.cards);
+    tensors.push_bits("options", &inputs.options);
     tensors.push_floats("labels", labels);
     tensors.push_floats("card_count", &[inputs.cards.len() as f32]);
     tensors.push_floats("option_count", &[inputs.options.len() as f32]);
 }
 
+/// A point in a game with several distinct options.
+#[derive(Clone, Copy)]
+struct Choice<'a> {
+    game: &'a Game<'a>,
+    request: &'a Request,
+    inputs: &'a GoldfishInputs,
+    /// One for each row of `inputs.options`.
+    moves: &'a [Move],
+}
+
 struct Lesson {
+    /// The row of the option that is played.
     chosen: usize,
+    /// One for each row. `None` if the position is not recorded.
     labels: Option<Vec<f32>>,
     /// The value head's estimate, where a model was asked.
     turns_left: f32,
 }
 
 impl Lesson {
-    fn new(
-        method: Method,
-        game: &Game,
-        request: &Request,
-        inputs: &GoldfishInputs,
-        moves: &[Move],
-        recorded: usize,
-        rng: &mut impl Rng,
-    ) -> Result<Self> {
+    fn new(method: Method, choice: Choice, recorded: usize, rng: &mut impl Rng) -> Result<Self> {
+        let Choice { game, request, inputs, moves } = choice;
         Ok(match method {
             Method::Clone => {
                 let chosen = inputs.row_of_option[Rules.choose(request).choice].unwrap_or(0);
@@ -135,11 +142,8 @@ impl Lesson {
             }
             Method::Sample(model) => {
                 let Scores { logits, turns_left } = model.score(inputs)?;
-                Self {
-                    chosen: rng.sample(WeightedIndex::new(softmax(&logits))?),
-                    labels: Some(logits),
-                    turns_left,
-                }
+                let chosen = rng.sample(WeightedIndex::new(softmax(&logits))?);
+                Self { chosen, labels: Some(logits), turns_left }
             }
             Method::Rollouts { model, reshuffles } => {
                 let Scores { logits, turns_left } = model.score(inputs)?;
@@ -169,7 +173,7 @@ impl Lesson {
     }
 }
 
-/// An occasional slip takes a game to positions that good play never reaches, but a user's engine may.
+/// Now and then a random move, to reach positions that good play never would but a user may send.
 fn explore(chosen: usize, moves: &[Move], rng: &mut impl Rng) -> usize {
     if rng.random_ratio(1, 30) { rng.random_range(0..moves.len()) } else { chosen }
 }
@@ -189,31 +193,8 @@ fn mean_results(
         for (mean, &candidate) in means.iter_mut().zip(moves) {
             let mut trial = reshuffled.clone();
             trial.make(candidate);
-            *mean += f32::from(finish(model, &mut trial, |_, _| {})?) / reshuffles as f32;
+            *mean += f32::from(play_out(model, &mut trial, |_, _| {})?) / reshuffles as f32;
         }
     }
     Ok(means)
-}
-
-/// The model plays the rest of the game.
-pub(super) fn finish(
-    model: &GoldfishModel,
-    game: &mut Game,
-    mut on_draw: impl FnMut(&goldfish_sim::Position, CardId),
-) -> Result<u8> {
-    while let Some(moves) = game.next_choice_watching(&mut on_draw) {
-        let request = game.request(&moves);
-        let decision =
-            model.advise(&request, &deck_of(&request)?)?.unwrap_or_else(|| Rules.choose(&request));
-        game.make(moves[decision.choice]);
-    }
-    Ok(game.result())
-}
-
-fn deck_of(request: &Request) -> Result<Deck> {
-    request
-        .deck
-        .as_ref()
-        .and_then(Deck::from_choice)
-        .context("the table names its deck in every request")
 }

@@ -1,10 +1,13 @@
 //! The Rust half of training: games, features and labels for `scripts/train`.
 //!
-//! Each job depends only on its seeds, so any range of them can run on any machine and give the same bytes.
+//! Each job depends only on its seeds, so any range of them can run on any machine and give the
+//! same bytes.
 
 pub mod duels;
 pub mod keeps;
 pub mod lessons;
+mod mulligans;
+mod playout;
 mod search;
 pub mod teacher;
 mod teacher_inputs;
@@ -18,10 +21,13 @@ use rand_chacha::ChaCha8Rng;
 /// Lower seeds are for evaluation only.
 pub const FIRST_TRAINING_SEED: u64 = 1 << 32;
 
-/// Chance for everything in a training game but its shuffles, which use the low streams of the same seed.
-fn chance(seed: u64) -> ChaCha8Rng {
+/// Far above the streams that the simulator shuffles with, so that the two are independent.
+const TRAINING_STREAM: u64 = 1 << 33;
+
+/// Makes every random choice in a training game, except its shuffles.
+fn training_rng(seed: u64) -> ChaCha8Rng {
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
-    rng.set_stream(1 << 33);
+    rng.set_stream(TRAINING_STREAM);
     rng
 }
 

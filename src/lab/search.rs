@@ -1,4 +1,5 @@
-//! Looking ahead on the table without drawing a card, and so without any knowledge of the library's order.
+//! Looking ahead in the simulator without drawing a card, and so without any knowledge of the
+//! library's order.
 
 use crate::deck::Goal;
 use crate::goldfish_sim::cards::{CardId, Effect, Type};
@@ -9,8 +10,9 @@ use crate::protocol::Phase;
 /// Beyond this many positions, a kill is left to the value network.
 const KILL_SEARCH_BUDGET: usize = 400;
 
-/// Visits each afterstate of a move: where it stands once its own choices are made and the next thing is a draw,
-/// the end of the game or a new play. A pass stands for attacking with everything and ending the turn.
+/// Visits each afterstate of a move: where it stands once its own choices are made and the next
+/// thing is a draw, the end of the game or a new play. A pass stands for attacking with everything
+/// and ending the turn.
 pub fn afterstates(position: &Position, chosen: Move, visit: &mut impl FnMut(&Position)) {
     let mut after = position.clone();
     after.make(chosen);

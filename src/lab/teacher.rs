@@ -1,4 +1,5 @@
-//! The teacher: a value of afterstates, learnt by TD(λ). It is given positions, which hold no library order.
+//! The teacher: a value of afterstates, learnt by TD(λ). It is given positions, which hold no
+//! library order.
 
 use std::ops::Range;
 use std::path::Path;
@@ -10,7 +11,7 @@ use super::search::{afterstates, life_to_burn, plays_to_kill};
 use super::teacher_inputs::{input_count, inputs};
 use super::tensors::{self, Tensors};
 use super::value_net::ValueNet;
-use super::{chance, fastest, variety};
+use super::{fastest, training_rng, variety};
 use crate::card_text::tron;
 use crate::deck::Goal;
 use crate::goldfish_sim::cards::CardId;
@@ -19,7 +20,8 @@ use crate::goldfish_sim::{Game, Move, Moves, Position, Setup, Step};
 const LEARNING_RATE: f32 = 0.002;
 const LAMBDA: f32 = 0.5;
 const EXPLORE_ONE_IN: u32 = 40;
-/// In turns: what a certain kill gains over one that the network only expects, and what each play on the way costs.
+/// In turns: what a certain kill gains over one that the network only expects, and what each play
+/// on the way costs.
 const CERTAIN_KILL: f32 = 0.25;
 const PER_PLAY: f32 = 0.02;
 /// In turns: what a play gains by ending the game there and then.
@@ -27,8 +29,8 @@ const IMMEDIATE_KILL: f32 = 0.4;
 /// In turns: what taking no card loses, so that a look takes a payoff when nothing helps.
 const EMPTY_HANDED: f32 = 0.05;
 
-/// In turns, for each of Tron's seven mana that is spent when it is assembled. Without it a search would be left to
-/// the last moment, which is as fast, and leaves no mana for a payoff.
+/// In turns, for each of Tron's seven mana that is spent when it is assembled. Without it a search
+/// would be left to the last moment, which is as fast, and leaves no mana for a payoff.
 const PER_MANA_SHORT: f32 = 0.03;
 const TRON_MANA: usize = 7;
 
@@ -38,15 +40,16 @@ pub struct Teacher {
 
 impl Teacher {
     pub fn new(seed: u64) -> Self {
-        Self { net: ValueNet::random(input_count(), &mut chance(seed)) }
+        Self { net: ValueNet::random(input_count(), &mut training_rng(seed)) }
     }
 
     pub fn open(path: &Path) -> Result<Self> {
         let weights = tensors::read_floats(path, "weights")?;
         let net = ValueNet::from_weights(input_count(), &weights);
         Ok(Self {
-            net: net
-                .with_context(|| format!("{} is a teacher for another table", path.display()))?,
+            net: net.with_context(|| {
+                format!("{} is a teacher for another version of the simulator", path.display())
+            })?,
         })
     }
 
@@ -87,7 +90,8 @@ impl Teacher {
         best
     }
 
-    /// The expected turn after each move. Certain kills are found by search, and the quickest ranks first.
+    /// The expected turn after each move. Certain kills are found by search, and the quickest ranks
+    /// first.
     pub fn rate_moves(&self, position: &Position, moves: &[Move]) -> Vec<f32> {
         let turn = f32::from(position.turn);
         let rate = |&candidate: &Move| {
@@ -110,7 +114,8 @@ impl Teacher {
         moves.iter().map(rate).collect()
     }
 
-    /// Averages the network's opinion of a position with its opinion of the best next play, which cancels noise.
+    /// Averages the network's opinion of a position with its opinion of the best next play, which
+    /// cancels noise.
     fn second_look(&self, position: &Position, turn: u8) -> f32 {
         let value = self.value(position);
         if position.step != Step::Main || position.turn != turn {
@@ -126,7 +131,7 @@ impl Teacher {
             game.position.make(Move::Keep);
             Ok(self.outlook(&game.position))
         };
-        super::keeps::mulligan_turns(seeds, best_keep).expect("the teacher cannot fail")
+        super::mulligans::expected_turns(seeds, best_keep).expect("the teacher cannot fail")
     }
 
     /// One game at full strength.
@@ -150,12 +155,13 @@ impl Teacher {
 
     /// Learns from one game. `progress` runs from 0 to 1 over the whole of training.
     pub fn practise(&mut self, base: &Setup, seed: u64, progress: f32) {
-        let mut rng = chance(seed);
-        let setup = variety::setup(base, &mut rng);
+        let mut rng = training_rng(seed);
+        let setup = variety::vary_setup(base, &mut rng);
         let mulligans = [0, 0, 0, 0, 0, 1, 1, 1, 2, 3][rng.random_range(0..10)];
         let mut position = variety::deal(&setup, seed, mulligans).position;
         let mut moves = Moves::from_slice(&[Move::Keep]);
-        // Each afterstate, the value of the best one on offer, and whether another was taken to explore.
+        // Each afterstate, the value of the best one on offer, and whether another was taken to
+        // explore.
         let mut path: Vec<(Position, f32, bool)> = Vec::new();
         while position.step != Step::Over {
             let (best, value) = self.best_afterstate(&position, &moves);

@@ -15,7 +15,7 @@ static USUAL_SHARES: LazyLock<[Vec<(CardId, f32)>; 2]> = LazyLock::new(|| {
     ["madness", "tron"].map(|name| {
         let deck = Deck::shipped(name)
             .and_then(|deck| SimDeck::new(&deck).ok())
-            .expect("the table plays it");
+            .expect("the simulator plays it");
         let share =
             |card| (card, f32::from(stand_ins(deck.counts)[card]) / deck.counts.total() as f32);
         CardId::taught_for(deck.goal).map(share).collect()

@@ -16,8 +16,8 @@ pub struct Tensors(BTreeMap<&'static str, Column>);
 
 #[derive(PartialEq, Debug)]
 struct Column {
-    /// Bytes per row. `None` for floats.
-    packed_width: Option<usize>,
+    /// `None` for a flat array of floats.
+    row_bytes: Option<usize>,
     bytes: Vec<u8>,
 }
 
@@ -28,13 +28,17 @@ impl Tensors {
         record: impl Fn(u64) -> Result<Self> + Send + Sync,
     ) -> Result<Self> {
         let parts: Vec<Self> = seeds.into_par_iter().map(record).collect::<Result<_>>()?;
-        let mut all = Self::default();
-        parts.into_iter().for_each(|part| all.append(part));
-        Ok(all)
+        Ok(Self::join(parts))
     }
 
-    fn column(&mut self, name: &'static str, packed_width: Option<usize>) -> &mut Vec<u8> {
-        &mut self.0.entry(name).or_insert(Column { packed_width, bytes: Vec::new() }).bytes
+    pub fn join(parts: impl IntoIterator<Item = Self>) -> Self {
+        let mut all = Self::default();
+        parts.into_iter().for_each(|part| all.append(part));
+        all
+    }
+
+    fn column(&mut self, name: &'static str, row_bytes: Option<usize>) -> &mut Vec<u8> {
+        &mut self.0.entry(name).or_insert(Column { row_bytes, bytes: Vec::new() }).bytes
     }
 
     pub fn push_floats(&mut self, name: &'static str, values: &[f32]) {
@@ -42,7 +46,7 @@ impl Tensors {
     }
 
     /// Packs each row's bits, the first in the highest place, as `numpy.unpackbits` reads them.
-    pub fn push_rows(&mut self, name: &'static str, rows: &Rows) {
+    pub fn push_bits(&mut self, name: &'static str, rows: &Rows) {
         let pack = |bits: &[u8]| {
             bits.iter().enumerate().map(|(place, bit)| bit << (7 - place)).sum::<u8>()
         };
@@ -50,21 +54,21 @@ impl Tensors {
         self.column(name, Some(rows.width().div_ceil(8))).extend(packed);
     }
 
-    /// A byte for each input.
+    /// Unlike [`Self::push_bits`], keeps a whole byte for each input.
     pub fn push_levels(&mut self, name: &'static str, rows: &Rows) {
         self.column(name, Some(rows.width())).extend(rows.bits());
     }
 
     pub fn append(&mut self, other: Self) {
         for (name, column) in other.0 {
-            self.column(name, column.packed_width).extend(column.bytes);
+            self.column(name, column.row_bytes).extend(column.bytes);
         }
     }
 
     /// Written whole or not at all, so that a killed run leaves no broken file.
     pub fn save(&self, path: &Path) -> Result<()> {
-        let views = self.0.iter().map(|(&name, Column { packed_width, bytes })| {
-            let view = match *packed_width {
+        let views = self.0.iter().map(|(&name, Column { row_bytes, bytes })| {
+            let view = match *row_bytes {
                 Some(width) => TensorView::new(Dtype::U8, vec![bytes.len() / width, width], bytes),
                 None => TensorView::new(Dtype::F32, vec![bytes.len() / 4], bytes),
             };

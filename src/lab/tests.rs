@@ -18,7 +18,8 @@ fn practised(games: u64) -> Teacher {
 
 #[test]
 fn the_teacher_learns_and_stays_short_of_what_only_a_cheat_could_reach() {
-    let (teacher, setup) = (practised(20_000), madness());
+    let teacher = practised(20_000);
+    let setup = madness();
     let mulligan_turns = teacher.mulligan_turns(&setup, SEED..SEED + 200);
     let mean =
         (0..1000).map(|seed| f64::from(teacher.play(&setup, seed, mulligan_turns))).sum::<f64>()
@@ -38,7 +39,8 @@ fn the_kill_search_finds_the_shortest_line_and_no_false_one() {
 
 #[test]
 fn the_luck_of_a_draw_averages_to_nothing() {
-    let (teacher, mut position) = (practised(300), position(2, &[], &["Bolt"], &[]));
+    let teacher = practised(300);
+    let mut position = position(2, &[], &["Bolt"], &[]);
     (0..2).for_each(|_| position.make(Move::Pass));
     let lucks: Vec<f32> =
         position.library.copies().map(|card| luck_of_draw(&teacher, &position, card)).collect();
@@ -49,12 +51,12 @@ fn the_luck_of_a_draw_averages_to_nothing() {
 }
 
 #[test]
-fn a_reshuffle_owes_nothing_to_the_old_order() {
+fn a_reshuffle_is_independent_of_the_old_order() {
     let setup = madness();
     let rest_of_game = |seed, hand_from: &Game| {
         let mut game = Game::new(&setup, seed);
         game.position = hand_from.position.clone();
-        game.reshuffle(&mut chance(7));
+        game.reshuffle(&mut training_rng(7));
         let mut drawn = Vec::new();
         while let Some(moves) = game.next_choice_watching(|_, card| drawn.push(card)) {
             game.make(moves[0]);

@@ -1,6 +1,8 @@
-//! The teacher's network: two small hidden layers over sparse inputs, trained one example at a time.
+//! The teacher's network: two small hidden layers over sparse inputs, trained one example at a
+//! time.
 //!
-//! It is evaluated hundreds of times per game and updated in between, which no batched runtime does quickly.
+//! It is evaluated hundreds of times per game and updated in between, which no batched runtime does
+//! quickly.
 
 use multiversion::multiversion;
 use rand::RngExt;
@@ -11,7 +13,8 @@ const NARROW: usize = 32;
 /// The inputs that are not zero, as index and value.
 pub type Inputs = Vec<(usize, f32)>;
 
-/// The last row of `second` and the last element of `last` are biases. `first` has an input that is always on.
+/// The last row of `second` and the last element of `last` are biases. `first` has an input that is
+/// always on.
 #[derive(Clone, PartialEq)]
 pub struct ValueNet {
     first: Vec<[f32; WIDE]>,

@@ -1,4 +1,4 @@
-//! What real engines and real users do to a game, so that training meets it first.
+//! Varies training games in the ways that users' lists and engines' requests vary.
 
 use rand::seq::{IndexedRandom, IteratorRandom, SliceRandom};
 use rand::{Rng, RngExt};
@@ -7,35 +7,21 @@ use crate::card_text::oracle::CardFacts;
 use crate::card_text::printed::MOUNTAIN;
 use crate::goldfish_sim::cards::{CardId, Counts, Type};
 use crate::goldfish_sim::{Game, Move, Moves, Setup, SimDeck};
-use crate::protocol::{Action, Kind, ManaPool, Request};
+use crate::protocol::{Action, Kind, ManaPool, Request, State};
 
-/// Either side of the table, and now and then another life total, other cards or counts, or the lands of
-/// a long game.
-pub fn setup(base: &Setup, rng: &mut impl Rng) -> Setup {
+const MOST_COPIES_OF_LAND: u8 = 26;
+const MOST_COPIES_OF_SPELL: u8 = 6;
+
+/// On the play or the draw, and now and then with another life total, other cards or counts, or the
+/// lands of a long game.
+pub fn vary_setup(base: &Setup, rng: &mut impl Rng) -> Setup {
     let mut setup = Setup { on_the_play: rng.random_ratio(2, 3), ..base.clone() };
     if rng.random_ratio(1, 8) {
         setup.opponent_life = rng.random_range(1..=32);
     }
-    setup.deck = with_guests(&base.deck, rng);
+    setup.deck = with_absent_spells(&base.deck, rng);
     if rng.random_ratio(1, 6) {
-        let mut counts = setup.deck.counts;
-        let cards: Vec<CardId> = counts.distinct().collect();
-        for _ in 0..rng.random_range(1..=8) {
-            let (Some(&out), Some(&into)) = (cards.choose(rng), cards.choose(rng)) else { break };
-            let moved = counts[out].min(rng.random_range(1..=3));
-            let into = if counts[into].saturating_add(moved) > 4 && rng.random() {
-                CardId::MOUNTAIN
-            } else {
-                into
-            };
-            if counts[into].saturating_add(moved) <= if into.is(Type::Land) { 26 } else { 6 }
-                && base.deck.counts[into] > 0
-            {
-                counts[out] -= moved;
-                counts[into] += moved;
-            }
-        }
-        setup.deck = with_the_same_goal(&setup.deck, counts);
+        setup.deck = with_other_counts(&setup.deck, &base.deck, rng);
     }
     if rng.random_ratio(1, 12) {
         setup.lands_in_play = rng.random_range(1..=6).min(setup.deck.counts[CardId::MOUNTAIN] / 2);
@@ -43,31 +29,51 @@ pub fn setup(base: &Setup, rng: &mut impl Rng) -> Setup {
     setup
 }
 
+/// Turns a few copies of some cards into others. Only the cards of `base` gain copies.
+fn with_other_counts(deck: &SimDeck, base: &SimDeck, rng: &mut impl Rng) -> SimDeck {
+    let mut counts = deck.counts;
+    let cards: Vec<CardId> = counts.distinct().collect();
+    for _ in 0..rng.random_range(1..=8) {
+        let Some(cut) = cards.choose(rng).copied() else { break };
+        let Some(mut added) = cards.choose(rng).copied() else { break };
+        let copies = counts[cut].min(rng.random_range(1..=3));
+        // Real lists stop at four copies, so half of the changes beyond that add a land instead.
+        if counts[added].saturating_add(copies) > 4 && rng.random() {
+            added = CardId::MOUNTAIN;
+        }
+        let most = if added.is(Type::Land) { MOST_COPIES_OF_LAND } else { MOST_COPIES_OF_SPELL };
+        if counts[added].saturating_add(copies) <= most && base.counts[added] > 0 {
+            counts[cut] -= copies;
+            counts[added] += copies;
+        }
+    }
+    changed_if_same_goal(deck, counts)
+}
+
 /// Now and then swaps in spells that a model is taught and this list lacks.
-pub fn with_guests(deck: &SimDeck, rng: &mut impl Rng) -> SimDeck {
+pub fn with_absent_spells(deck: &SimDeck, rng: &mut impl Rng) -> SimDeck {
     if !rng.random_ratio(2, 5) {
         return deck.clone();
     }
     let is_spell = |card: &CardId| !card.is_token() && !card.is(Type::Land);
     let is_absent = |card: &CardId| deck.counts.distinct().all(|held| held.stand_in() != *card);
     let mut counts = deck.counts;
-    for _ in 0..[1, 1, 2][rng.random_range(0..3)] {
-        let guest = CardId::taught_for(deck.goal).filter(is_spell).filter(is_absent).choose(rng);
-        let (Some(guest), Some(out)) = (guest, counts.distinct().filter(is_spell).choose(rng))
-        else {
-            break;
-        };
-        let moved = counts[out].min(rng.random_range(2..=6)).min(4);
-        counts[out] -= moved;
-        counts[guest] += moved;
+    let swaps = [1, 1, 2][rng.random_range(0..3)];
+    for _ in 0..swaps {
+        let added = CardId::taught_for(deck.goal).filter(is_spell).filter(is_absent).choose(rng);
+        let cut = counts.distinct().filter(is_spell).choose(rng);
+        let Some((added, cut)) = added.zip(cut) else { break };
+        let copies = counts[cut].min(rng.random_range(2..=6)).min(4);
+        counts[cut] -= copies;
+        counts[added] += copies;
     }
-    with_the_same_goal(deck, counts)
+    changed_if_same_goal(deck, counts)
 }
 
-fn with_the_same_goal(deck: &SimDeck, counts: Counts) -> SimDeck {
-    Some(SimDeck::from_counts(counts))
-        .filter(|changed| changed.goal == deck.goal)
-        .unwrap_or_else(|| deck.clone())
+/// Cutting the last copy of a Tron land would change what the games are measured by.
+fn changed_if_same_goal(deck: &SimDeck, counts: Counts) -> SimDeck {
+    let changed = SimDeck::from_counts(counts);
+    if changed.goal == deck.goal { changed } else { deck.clone() }
 }
 
 /// A game at the decision to keep, after this many mulligans.
@@ -81,12 +87,16 @@ pub fn deal(setup: &Setup, seed: u64, mulligans: u8) -> Game<'_> {
     game
 }
 
-/// Now and then leaves out an optional field, floats mana, or withholds, repeats and reorders options.
-pub fn roughen(request: &mut Request, moves: &mut Moves, rng: &mut impl Rng) {
-    if !rng.random_ratio(1, 5) {
-        return;
+/// Now and then leaves out an optional field, floats mana, or withholds, repeats and reorders
+/// options.
+pub fn vary_request(request: &mut Request, moves: &mut Moves, rng: &mut impl Rng) {
+    if rng.random_ratio(1, 5) {
+        vary_state(&mut request.state, rng);
+        vary_options(request, moves, rng);
     }
-    let state = &mut request.state;
+}
+
+fn vary_state(state: &mut State, rng: &mut impl Rng) {
     let mut sometimes = || rng.random_ratio(1, 3);
     if sometimes() {
         state.stack.clear();
@@ -97,7 +107,8 @@ pub fn roughen(request: &mut Request, moves: &mut Moves, rng: &mut impl Rng) {
         _ => {}
     }
     if sometimes() {
-        (state.spells_cast, state.life) = (0, 7);
+        state.spells_cast = 0;
+        state.life = 7;
     }
     if sometimes() && sometimes() {
         state.cards_drawn = 0;
@@ -113,15 +124,19 @@ pub fn roughen(request: &mut Request, moves: &mut Moves, rng: &mut impl Rng) {
         && let Some(land) =
             state.battlefield.iter_mut().find(|card| card.is(MOUNTAIN.name) && !card.tapped)
     {
-        (land.tapped, state.mana_pool) = (true, ManaPool::Amount(1));
+        land.tapped = true;
+        state.mana_pool = ManaPool::Amount(1);
     }
+}
+
+/// Shuffles the options, may withhold one, and repeats one. `moves` stays in step with them.
+fn vary_options(request: &mut Request, moves: &mut Moves, rng: &mut impl Rng) {
     let mut offered: Vec<_> = moves.drain(..).zip(request.options.drain(..)).collect();
     offered.shuffle(rng);
-    if offered.len() > 2
-        && request.kind == Kind::Main
-        && offered[0].1.action != Action::Pass
-        && rng.random_ratio(1, 4)
-    {
+    let (_, first) = &offered[0];
+    let may_withhold =
+        offered.len() > 2 && request.kind == Kind::Main && first.action != Action::Pass;
+    if may_withhold && rng.random_ratio(1, 4) {
         offered.remove(0);
     }
     offered.push(offered[0].clone());
