@@ -1,4 +1,7 @@
-"""A whole engine for Mountains and Lightning Bolts, with deckpilot in its seat: python3 engine.py [DECKPILOT]"""
+"""A whole engine for Mountains and Lightning Bolts, with deckpilot in its seat.
+
+Usage: python3 engine.py [DECKPILOT]
+"""
 
 import json
 import random
@@ -13,7 +16,8 @@ pilot = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE,
 
 def ask(kind: str, options: list[dict[str, str]], state: dict[str, Any]) -> dict[str, str]:
     assert pilot.stdin and pilot.stdout
-    print(json.dumps({"kind": kind, "options": options, "state": state, "deck": DECK}), file=pilot.stdin, flush=True)
+    request = {"kind": kind, "options": options, "state": state, "deck": DECK}
+    print(json.dumps(request), file=pilot.stdin, flush=True)
     answer = json.loads(pilot.stdout.readline())
     if "error" in answer:
         sys.exit(answer["error"]["message"])

@@ -1,4 +1,7 @@
-"""Writes the first inputs of a fuzz target, and a dictionary of their words: seeds.py TARGET FOLDER"""
+"""Writes the first inputs of a fuzz target, and a dictionary of their words.
+
+Usage: seeds.py TARGET FOLDER
+"""
 
 import gzip
 import json
@@ -12,7 +15,8 @@ CHECKOUT = Path(__file__).parents[1]
 ADAPTERS = ("phase", "argentum", "forge")
 FRAMES_PER_SEED = 2
 LISTS = (
-    "About\nName Burn\n\nDeck\n4x Lightning Bolt (M10) 146 *F* [Burn]\n56 Mountain\n\nSideboard\n2 Fire/Ice",
+    "About\nName Burn\n\nDeck\n4x Lightning Bolt (M10) 146 *F* [Burn]\n"
+    "56 Mountain\n\nSideboard\n2 Fire/Ice",
     "[metadata]\nName=Burn\n[Main]\n60 Mountain|M10|1\n[Sideboard]\nSB: 1 [M10:146] Lightning Bolt",
     'Count;Name;Board\n4;"Karn, the Great Creator";main\n56;Forest;sideboard',
     '<?xml version="1.0"?><Deck><Cards Quantity="60" Sideboard="false" Name="Mountain"/></Deck>',
@@ -34,7 +38,8 @@ def seeds(target: str) -> Iterator[bytes]:
         yield from (text.encode(encoding) for text in LISTS for encoding in ("utf-8", "utf-16"))
     elif target == "request":
         for path in CHECKOUT.glob("protocol/examples/*.txt"):
-            yield from (line[2:] for line in path.read_bytes().splitlines() if line.startswith(b"> "))
+            lines = path.read_bytes().splitlines()
+            yield from (line[2:] for line in lines if line.startswith(b"> "))
         for log in _recordings(""):
             yield from [_compact(entry["request"]) for entry in log if "request" in entry][::5]
     else:

@@ -1,5 +1,5 @@
-// Runs seeded Argentum games behind the shim protocol of docs/architecture.md, in the game server's own messages.
-// deckpilot carries this file, and compiles it against the user's jars.
+// Runs seeded Argentum games behind the shim protocol of docs/architecture.md, in the game server's
+// own messages. deckpilot carries this file, and compiles it against the user's jars.
 
 import com.wingedsheep.ai.ActionResponse
 import com.wingedsheep.ai.engine.EngineAiPlayerController
@@ -76,7 +76,8 @@ private fun say(line: JsonElement) = output.apply { println(line) }.flush()
 
 private fun say(fields: JsonObjectBuilder.() -> Unit) = say(buildJsonObject(fields))
 
-private inline fun <reified T> JsonObject.read(field: String): T = json.decodeFromJsonElement(getValue(field))
+private inline fun <reified T> JsonObject.read(field: String): T =
+    json.decodeFromJsonElement(getValue(field))
 
 private inline fun <reified T> JsonObjectBuilder.write(field: String, value: T) =
     put(field, json.encodeToJsonElement(value))
@@ -116,11 +117,13 @@ private class Rules {
 private class Table(private val rules: Rules, deal: JsonObject) {
     private val kinds: List<String> = deal.read("players")
     private val firstPlayer: Int? = deal.read("first_player")
-    private val lastTurn = deal.read<Int?>("goldfish_turns")?.let { 2 * it - 1 + (firstPlayer ?: 0) }
+    private val lastTurn =
+        deal.read<Int?>("goldfish_turns")?.let { 2 * it - 1 + (firstPlayer ?: 0) }
     private val ids = listOf(EntityId("player-0"), EntityId("player-1"))
     private val pilot = ids[0]
     private var state: GameState
-    private val ais = ids.map { id -> lazy { EngineAiPlayerController(rules.cards, id, { state }) } }
+    private val ais =
+        ids.map { id -> lazy { EngineAiPlayerController(rules.cards, id, { state }) } }
     private val unsentEvents = mutableListOf<ClientEvent>()
     private var lastSent: ClientGameState? = null
     private var version = 0
@@ -129,9 +132,18 @@ private class Table(private val rules: Rules, deal: JsonObject) {
     init {
         val players =
             deal.read<List<List<String>>>("decks").zip(ids) { deck, id ->
-                PlayerConfig(id.value, Deck(deck.map { rules.names.getValue(it.lowercase()) }), playerId = id)
+                PlayerConfig(
+                    id.value,
+                    Deck(deck.map { rules.names.getValue(it.lowercase()) }),
+                    playerId = id
+                )
             }
-        val config = GameConfig(players, startingPlayerIndex = firstPlayer, seed = deal.read<ULong>("seed").toLong())
+        val config =
+            GameConfig(
+                players,
+                startingPlayerIndex = firstPlayer,
+                seed = deal.read<ULong>("seed").toLong()
+            )
         state = GameInitializer(rules.cards).initializeGame(config).state
     }
 
@@ -166,7 +178,8 @@ private class Table(private val rules: Rules, deal: JsonObject) {
         val result = rules.processor.process(state, action).result
         if (result.error == null) {
             state = result.state
-            if (kinds[0] == "pilot") unsentEvents += ClientEventTransformer.transform(result.events, pilot)
+            if (kinds[0] == "pilot") unsentEvents +=
+                ClientEventTransformer.transform(result.events, pilot)
         }
         return result.error
     }
@@ -174,7 +187,8 @@ private class Table(private val rules: Rules, deal: JsonObject) {
     private fun applyFirstLegal(vararg choices: GameAction) =
         check(choices.any { apply(it) == null }) { "the engine refuses all of ${choices.toList()}" }
 
-    private fun mulligans(player: EntityId) = state.getEntity(player)!!.get<MulliganStateComponent>()!!
+    private fun mulligans(player: EntityId) =
+        state.getEntity(player)!!.get<MulliganStateComponent>()!!
 
     /** Plays on to the pilot's next prompt, or to the end. */
     fun advance() {
@@ -188,12 +202,14 @@ private class Table(private val rules: Rules, deal: JsonObject) {
 
                 "engine" if undecided != null -> applyFirstLegal(aiMulligan(player))
 
-                "engine" -> apply(aiAction(player))?.let { applyFirstLegal(*waysToDoNothing(player)) }
+                "engine" ->
+                    apply(aiAction(player))?.let { applyFirstLegal(*waysToDoNothing(player)) }
 
                 else if undecided != null -> return sendOpeningHand()
 
                 // The adapter would pass here too, and describing the game is most of the work.
-                else if lastTurn != null && isIdlePriority() -> applyFirstLegal(*waysToDoNothing(player))
+                else if lastTurn != null && isIdlePriority() ->
+                    applyFirstLegal(*waysToDoNothing(player))
 
                 else -> return sendState(lastSent)
             }
@@ -209,7 +225,9 @@ private class Table(private val rules: Rules, deal: JsonObject) {
     }
 
     private fun isIdlePriority(): Boolean {
-        val mayAct = state.step == Step.DECLARE_ATTACKERS || (state.step in MAIN_STEPS && state.stack.isEmpty())
+        val mayAct =
+            state.step == Step.DECLARE_ATTACKERS ||
+                (state.step in MAIN_STEPS && state.stack.isEmpty())
         return state.pendingDecision == null && !(state.activePlayerId == pilot && mayAct)
     }
 
@@ -230,19 +248,24 @@ private class Table(private val rules: Rules, deal: JsonObject) {
 
                 is YesNoDecision -> YesNoResponse(decision.id, false)
 
-                else -> return arrayOf(aiAction(player), SubmitDecision(player, CancelDecisionResponse(decision.id)))
+                else -> return arrayOf(
+                    aiAction(player),
+                    SubmitDecision(player, CancelDecisionResponse(decision.id))
+                )
             }
         return arrayOf(SubmitDecision(player, response))
     }
 
-    private fun openingHand(player: EntityId): Map<EntityId, CardSummary> = state.getHand(player).associateWith { id ->
-        state.getEntity(id)!!.get<CardComponent>()!!.run {
-            CardSummary(name, manaCost.toString(), typeLine.toString(), oracleText = oracleText)
+    private fun openingHand(player: EntityId): Map<EntityId, CardSummary> =
+        state.getHand(player).associateWith { id ->
+            state.getEntity(id)!!.get<CardComponent>()!!.run {
+                CardSummary(name, manaCost.toString(), typeLine.toString(), oracleText = oracleText)
+            }
         }
-    }
 
     private fun aiMulligan(player: EntityId): GameAction {
-        val (ai, cards, taken) = Triple(ais[ids.indexOf(player)].value, openingHand(player), mulligans(player))
+        val (ai, cards, taken) =
+            Triple(ais[ids.indexOf(player)].value, openingHand(player), mulligans(player))
         val hand = cards.keys.toList()
         return when {
             taken.hasKept -> BottomCards(
@@ -250,7 +273,9 @@ private class Table(private val rules: Rules, deal: JsonObject) {
                 ai.chooseBottomCards(BottomCardsInfo(hand, taken.cardsToBottom, cards)),
             )
 
-            ai.decideMulligan(MulliganInfo(hand, taken.mulligansTaken, taken.cardsToBottom, cards)) -> KeepHand(player)
+            ai.decideMulligan(
+                MulliganInfo(hand, taken.mulligansTaken, taken.cardsToBottom, cards)
+            ) -> KeepHand(player)
 
             else -> TakeMulligan(player)
         }
@@ -258,7 +283,10 @@ private class Table(private val rules: Rules, deal: JsonObject) {
 
     private fun aiAction(player: EntityId): GameAction {
         val (ai, view) = ais[ids.indexOf(player)].value to rules.views.transform(state, player)
-        return when (val reply = ai.chooseAction(view, rules.legalActions(state, player), state.pendingDecision)) {
+        return when (
+            val reply =
+                ai.chooseAction(view, rules.legalActions(state, player), state.pendingDecision)
+        ) {
             is ActionResponse.SubmitAction -> reply.action
             is ActionResponse.SubmitDecision -> SubmitDecision(player, reply.response)
         }
@@ -288,9 +316,7 @@ private class Table(private val rules: Rules, deal: JsonObject) {
     private fun sendState(previous: ClientGameState?) {
         val view = rules.views.transform(state, pilot)
         send(if (previous == null) "stateUpdate" else "stateDeltaUpdate") {
-            if (previous ==
-                null
-            ) {
+            if (previous == null) {
                 write("state", view)
             } else {
                 write("delta", StateDiffCalculator.computeDelta(previous, view))
@@ -323,10 +349,15 @@ fun main() {
     for (line in System.`in`.bufferedReader().lineSequence()) {
         val message = json.parseToJsonElement(line).jsonObject
         val deal = message["deal"]?.jsonObject
-        val unknown = deal?.read<List<List<String>>>("decks")?.flatten()?.filter { it.lowercase() !in rules.names }
+        val unknown =
+            deal?.read<List<List<String>>>("decks")?.flatten()
+                ?.filter { it.lowercase() !in rules.names }
         when {
-            deal == null -> table?.takeUnless { it.isOver }?.obey(message.getValue("command").jsonObject)
+            deal == null ->
+                table?.takeUnless { it.isOver }?.obey(message.getValue("command").jsonObject)
+
             unknown.isNullOrEmpty() -> table = Table(rules, deal).apply { advance() }
+
             else -> say { write("unknown_cards", unknown.distinct()) }
         }
     }

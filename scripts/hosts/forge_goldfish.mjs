@@ -1,6 +1,10 @@
-// The goldfish's answers to Forge's prompts: it declines what it can, and otherwise gives the least that it may.
+// The goldfish's answers to Forge's prompts: it declines what it can, and otherwise gives the least
+// that it may.
 
-/** @type {import("@manabrew/protocol").PassUntil} Every prompt that is spared saves describing the whole game. */
+/**
+ * Every prompt that is spared saves describing the whole game.
+ * @type {import("@manabrew/protocol").PassUntil}
+ */
 const OWN_NEXT_UPKEEP = { playerId: "player-1", phase: "upkeep", throughCombat: true };
 
 /**
@@ -28,11 +32,20 @@ export function doNothing(input) {
       return { type, output: { type: "declareBlockers", assignments: [] } };
     case "chooseAttackers": {
       const forced = input.attackers.filter((attacker) => attacker.mustAttack);
-      const assignments = forced.map(({ attackerId, validTargetIds }) => ({ attackerId, targetId: validTargetIds[0] }));
+      const assignments = forced.map(({ attackerId, validTargetIds }) => ({
+        attackerId,
+        targetId: validTargetIds[0],
+      }));
       return { type, output: { type: "declareAttackers", assignments } };
     }
     case "chooseCards":
-      return { type, output: { type: "chooseCardsDecision", chosenCardIds: ids(input.cards).slice(0, input.min) } };
+      return {
+        type,
+        output: {
+          type: "chooseCardsDecision",
+          chosenCardIds: ids(input.cards).slice(0, input.min),
+        },
+      };
     case "chooseBoardTargets": {
       const chosen = input.candidates.slice(0, input.chosenTargets < input.minTargets ? 1 : 0);
       return { type, output: { type: "boardTargets", chosen } };
@@ -42,7 +55,9 @@ export function doNothing(input) {
       return { type, output: { type: "selectionDecision", chosenIndices } };
     }
     case "chooseColor": {
-      const chosenColors = Object.fromEntries(input.validColors.slice(0, input.amount).map((color) => [color, 1]));
+      const chosenColors = Object.fromEntries(
+        input.validColors.slice(0, input.amount).map((color) => [color, 1]),
+      );
       return { type, output: { type: "colorDecision", chosenColors } };
     }
     case "scry": {

@@ -1,4 +1,5 @@
-// Runs Forge's WebAssembly build behind the shim protocol of docs/architecture.md. deckpilot carries this file.
+// Runs Forge's WebAssembly build behind the shim protocol of docs/architecture.md. deckpilot
+// carries this file.
 //
 // Its one argument is the folder in which @manabrew/forge-wasm is installed.
 
@@ -11,6 +12,7 @@ import { doNothing } from "./forge_goldfish.mjs";
 
 /**
  * @typedef {typeof import("@manabrew/forge-wasm")} Forge
+ * @typedef {InstanceType<Forge["ForgeEngine"]>} Engine
  * @typedef {import("@manabrew/forge-wasm").ForgeEngineMessage} Message
  * @typedef {import("@manabrew/protocol").GameViewDto} View
  * @typedef {object} Deal
@@ -48,20 +50,21 @@ function nameKey(name) {
 }
 
 /**
- * Forge would play an unknown card as a blank, so every name is looked up in the card scripts first.
+ * Forge would play an unknown card as a blank, so names are first looked up in its card scripts.
  * @param {string} assets paths and contents in turn, with NUL between them
  */
 function cardNames(assets) {
   const parts = assets.split("\0");
-  const scripts = parts.filter((_, index) => index % 2 === 1 && parts[index - 1].startsWith("res/cardsfolder/"));
+  const scripts = parts.filter(
+    (_, index) => index % 2 === 1 && parts[index - 1].startsWith("res/cardsfolder/"),
+  );
   const names = scripts.flatMap((script) => /^Name:(.*)$/m.exec(script)?.[1].trim() ?? []);
   return new Map(names.map((name) => [nameKey(name), name]));
 }
 
-/** One game. */
-class Table {
+class HostedGame {
   /**
-   * @param {InstanceType<Forge["ForgeEngine"]>} engine
+   * @param {Engine} engine
    * @param {Deal} deal
    */
   constructor(engine, deal) {
@@ -69,12 +72,18 @@ class Table {
     this.deal = deal;
     /** @type {View | undefined} */
     this.view = undefined;
-    /** @type {Map<number, Message>} The newest state of each slot: only the one before a prompt is sent on. */
+    /**
+     * The newest state of each slot: only the one before a prompt is sent on.
+     * @type {Map<number, Message>}
+     */
     this.states = new Map();
     /** @type {object | undefined} The last line of a game that was given up. */
     this.verdict = undefined;
     this.isOver = false;
-    /** @type {(() => void) | undefined} Called in place of the last line, for a game that nobody waits for. */
+    /**
+     * Called in place of the last line, for a game that nobody waits for.
+     * @type {(() => void) | undefined}
+     */
     this.onAbandoned = undefined;
   }
 
@@ -101,7 +110,11 @@ class Table {
       } else if (this.deal.players[slot] === "pilot") {
         say([this.states.get(slot), message].filter(Boolean).map((frame) => [slot, frame]));
       } else {
-        this.engine.respond(Number(message.prompt.promptId), doNothing(message.prompt.input), seatName(slot));
+        this.engine.respond(
+          Number(message.prompt.promptId),
+          doNothing(message.prompt.input),
+          seatName(slot),
+        );
       }
     }
   }
@@ -109,7 +122,11 @@ class Table {
   /** @param {View} view */
   reasonToStop(view) {
     const { first_player: firstPlayer, goldfish_turns: turns } = this.deal;
-    if (firstPlayer !== null && view.turn === 1 && view.activePlayerId !== `player-${firstPlayer}`) {
+    if (
+      firstPlayer !== null &&
+      view.turn === 1 &&
+      view.activePlayerId !== `player-${firstPlayer}`
+    ) {
       return { skipped: this.deal.seed };
     }
     return turns && view.turn > 2 * turns - 1 + (firstPlayer ?? 0) ? this.ending(null) : undefined;
@@ -145,10 +162,10 @@ class Host {
   /** @param {Forge} forge */
   constructor(forge) {
     this.forge = forge;
-    /** @type {{cards: string, engine: InstanceType<Forge["ForgeEngine"]>, assets: string} | undefined} */
+    /** @type {{cards: string, engine: Engine, assets: string} | undefined} */
     this.loaded = undefined;
-    /** @type {Table | undefined} */
-    this.table = undefined;
+    /** @type {HostedGame | undefined} */
+    this.game = undefined;
   }
 
   /** @param {string[]} names */
@@ -158,7 +175,7 @@ class Host {
       this.loaded?.engine.dispose();
       const engine = await this.forge.createForgeEngine({
         workerUrl: new URL("forge_worker.cjs", import.meta.url),
-        onMessage: (message, seat) => this.table?.hear(message, seat ? 1 : 0),
+        onMessage: (message, seat) => this.game?.hear(message, seat ? 1 : 0),
         onEvent: (event, payload) => this.notice(event, /** @type {any} */ (payload)),
         onError: fail,
       });
@@ -180,14 +197,14 @@ class Host {
       fail(new Error(payload.message));
     } else if (event === "game:over") {
       // The last state is polled from shared memory, and may come just after this event.
-      setTimeout(() => this.table?.finish(), this.table?.view?.gameOver ? 0 : LAST_STATE_MS);
+      setTimeout(() => this.game?.finish(), this.game?.view?.gameOver ? 0 : LAST_STATE_MS);
     }
   }
 
   /** @param {Deal} deal */
   async begin(deal) {
-    if (this.table && !this.table.isOver) {
-      await this.table.abandon();
+    if (this.game && !this.game.isOver) {
+      await this.game.abandon();
     }
     const names = [...new Set(deal.decks.flat())].sort();
     const { engine, assets } = await this.load(names);
@@ -197,13 +214,15 @@ class Host {
       return say({ unknown_cards: unknown });
     }
     forgeLog.length = 0;
-    this.table = new Table(engine, deal);
+    this.game = new HostedGame(engine, deal);
     const options = {
-      decks: deal.decks.map((deck) => ({ cards: deck.map((name) => ({ name: known.get(nameKey(name)) })) })),
+      decks: deal.decks.map((deck) => ({
+        cards: deck.map((name) => ({ name: known.get(nameKey(name)) })),
+      })),
       playerNames: ["First", "Second"],
       enginePlayerIndex: 0,
       forgeAssets: assets,
-      table: { seed: deal.seed, ai: deal.players.map((player) => player === "engine") },
+      deckpilotDeal: { seed: deal.seed, ai: deal.players.map((player) => player === "engine") },
     };
     await engine.startMultiplayerGame(options);
   }
@@ -211,7 +230,9 @@ class Host {
 
 async function serve() {
   if (Number.parseInt(process.versions.node) < OLDEST_NODE) {
-    throw new Error(`Forge needs Node ${OLDEST_NODE} or later, and this is Node ${process.versions.node}`);
+    throw new Error(
+      `Forge needs Node ${OLDEST_NODE} or later, and this is Node ${process.versions.node}`,
+    );
   }
   const folder = join(process.argv[2], "node_modules", "@manabrew", "forge-wasm");
   const { version } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
@@ -223,7 +244,7 @@ async function serve() {
     if (deal) {
       await host.begin(deal);
     } else {
-      host.table?.engine.respond(command.promptId, command.action, seatName(slot));
+      host.game?.engine.respond(command.promptId, command.action, seatName(slot));
     }
   }
   throw new Error("the input has ended");

@@ -1,4 +1,5 @@
-// Stands in front of Forge's own worker script, to set what its public API does not: the seed, and who is an AI.
+// Stands in front of Forge's own worker script, to set what its public API does not: the seed, and
+// who is an AI.
 "use strict";
 
 const scope = /** @type {any} */ (globalThis);
@@ -6,7 +7,7 @@ scope.importScripts(process.env.FORGE_WORKER_SCRIPT);
 
 const forward = scope.onmessage;
 /** @type {{seed: number, ai: boolean[]}} */
-let table;
+let deal;
 /** @type {(request: string) => void} */
 let startGame;
 
@@ -17,12 +18,12 @@ Object.defineProperty(scope, "__forgeStartGame", {
   },
   get: () => (/** @type {string} */ text) => {
     const request = JSON.parse(text);
-    table.ai.forEach((ai, slot) => (request.players[slot].ai = ai));
-    startGame(JSON.stringify({ ...request, seed: table.seed, gameId: `forge-${table.seed}` }));
+    deal.ai.forEach((ai, slot) => (request.players[slot].ai = ai));
+    startGame(JSON.stringify({ ...request, seed: deal.seed, gameId: `forge-${deal.seed}` }));
   },
 });
 
 scope.onmessage = (/** @type {{data: any}} */ event) => {
-  table = event.data.args?.table ?? table;
+  deal = event.data.args?.deckpilotDeal ?? deal;
   forward(event);
 };

@@ -1,6 +1,7 @@
-"""Runs Phase, through phase-python, behind the shim protocol of docs/architecture.md, in the Coworld host's frames.
+"""Runs Phase, through phase-python, behind the shim protocol of docs/architecture.md.
 
-deckpilot carries this file and starts it. The first line in names the cards.
+It speaks in the Coworld host's frames. deckpilot carries this file and starts it. The first line
+of input names the cards.
 """
 
 import json
@@ -34,7 +35,9 @@ def parse_card(printed: Json) -> Json:
     kinds, _, subtypes = printed["type_line"].partition(" — ")
     symbols = re.findall(r"\{(\w+)\}", printed["mana_cost"])
     colors = sorted({symbol for symbol in symbols if symbol in "WUBRG"})
-    power, toughness = map(str, printed["power_toughness"]) if printed["power_toughness"] else (None, None)
+    power, toughness = (
+        map(str, printed["power_toughness"]) if printed["power_toughness"] else (None, None)
+    )
     card = {
         "name": printed["name"],
         "layout": "normal",
@@ -49,19 +52,21 @@ def parse_card(printed: Json) -> Json:
         "power": power,
         "toughness": toughness,
         "text": printed["oracle_text"],
-        "keywords": [word for word in KEYWORDS if re.search(f"^{word}", printed["oracle_text"], re.MULTILINE)],
+        "keywords": [
+            word for word in KEYWORDS if re.search(f"^{word}", printed["oracle_text"], re.MULTILINE)
+        ],
         "identifiers": {},
     }
     return dict(phase.build_oracle_face(card, None))
 
 
-class Table:
-    """One game."""
-
+class HostedGame:
     def __init__(self, engine: Any, texts: dict[str, str], deal: Json) -> None:
         self.engine, self.texts, self.deal = engine, texts, deal
         self.slots = [slot for slot, player in enumerate(deal["players"]) if player == "pilot"]
-        self.game = engine.new_game(*deal["decks"], seed=deal["seed"], first_player=deal["first_player"])
+        self.game = engine.new_game(
+            *deal["decks"], seed=deal["seed"], first_player=deal["first_player"]
+        )
         self.first_player = deal["first_player"]
         if self.first_player is None:
             self.first_player = self.game.state()["state"]["active_player"]
@@ -91,9 +96,12 @@ class Table:
     def begin(self) -> Frames:
         def hello(slot: int) -> Json:
             player = self.game.player(slot)
-            cards = self.cards([self.game.object(number) for number in sorted(player["hand"] + player["library"])])
+            numbers = sorted(player["hand"] + player["library"])
+            cards = self.cards([self.game.object(number) for number in numbers])
             for card in cards:
-                card["power_toughness"] = None if card["power"] is None else f"{card['power']}/{card['toughness']}"
+                card["power_toughness"] = (
+                    None if card["power"] is None else f"{card['power']}/{card['toughness']}"
+                )
             return {"type": "hello", "slot": slot, "seat": slot, "decklist": {"cards": cards}}
 
         return [(slot, hello(slot)) for slot in self.slots] + self.advance()
@@ -104,7 +112,12 @@ class Table:
                 raise ValueError("the action is not on offer")
             self.apply(slot, command["action"])
         except ValueError as error:
-            return [(slot, {"type": "reject", "cmd_id": command["cmd_id"], "error": {"detail": str(error)}})]
+            reject = {
+                "type": "reject",
+                "cmd_id": command["cmd_id"],
+                "error": {"detail": str(error)},
+            }
+            return [(slot, reject)]
         if slot == 0 and command["action"] == MULLIGAN:
             self.mulligans += 1
             self.stack_library()
@@ -131,37 +144,56 @@ class Table:
                 return self.ending(prompt["data"]["winner"])
             if goldfish_turns and self.game.turn > 2 * goldfish_turns - 1 + self.first_player:
                 return self.ending(None)
-            pending = prompt["data"]["pending"][-1] if prompt["type"] == "MulliganDecision" else prompt["data"]
+            pending = (
+                prompt["data"]["pending"][-1]
+                if prompt["type"] == "MulliganDecision"
+                else prompt["data"]
+            )
             slot = pending["player"]
             player = self.deal["players"][slot]
             if player == "engine":
-                self.apply(slot, self.game.choose_action(slot) or self.actions(slot, prompt, pending)[0])
-            elif goldfish_turns and prompt["type"] == "Priority" and not (slot == 0 and self.is_sorcery_time()):
+                self.apply(
+                    slot, self.game.choose_action(slot) or self.actions(slot, prompt, pending)[0]
+                )
+            elif (
+                goldfish_turns
+                and prompt["type"] == "Priority"
+                and not (slot == 0 and self.is_sorcery_time())
+            ):
                 # The adapter would pass here too, and listing the actions is most of Phase's work.
                 self.apply(slot, PASS)
             elif player == "goldfish":
-                self.apply(slot, KEEP if prompt["type"] == "MulliganDecision" else self.game.actions()[0])
+                self.apply(
+                    slot, KEEP if prompt["type"] == "MulliganDecision" else self.game.actions()[0]
+                )
             else:
                 self.offered = (slot, self.actions(slot, prompt, pending))
-                # An end step is always shown, so that the adapter knows in which turn each permanent came.
+                # An end step is always shown, so that the adapter knows in which turn each
+                # permanent came.
                 if self.offered[1] == [PASS] and not goldfish_turns and self.game.phase != "End":
                     self.apply(slot, PASS)
                     continue
                 events, self.events[slot] = self.events[slot], []
-                return [(slot, {"type": "state", "game_number": 1, "state": self.view(slot, prompt), "events": events})]
+                state = self.view(slot, prompt)
+                frame = {"type": "state", "game_number": 1, "state": state, "events": events}
+                return [(slot, frame)]
         raise RuntimeError(f"the game is not over after {MOST_ACTIONS} actions")
 
     def active_player(self) -> int:
         return int(self.first_player + self.game.turn - 1) % 2
 
     def is_sorcery_time(self) -> bool:
-        return self.active_player() == 0 and self.game.phase in MAIN_PHASES and not self.game.stack()
+        return (
+            self.active_player() == 0 and self.game.phase in MAIN_PHASES and not self.game.stack()
+        )
 
     def actions(self, slot: int, prompt: Json, pending: Json) -> list[Json]:
         actions: list[Json] = [action.to_dict() for action in self.game.actions()]
         if prompt["type"] == "DeclareBlockers":
             # The host offers one blocker at most.
-            return [action for action in actions if len(action["data"]["assignments"]) <= 1] or actions
+            return [
+                action for action in actions if len(action["data"]["assignments"]) <= 1
+            ] or actions
         if prompt["type"] != "MulliganDecision":
             return actions
         # Both players mulligan at once, and Phase lists their actions together.
@@ -169,7 +201,9 @@ class Table:
             return [action for action in (KEEP, MULLIGAN) if action in actions]
         hand = set(self.game.player(slot)["hand"])
         return [
-            action for action in actions if action["type"] == "SelectCards" and set(action["data"]["cards"]) <= hand
+            action
+            for action in actions
+            if action["type"] == "SelectCards" and set(action["data"]["cards"]) <= hand
         ]
 
     def view(self, slot: int, prompt: Json) -> Json:
@@ -186,8 +220,12 @@ class Table:
 
         battlefield = self.cards(self.game.battlefield())
         for card in battlefield:
-            card["attacking"] = card["object_id"] in self.attackers and self.game.phase in ATTACK_PHASES
-            blocked = self.blocks.get(card["object_id"]) if self.game.phase in ATTACK_PHASES else None
+            card["attacking"] = (
+                card["object_id"] in self.attackers and self.game.phase in ATTACK_PHASES
+            )
+            blocked = (
+                self.blocks.get(card["object_id"]) if self.game.phase in ATTACK_PHASES else None
+            )
             card["blocking"] = [] if blocked is None else [blocked]
         shown = prompt["data"]["cards"] if prompt["type"] in LIBRARY_PROMPTS else []
         names = {number: {"name": self.game.object(number)["name"]} for number in shown}
@@ -251,10 +289,14 @@ def serve() -> None:
     if setup["card_data"]:
         faces = json.loads(Path(setup["card_data"]).read_bytes())
     else:
-        faces = {card["name"].lower(): parse_card(card) for card in setup["cards"] if "Token" not in card["type_line"]}
+        faces = {
+            card["name"].lower(): parse_card(card)
+            for card in setup["cards"]
+            if "Token" not in card["type_line"]
+        }
     engine = phase.Engine.from_json(json.dumps(faces))
     texts = {face["name"]: face["oracle_text"] for face in faces.values()}
-    table: Table | None = None
+    hosted: HostedGame | None = None
 
     def knows(name: str) -> bool:
         return name.lower() in faces or name.lower().split(" // ")[0] in faces
@@ -263,15 +305,17 @@ def serve() -> None:
     for line in sys.stdin.buffer:
         message = json.loads(line)
         if "deal" in message:
-            if unknown := {name for deck in message["deal"]["decks"] for name in deck if not knows(name)}:
+            if unknown := {
+                name for deck in message["deal"]["decks"] for name in deck if not knows(name)
+            }:
                 say({"unknown_cards": sorted(unknown)})
                 continue
-            table = Table(engine, texts, message["deal"])
-            say(table.begin())
-        elif table:
-            say(table.obey(message["slot"], message["command"]))
-        if table and table.outcome:
-            say({"end": table.outcome})
+            hosted = HostedGame(engine, texts, message["deal"])
+            say(hosted.begin())
+        elif hosted:
+            say(hosted.obey(message["slot"], message["command"]))
+        if hosted and hosted.outcome:
+            say({"end": hosted.outcome})
 
 
 if __name__ == "__main__":

@@ -1,1 +1,1 @@
-"""Trains a deckpilot model folder from a deck list. Games and features come from the deckpilot binary."""
+"""Trains a deckpilot model folder. Games and features come from the deckpilot binary."""

@@ -12,9 +12,11 @@ from pathlib import Path
 import torch
 
 from . import pipeline
+from .arguments import make_parser
 from .duel import pipeline as duel
-from .duel.games import Venue
+from .duel.games import MatchSetup
 from .errors import InputError, TrainingError
+from .jobs import Workers
 from .lab import Lab
 from .recipe import RECIPES
 from .workers import LocalWorkers, RayWorkers
@@ -23,33 +25,12 @@ from .workspace import Settings, Workspace
 INTERRUPTED = 130
 
 
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="scripts/train/run",
-        description="Trains a model folder. Run it again to go on after an interruption.",
-    )
-    add = parser.add_argument
-    add("--objective", choices=["goldfish", "duel"], default="goldfish", help="what to train for (default: goldfish)")
-    add("--deck", type=Path, metavar="FILE", help="madness, tron, or a deck list in any format that deckpilot reads")
-    add("--blanks", action="store_true", help="treat each card that the built-in table lacks as a dead card")
-    add("--engine", choices=["phase", "forge", "argentum"], default="phase", help="where to duel (default: phase)")
-    add("--corpus", type=Path, metavar="DIR", help="for duels on Phase: a Coworld corpus, with its two decks")
-    add("--opponent-deck", type=Path, metavar="FILE", help="for duels on Forge and Argentum (default: --deck)")
-    add("--rounds", type=int, metavar="N", help="for duels: rounds of self-play; a larger number extends a run")
-    add("--out", type=Path, required=True, metavar="DIR", help="the model folder to write; the model takes its name")
-    add("--work", type=Path, metavar="DIR", help="where checkpoints and the ladder go (default: runs/NAME)")
-    add("--stage", choices=pipeline.STEPS, help="run this stage alone")
-    add("--recipe", choices=RECIPES, default="full", help="tiny only shows that everything works (default: full)")
-    add("--seed", type=int, default=0, metavar="S", help="from 0 to 999999 (default: 0)")
-    add("--threads", type=int, default=os.cpu_count() or 1, metavar="N", help="cores to use (default: all)")
-    add("--ray", metavar="ADDRESS", help="play and evaluate on this Ray cluster")
-    return parser
-
-
 def _find_binary() -> Path:
     wanted = os.environ.get("DECKPILOT_BINARY", "deckpilot")
     if (found := shutil.which(wanted)) is None:
-        raise InputError(f"cannot find the program {wanted}: install deckpilot, or set DECKPILOT_BINARY")
+        raise InputError(
+            f"cannot find the program {wanted}: install deckpilot, or set DECKPILOT_BINARY"
+        )
     return Path(found).resolve()
 
 
@@ -57,52 +38,71 @@ def _read_deck(path: Path | None, binary: Path, blanks: bool = False) -> str:
     """The main deck as plain lines, whatever the file's format and encoding."""
     if path is None:
         raise InputError("name a deck list with --deck")
-    read = subprocess.run(
-        [binary, "deck", "--json", *["--blanks"] * blanks, "--", path], capture_output=True, text=True
-    )
+    flags = ["--json", "--blanks"] if blanks else ["--json"]
+    read = subprocess.run([binary, "deck", *flags, "--", path], capture_output=True, text=True)
     if read.returncode != 0:
-        raise InputError(f"cannot read the deck list {path}: {read.stderr.removeprefix('error: ').strip()}")
-    return "".join(f"{count} {name}\n" for name, count in json.loads(read.stdout)["main"].items())
+        cause = read.stderr.removeprefix("error: ").strip()
+        raise InputError(f"cannot read the deck list {path}: {cause}")
+    counts = json.loads(read.stdout)["main"]
+    return "".join(f"{count} {name}\n" for name, count in counts.items())
 
 
-def _venue(arguments: argparse.Namespace, binary: Path) -> Venue:
+def _match_setup(arguments: argparse.Namespace, binary: Path) -> MatchSetup:
     if arguments.stage or not 0 <= (arguments.rounds or 0) < duel.ROUNDS_PER_RUN - 1:
         raise InputError("duels take no --stage, and --rounds from 0 to 9998")
-    if arguments.engine != "phase":
-        decks = {"deck.txt": arguments.deck, "opponent.txt": arguments.opponent_deck or arguments.deck}
-        flags = ["--engine", arguments.engine, "--deck", "deck.txt", "--opponent-deck", "opponent.txt"]
-        files = {name: _read_deck(path, binary).encode() for name, path in decks.items()}
-        return Venue(flags, files, seats_two_pilots=arguments.engine == "forge")
-    if arguments.corpus is None or arguments.deck or arguments.opponent_deck:
-        raise InputError("duels on Phase take their decks from a corpus: name one with --corpus, and no deck list")
+    if arguments.engine == "phase":
+        return _phase_setup(arguments)
+    files = {
+        "deck.txt": _read_deck(arguments.deck, binary).encode(),
+        "opponent.txt": _read_deck(arguments.opponent_deck or arguments.deck, binary).encode(),
+    }
+    flags = ["--engine", arguments.engine, "--deck", "deck.txt", "--opponent-deck", "opponent.txt"]
+    return MatchSetup(flags, files, seats_two_pilots=arguments.engine == "forge")
+
+
+def _phase_setup(arguments: argparse.Namespace) -> MatchSetup:
+    corpus = arguments.corpus
+    if corpus is None or arguments.deck or arguments.opponent_deck:
+        raise InputError(
+            "duels on Phase take their decks from a corpus: "
+            "name one with --corpus, and no deck list"
+        )
     os.environ.setdefault("DECKPILOT_PHASE", sys.executable)
-    paths = [arguments.corpus / "phase-card-data.json", *arguments.corpus.glob("decks/*.json")]
+    paths = sorted([corpus / "phase-card-data.json", *corpus.glob("decks/*.json")])
     try:
-        files = {path.relative_to(arguments.corpus).as_posix(): path.read_bytes() for path in sorted(paths)}
+        files = {path.relative_to(corpus).as_posix(): path.read_bytes() for path in paths}
     except OSError as error:
         raise InputError(f"cannot read the corpus: {error}") from error
-    return Venue(["--engine", "phase", "--corpus", "."], files, seats_two_pilots=True)
+    return MatchSetup(["--engine", "phase", "--corpus", "."], files, seats_two_pilots=True)
 
 
-def _train(arguments: argparse.Namespace) -> None:
-    if not 0 <= arguments.seed < 1_000_000 or arguments.threads < 1:
-        raise InputError("--seed must be from 0 to 999999, and --threads at least 1")
-    is_duel = arguments.objective == "duel"
-    if not is_duel and (arguments.corpus or arguments.opponent_deck or arguments.rounds is not None):
-        raise InputError("--corpus, --opponent-deck and --rounds are for --objective duel")
-    binary, name = _find_binary(), arguments.out.resolve().name
-    subject = _venue(arguments, binary) if is_duel else _read_deck(arguments.deck, binary, arguments.blanks)
-    # One thread learns while the others play. It also keeps the result the same whatever --threads is.
+def _start_workers(arguments: argparse.Namespace, binary: Path) -> Workers:
+    # One thread learns while the others play. It also keeps the result the same whatever --threads
+    # is.
     torch.set_num_threads(1)
     # The binary finds ONNX Runtime in this environment, and so plays several times faster.
     os.environ["VIRTUAL_ENV"] = sys.prefix
-    workers = RayWorkers(binary, arguments.ray) if arguments.ray else LocalWorkers(binary, arguments.threads)
-    work = arguments.work or Path("runs") / name
-    if isinstance(subject, Venue):
-        run = duel.Run(name, subject, arguments.seed, duel.RECIPES[arguments.recipe], work, workers)
-        return run.train(arguments.out, arguments.rounds)
-    goal = Lab(workers, subject.encode()).layout().goal
-    settings = Settings(name, subject, arguments.seed, RECIPES[arguments.recipe].for_goal(goal))
+    if arguments.ray:
+        return RayWorkers(binary, arguments.ray)
+    return LocalWorkers(binary, arguments.threads)
+
+
+def _train_duel(arguments: argparse.Namespace, name: str, work: Path) -> None:
+    binary = _find_binary()
+    setup = _match_setup(arguments, binary)
+    workers = _start_workers(arguments, binary)
+    run = duel.Run(name, setup, arguments.seed, duel.RECIPES[arguments.recipe], work, workers)
+    run.train(arguments.out, arguments.rounds)
+
+
+def _train_goldfish(arguments: argparse.Namespace, name: str, work: Path) -> None:
+    if arguments.corpus or arguments.opponent_deck or arguments.rounds is not None:
+        raise InputError("--corpus, --opponent-deck and --rounds are for --objective duel")
+    binary = _find_binary()
+    deck_list = _read_deck(arguments.deck, binary, arguments.blanks)
+    workers = _start_workers(arguments, binary)
+    goal = Lab(workers, deck_list.encode()).layout().goal
+    settings = Settings(name, deck_list, arguments.seed, RECIPES[arguments.recipe].for_goal(goal))
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     workspace = Workspace(work, settings, workers, device)
     if arguments.stage is None:
@@ -111,9 +111,18 @@ def _train(arguments: argparse.Namespace) -> None:
         pipeline.run_step(arguments.stage, workspace, arguments.out)
 
 
+def _train(arguments: argparse.Namespace) -> None:
+    if not 0 <= arguments.seed < 1_000_000 or arguments.threads < 1:
+        raise InputError("--seed must be from 0 to 999999, and --threads at least 1")
+    name = arguments.out.resolve().name
+    work = arguments.work or Path("runs") / name
+    train = _train_duel if arguments.objective == "duel" else _train_goldfish
+    train(arguments, name, work)
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     try:
-        _train(_parser().parse_args(argv))
+        _train(make_parser().parse_args(argv))
     except (TrainingError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         return error.exit_status if isinstance(error, TrainingError) else 1

@@ -21,18 +21,18 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Finished:
+class JobResult:
     output: bytes
     """The file that the job wrote, or else what it printed."""
     cpu_seconds: float
 
 
 class Workers(Protocol):
-    def run(self, jobs: Sequence[Job]) -> list[Finished]:
+    def run(self, jobs: Sequence[Job]) -> list[JobResult]:
         """Does the jobs, and gives their results in the same order."""
 
 
-def execute(binary: Path, job: Job) -> Finished:
+def execute(binary: Path, job: Job) -> JobResult:
     with tempfile.TemporaryDirectory(prefix="deckpilot-job-") as name:
         folder = Path(name)
         for path, content in job.files.items():
@@ -45,9 +45,13 @@ def execute(binary: Path, job: Job) -> Finished:
             _, status, usage = os.wait4(process.pid, 0)
             process.returncode = os.waitstatus_to_exitcode(status)
         if process.returncode != 0:
-            printed = (folder / "stderr").read_text(errors="replace").strip().removeprefix("error: ")
+            printed = (
+                (folder / "stderr").read_text(errors="replace").strip().removeprefix("error: ")
+            )
             failure = InputError if process.returncode == InputError.exit_status else TrainingError
-            raise failure(printed or f"deckpilot {' '.join(job.arguments)} ended with status {process.returncode}")
+            words = " ".join(job.arguments)
+            status_only = f"deckpilot {words} ended with status {process.returncode}"
+            raise failure(printed or status_only)
         written = folder / OUTPUT_FILE
         output = written if written.exists() else folder / "stdout"
-        return Finished(output.read_bytes(), usage.ru_utime + usage.ru_stime)
+        return JobResult(output.read_bytes(), usage.ru_utime + usage.ru_stime)

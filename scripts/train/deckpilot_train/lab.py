@@ -11,13 +11,15 @@ import numpy as np
 import safetensors.numpy
 from numpy.typing import NDArray
 
-from .jobs import OUTPUT_FILE, Finished, Job, Workers
+from .jobs import OUTPUT_FILE, Job, JobResult, Workers
+from .rating import Rating
 
 Arrays = dict[str, NDArray[Any]]
 ModelFiles = Mapping[str, bytes]
 """The contents of a model folder, by file name."""
 
 SHARDS = 8
+MIN_SHARD_GAMES = 25
 MAX_SHARD_GAMES = 2500
 
 
@@ -38,30 +40,9 @@ class Layout:
         return "Tron turn" if self.goal == "tron" else "winning turn"
 
     @property
-    def telling_turns(self) -> tuple[str, str]:
+    def typical_turns(self) -> tuple[str, str]:
         """The two turns by which most games are over."""
         return ("3", "4") if self.goal == "tron" else ("4", "5")
-
-
-@dataclass(frozen=True)
-class Rating:
-    """A goldfish result."""
-
-    games: int
-    mean_turn: float
-    ci95: float
-    by_turn: dict[str, float]
-    """The share of games that are over by turns 3, 4 and 5."""
-
-    @classmethod
-    def of(cls, histogram: Mapping[int, int]) -> "Rating":
-        turns = np.repeat(sorted(histogram), [histogram[turn] for turn in sorted(histogram)])
-        return cls(len(turns), *mean_and_margin(turns), {str(by): float(np.mean(turns <= by)) for by in (3, 4, 5)})
-
-
-def mean_and_margin(samples: NDArray[Any]) -> tuple[float, float]:
-    """The mean, and the half width of its 95% interval."""
-    return float(samples.mean()), float(1.959964 * samples.std(ddof=1) / math.sqrt(len(samples)))
 
 
 class Lab:
@@ -70,28 +51,45 @@ class Lab:
         self._deck_list = deck_list
         self.cpu_seconds = 0.0
 
-    def ask(self, command: str, seeds: range, model: ModelFiles | None = None, teacher: bytes | None = None) -> bytes:
-        """One job, unsharded."""
+    def ask(
+        self,
+        command: str,
+        seeds: range,
+        model: ModelFiles | None = None,
+        teacher: bytes | None = None,
+    ) -> bytes:
+        """The output of one job, unsharded."""
         return self._run(command, [seeds], model, teacher)[0].output
 
     def layout(self) -> Layout:
         return Layout(**json.loads(self.ask("lab layout", range(1))))
 
     def arrays(
-        self, command: str, seeds: range, model: ModelFiles | None = None, teacher: bytes | None = None
+        self,
+        command: str,
+        seeds: range,
+        model: ModelFiles | None = None,
+        teacher: bytes | None = None,
     ) -> Arrays:
-        shards = [safetensors.numpy.load(done.output) for done in self._run(command, _shards(seeds), model, teacher)]
-        return concatenate(shards)
+        results = self._run(command, _shards(seeds), model, teacher)
+        return concatenate([safetensors.numpy.load(result.output) for result in results])
 
-    def rate(self, command: str, seeds: range, model: ModelFiles | None = None, teacher: bytes | None = None) -> Rating:
+    def rate(
+        self,
+        command: str,
+        seeds: range,
+        model: ModelFiles | None = None,
+        teacher: bytes | None = None,
+    ) -> Rating:
         histogram: Counter[int] = Counter()
-        for done in self._run(command, _shards(seeds), model, teacher):
-            histogram.update({int(turn): games for turn, games in json.loads(done.output)["histogram"].items()})
+        for result in self._run(command, _shards(seeds), model, teacher):
+            part = json.loads(result.output)["histogram"]
+            histogram.update({int(turn): games for turn, games in part.items()})
         return Rating.of(histogram)
 
     def _run(
         self, command: str, shards: list[range], model: ModelFiles | None, teacher: bytes | None
-    ) -> list[Finished]:
+    ) -> list[JobResult]:
         arguments = [*command.split(), "--json", "--deck", "deck.txt"]
         files = {"deck.txt": self._deck_list}
         if command.startswith("lab "):
@@ -102,18 +100,21 @@ class Lab:
         if teacher is not None:
             arguments += ["--teacher", "teacher.safetensors"]
             files["teacher.safetensors"] = teacher
-        jobs = [Job([*arguments, "--seed", str(seeds.start), "--games", str(len(seeds))], files) for seeds in shards]
-        finished = self._workers.run(jobs)
-        self.cpu_seconds += sum(done.cpu_seconds for done in finished)
-        return finished
+        jobs = [
+            Job([*arguments, "--seed", str(seeds.start), "--games", str(len(seeds))], files)
+            for seeds in shards
+        ]
+        results = self._workers.run(jobs)
+        self.cpu_seconds += sum(result.cpu_seconds for result in results)
+        return results
 
 
 def concatenate(parts: list[Arrays]) -> Arrays:
-    """A part in which nothing was recorded lacks some of the arrays."""
+    """Joins arrays by name. A part in which nothing was recorded lacks some of the arrays."""
     names = sorted({name for part in parts for name in part})
     return {name: np.concatenate([part[name] for part in parts if name in part]) for name in names}
 
 
 def _shards(seeds: range) -> list[range]:
-    size = min(MAX_SHARD_GAMES, max(25, math.ceil(len(seeds) / SHARDS)))
+    size = min(MAX_SHARD_GAMES, max(MIN_SHARD_GAMES, math.ceil(len(seeds) / SHARDS)))
     return [seeds[start : start + size] for start in range(0, len(seeds), size)]

@@ -1,20 +1,19 @@
-"""Every pilot of a run on the same evaluation seeds, as a table and a plot."""
+"""Every pilot of a run on the same evaluation seeds, as Markdown and as a plot."""
 
-import hashlib
 import io
-import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
 import matplotlib
 from matplotlib.figure import Figure
 from tqdm import tqdm
 
-from .lab import Layout, ModelFiles, Rating
+from .evaluation import Pilot, rate_once
+from .files import write_atomically
+from .lab import Layout
 from .model_folder import read_folder
-from .workspace import Workspace, write_whole
-
-EVALUATION_SEED = 10_000
+from .rating import Rating
+from .workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -25,51 +24,41 @@ class Rung:
     """What the stage itself took to train."""
 
 
-def rate_once(
-    workspace: Workspace, name: str, command: str, model: ModelFiles | None = None, teacher: bytes | None = None
-) -> Rating:
-    """Rates a pilot, unless this run has rated these very files."""
-    digest = hashlib.sha256((model or {}).get("manifest.json", teacher or b"")).hexdigest()
-    path = workspace.folder / "ratings" / f"{name}-{digest[:12]}.json"
-    if not path.exists():
-        seeds = range(EVALUATION_SEED, EVALUATION_SEED + workspace.settings.recipe.evaluation_games)
-        write_whole(path, json.dumps(asdict(workspace.lab().rate(command, seeds, model, teacher))).encode())
-    return Rating(**json.loads(path.read_text()))
-
-
 def run(workspace: Workspace, out: Path) -> None:
-    def policy_after(stage: str) -> tuple[str, str, ModelFiles | None, bytes | None]:
-        return stage, "goldfish", workspace.model(workspace.policy(after=stage)), None
+    def policy_after(stage: str) -> Pilot:
+        return Pilot(stage, model=workspace.model(workspace.policy(after=stage)))
 
     pilots = {
-        "random": ("random", "goldfish --pilot random", None, None),
-        "rules": ("rules", "goldfish --pilot rules", None, None),
+        "random": Pilot("random", "goldfish --pilot random"),
+        "rules": Pilot("rules", "goldfish --pilot rules"),
         "clone of rules": policy_after("clone"),
         "PPO": policy_after("ppo"),
         "expert iteration": policy_after("expert"),
-        "value teacher": ("teacher", "lab rate-teacher", None, workspace.teacher()),
+        "value teacher": Pilot("teacher", "lab rate-teacher", teacher=workspace.teacher()),
         "distilled": policy_after("distil"),
-        "distilled, with the scorer": ("scorer", "goldfish", read_folder(out), None),
+        "distilled, with the scorer": Pilot("scorer", model=read_folder(out)),
     }
-    rungs = [
-        Rung(label, rate_once(workspace, *pilot), (workspace.checkpoint(pilot[0]) or {}).get("cpu_seconds"))
-        for label, pilot in tqdm(pilots.items(), desc="ladder  ", unit="pilot")
+    rungs = []
+    for label, pilot in tqdm(pilots.items(), desc="ladder  ", unit="pilot"):
+        checkpoint = workspace.checkpoint(pilot.name) or {}
+        rungs.append(Rung(label, rate_once(workspace, pilot), checkpoint.get("cpu_seconds")))
+    report = markdown(rungs, workspace.layout)
+    write_atomically(workspace.folder / "ladder.md", report.encode())
+    write_atomically(workspace.folder / "ladder.svg", plot(rungs, workspace.layout))
+    print(report)
+
+
+def markdown(rungs: list[Rung], layout: Layout) -> str:
+    early, late = layout.typical_turns
+    lines = [
+        f"| pilot | mean turn | by turn {early} | by turn {late} | CPU minutes |",
+        "|---|---|---|---|---|",
     ]
-    write_whole(workspace.folder / "ladder.md", table(rungs, workspace.layout).encode())
-    write_whole(workspace.folder / "ladder.svg", plot(rungs, workspace.layout))
-    print(table(rungs, workspace.layout))
-
-
-def table(rungs: list[Rung], layout: Layout) -> str:
-    early, late = layout.telling_turns
-
-    def row(rung: Rung) -> str:
-        rating, cpu = rung.rating, "" if rung.cpu_seconds is None else f"{rung.cpu_seconds / 60:.1f}"
-        turn = f"{rating.mean_turn:.3f} ± {rating.ci95:.3f}"
-        return f"| {rung.label} | {turn} | {rating.by_turn[early]:.1%} | {rating.by_turn[late]:.1%} | {cpu} |\n"
-
-    head = f"| pilot | mean turn | by turn {early} | by turn {late} | CPU minutes |\n|---|---|---|---|---|\n"
-    return head + "".join(map(row, rungs))
+    for rung in rungs:
+        shares = " | ".join(f"{rung.rating.by_turn[turn]:.1%}" for turn in (early, late))
+        minutes = "" if rung.cpu_seconds is None else f"{rung.cpu_seconds / 60:.1f}"
+        lines.append(f"| {rung.label} | {rung.rating.turn} | {shares} | {minutes} |")
+    return "\n".join(lines) + "\n"
 
 
 def plot(rungs: list[Rung], layout: Layout) -> bytes:
@@ -77,10 +66,19 @@ def plot(rungs: list[Rung], layout: Layout) -> bytes:
     rungs = [rung for rung in rungs if rung.label != "random"]
     figure = Figure(figsize=(7, 3.2), layout="constrained")
     axes = figure.subplots()
-    turns, labels = [rung.rating.mean_turn for rung in rungs], [rung.label for rung in rungs]
-    axes.errorbar(turns, labels, xerr=[rung.rating.ci95 for rung in rungs], fmt="o", capsize=3, color="#b5402f")
+    turns = [rung.rating.mean_turn for rung in rungs]
+    labels = [rung.label for rung in rungs]
+    margins = [rung.rating.ci95 for rung in rungs]
+    axes.errorbar(turns, labels, xerr=margins, fmt="o", capsize=3, color="#b5402f")
     for row, turn in enumerate(turns):
-        axes.annotate(f"{turn:.2f}", (turn, row), xytext=(0, 6), textcoords="offset points", ha="center", fontsize=9)
+        axes.annotate(
+            f"{turn:.2f}",
+            (turn, row),
+            xytext=(0, 6),
+            textcoords="offset points",
+            ha="center",
+            fontsize=9,
+        )
     axes.set_ylim(len(rungs) - 0.5, -0.8)
     axes.set_xlabel(f"mean {layout.turn_name}, with its 95% interval (lower is faster)")
     axes.grid(axis="x", alpha=0.3)

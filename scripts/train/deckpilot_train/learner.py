@@ -10,6 +10,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from .lessons import Batch, Lessons
+from .muon import Muon
 from .networks import PolicyNetwork
 
 Loss = Callable[[Batch, Tensor, Tensor], Tensor]
@@ -17,47 +18,29 @@ Loss = Callable[[Batch, Tensor, Tensor], Tensor]
 
 VALUE_WEIGHT = 0.3
 WARM_UP = 0.02
-
-
-class Muon(torch.optim.Optimizer):
-    """Momentum, orthogonalised. torch.optim.Muon works in bfloat16, which most CPUs only emulate."""
-
-    def __init__(self, matrices: list[torch.nn.Parameter]) -> None:
-        super().__init__(matrices, {"lr": 0.0})
-
-    @torch.no_grad()
-    def step(self, closure: None = None) -> None:  # type: ignore[override]
-        (group,) = self.param_groups
-        by_shape: dict[tuple[int, ...], list[tuple[Tensor, Tensor]]] = {}
-        for matrix in group["params"]:
-            momentum = self.state[matrix].setdefault("momentum", torch.zeros_like(matrix)).lerp_(matrix.grad, 0.05)
-            update = matrix.grad.lerp(momentum, 0.95)
-            wide = (matrix, update) if matrix.shape[0] <= matrix.shape[1] else (matrix.T, update.T)
-            by_shape.setdefault(tuple(wide[0].shape), []).append(wide)
-        for (_, columns), pairs in by_shape.items():
-            updates = torch.stack([update for _, update in pairs])
-            updates /= updates.norm(dim=(1, 2), keepdim=True) + 1e-12
-            # Newton-Schulz steps take every singular value close to one.
-            for _ in range(5):
-                gram = updates @ updates.mT
-                updates = 3.4445 * updates + (2.0315 * gram @ gram - 4.775 * gram) @ updates
-            for (matrix, _), update in zip(pairs, updates, strict=True):
-                # Scaled to the size of an Adam step, so that one learning rate serves both.
-                matrix.mul_(1 - 0.02 * group["lr"]).sub_(update, alpha=0.2 * columns**0.5 * group["lr"])
+"""The share of a stage over which the learning rate rises to its peak."""
 
 
 class Learner:
-    """Muon for the blocks' matrices and AdamW for the rest, at a rate that falls to zero over the stage."""
+    """Muon for the blocks' matrices and AdamW for the rest. The rate ends a stage at zero."""
 
     def __init__(self, network: PolicyNetwork, peak_rate: float) -> None:
         self.network = network
         self._peak_rate = peak_rate
         matrices = [weight for weight in network.blocks.parameters() if weight.ndim == 2]
-        rest = [weight for weight in network.parameters() if not any(weight is matrix for matrix in matrices)]
-        self._optimizers = [Muon(matrices), torch.optim.AdamW(rest, betas=(0.9, 0.99), weight_decay=0.01, fused=True)]
+        rest = [
+            weight
+            for weight in network.parameters()
+            if not any(weight is matrix for matrix in matrices)
+        ]
+        adam = torch.optim.AdamW(rest, betas=(0.9, 0.99), weight_decay=0.01, fused=True)
+        self._optimizers = [Muon(matrices), adam]
 
     def state_dict(self) -> dict[str, Any]:
-        return {"network": self.network.state_dict(), "optimizers": [each.state_dict() for each in self._optimizers]}
+        return {
+            "network": self.network.state_dict(),
+            "optimizers": [each.state_dict() for each in self._optimizers],
+        }
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
         self.network.load_state_dict(state["network"])
@@ -65,12 +48,19 @@ class Learner:
             optimizer.load_state_dict(saved)
 
     def learn(
-        self, lessons: Lessons, batches: Sequence[NDArray[np.int64]], loss: Loss, span: tuple[float, float]
+        self,
+        lessons: Lessons,
+        batches: Sequence[NDArray[np.int64]],
+        loss: Loss,
+        round_number: int = 0,
+        rounds: int = 1,
     ) -> float:
-        """Gives the mean loss. `span` is the part of the stage, from 0 to 1, that these batches make up."""
+        """Takes the steps of one of a stage's rounds, and gives the mean loss."""
+        start = round_number / rounds
+        end = (round_number + 1) / rounds
         total = 0.0
         for step, indices in enumerate(batches):
-            progress = span[0] + (span[1] - span[0]) * (step + 0.5) / len(batches)
+            progress = start + (end - start) * (step + 0.5) / len(batches)
             rate = self._peak_rate * min(progress / WARM_UP, 1.0, 1.5 * (1 - progress))
             batch = lessons.batch(indices)
             self.network.zero_grad()
@@ -85,7 +75,7 @@ class Learner:
 
 
 def regrets(batch: Batch) -> Tensor:
-    """For labels where lower is better: how much worse each option is than the best. Padding has none."""
+    """How far each option's label is above the lowest, which is the best. Padding gets zero."""
     best = batch.labels.masked_fill(~batch.option_mask, torch.inf).amin(1, keepdim=True)
     return (batch.labels - best) * batch.option_mask
 

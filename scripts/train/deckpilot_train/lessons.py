@@ -1,5 +1,6 @@
 """Positions from the lab, as padded batches."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -49,34 +50,46 @@ class Lessons:
         results = np.repeat(self.arrays["game_result"], self.arrays["game_length"].astype(np.int64))
         return self.tensor(results - self.arrays.get("turn", results))
 
-    def batches(self, rng: np.random.Generator, count: int | None = None) -> list[NDArray[np.int64]]:
+    def batches(
+        self, rng: np.random.Generator, count: int | None = None
+    ) -> list[NDArray[np.int64]]:
         """The indices of `count` positions, or of all, in random order and cut into batches."""
         order = rng.permutation(len(self))[:count]
         cuts: list[NDArray[np.int64]] = []
         for start in range(0, len(order), BATCH_SIZE * BATCHES_PER_POOL):
             pool = order[start : start + BATCH_SIZE * BATCHES_PER_POOL]
-            pool = pool[np.lexsort((self._card_count[pool], np.digitize(self._option_count[pool], [4, 6])))]
-            cuts += np.array_split(pool, -(-len(pool) // BATCH_SIZE))
+            option_band = np.digitize(self._option_count[pool], [4, 6])
+            pool = pool[np.lexsort((self._card_count[pool], option_band))]
+            cuts += np.array_split(pool, math.ceil(len(pool) / BATCH_SIZE))
         return [cuts[index] for index in rng.permutation(len(cuts))]
 
     def batch(self, indices: NDArray[np.int64]) -> Batch:
-        card_rows, card_mask = _padded(self._first_card[indices], self._card_count[indices])
-        option_rows, option_mask = _padded(self._first_option[indices], self._option_count[indices])
+        cards = _padded(self._first_card[indices], self._card_count[indices])
+        options = _padded(self._first_option[indices], self._option_count[indices])
         return Batch(
             indices=self.tensor(indices),
             global_token=self._bits("global", indices[:, None]),
-            cards=self._bits("cards", card_rows),
-            card_mask=self.tensor(card_mask),
-            options=self._bits("options", option_rows),
-            option_mask=self.tensor(option_mask),
-            labels=self.tensor(self.arrays["labels"][option_rows]),
+            cards=self._bits("cards", cards.rows),
+            card_mask=self.tensor(cards.mask),
+            options=self._bits("options", options.rows),
+            option_mask=self.tensor(options.mask),
+            labels=self.tensor(self.arrays["labels"][options.rows]),
         )
 
     def _bits(self, name: str, rows: NDArray[np.int64]) -> Tensor:
-        return self.tensor(np.unpackbits(self.arrays[name][rows], axis=-1, count=self._widths[name])).float()
+        bits = np.unpackbits(self.arrays[name][rows], axis=-1, count=self._widths[name])
+        return self.tensor(bits).float()
 
 
-def _padded(first: NDArray[np.int64], count: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
+@dataclass(frozen=True)
+class _Padded:
+    rows: NDArray[np.int64]
+    """For each position, its rows of an array, and then its first row again as padding."""
+    mask: NDArray[np.bool_]
+    """False for padding."""
+
+
+def _padded(first: NDArray[np.int64], count: NDArray[np.int64]) -> _Padded:
     place = np.arange(count.max())
     mask = place < count[:, None]
-    return first[:, None] + place * mask, mask
+    return _Padded(first[:, None] + place * mask, mask)

@@ -3,49 +3,59 @@
 from dataclasses import dataclass
 from typing import Any
 
-from .lab import Layout, Rating
-from .ladder import EVALUATION_SEED
+from .lab import Layout
+from .rating import Estimate, Rating
+from .seeds import EVALUATION_SEED
 from .workspace import Settings
 
 
 @dataclass(frozen=True)
 class ScorerCheck:
-    """The mean distance between prediction and simulation, with the half width of its 95% interval."""
+    """The distance, in turns, between the scorer's predictions and simulation."""
 
-    plain: tuple[float, float]
-    steadied: tuple[float, float]
+    plain: Estimate
+    steadied: Estimate
+    """With the luck of the draw taken out of the simulation."""
 
 
 def model_card(
-    settings: Settings, layout: Layout, manifest: dict[str, Any], rating: Rating, check: ScorerCheck, parity: float
+    settings: Settings,
+    layout: Layout,
+    manifest: dict[str, Any],
+    rating: Rating,
+    check: ScorerCheck,
+    parity: float,
 ) -> str:
-    recipe, turns = settings.recipe, manifest["scorer"]["mulligan_turns"]
-    early, late = layout.telling_turns
+    recipe = settings.recipe
+    turns = manifest["scorer"]["mulligan_turns"]
+    early, late = layout.typical_turns
     play, draw = (", ".join(f"{turn:.2f}" for turn in turns[side]) for side in ("play", "draw"))
     return f"""\
 # {settings.name}
 
-Plays the list in `deck.txt` against a goldfish, with no search at play time. `scripts/train` made this folder, \
-with seed {settings.seed}, from games on the built-in table. Its labels are model-labelled.
+Plays the list in `deck.txt` against a goldfish, with no search at play time. `scripts/train` made \
+this folder, with seed {settings.seed}, from games in the built-in simulator. \
+Its labels are model-labelled.
 
 | | |
 |---|---|
 | Policy | transformer, {manifest["policy"]["parameters"]:,} parameters |
 | Mulligan scorer | MLP, {manifest["scorer"]["parameters"]:,} parameters |
-| Mean {layout.turn_name} | {rating.mean_turn:.3f} ± {rating.ci95:.3f} |
+| Mean {layout.turn_name} | {rating.turn} |
 | By turn {early}, by turn {late} | {rating.by_turn[early]:.1%}, {rating.by_turn[late]:.1%} |
 | Expected turn after a mulligan to six, five, four | on the play {play}; on the draw {draw} |
-| Scorer against plain simulation | {check.plain[0]:.3f} ± {check.plain[1]:.3f} turns |
-| Scorer against simulation less the luck of the draw | {check.steadied[0]:.3f} ± {check.steadied[1]:.3f} turns |
+| Scorer against plain simulation | {check.plain} turns |
+| Scorer against simulation less the luck of the draw | {check.steadied} turns |
 | Largest difference between ONNX and PyTorch | {parity:.1e} |
 
-Intervals are 95%. The mean is from {rating.games:,} games on the built-in table, on the play, from seed \
-{EVALUATION_SEED}. The scorer's figures are mean absolute differences over {recipe.check_hands} fresh hands, each \
-played {recipe.check_games_per_hand} times, so they include the simulation's own noise.
+Intervals are 95%. The mean is from {rating.games:,} games in the built-in simulator, on the \
+play, from seed {EVALUATION_SEED}. The scorer's figures are mean absolute differences over \
+{recipe.check_hands} fresh hands, each played {recipe.check_games_per_hand} times, \
+so they include the simulation's own noise.
 
 ## Limits
 
 - It has never met an opponent who blocks, attacks or casts a spell.
-- It has practised with other counts of the cards in its manifest. The scorer sees the hand and not the list, so its \
-figures are for a list like this one, against 20 life.
+- It has practised with other counts of the cards in its manifest. The scorer sees the hand and \
+not the list, so its figures are for a list like this one, against 20 life.
 """

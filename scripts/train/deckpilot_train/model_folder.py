@@ -3,26 +3,28 @@
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from torch import nn
 
 from .lab import Layout, ModelFiles
 from .networks import PolicyNetwork, ScorerNetwork, parameter_count
 from .onnx_graphs import export_policy, export_scorer
 
-MulliganTurns = Mapping[str, Sequence[float]]
-"""For `play` and `draw`, the expected result of a mulligan to six, five and four."""
+
+@dataclass(frozen=True)
+class Scorer:
+    network: ScorerNetwork
+    mulligan_turns: Mapping[str, Sequence[float]]
+    """For `play` and `draw`, the expected result of a mulligan to six, five and four."""
 
 
 def model_files(
-    name: str, layout: Layout, policy: PolicyNetwork, scorer: tuple[ScorerNetwork, MulliganTurns] | None = None
+    name: str, layout: Layout, policy: PolicyNetwork, scorer: Scorer | None = None
 ) -> ModelFiles:
-    files: dict[str, bytes] = {}
-
-    def entry(file: str, content: bytes, parameters: int) -> dict[str, Any]:
-        files[file] = content
-        return {"file": file, "sha256": hashlib.sha256(content).hexdigest(), "parameters": parameters}
-
+    files = {"policy.onnx": export_policy(policy)}
     manifest = {
         "format_version": layout.format_version,
         "feature_version": layout.feature_version,
@@ -30,14 +32,24 @@ def model_files(
         "objective": "goldfish",
         "deck": layout.deck,
         "cards": layout.cards,
-        "policy": entry("policy.onnx", export_policy(policy), parameter_count(policy)),
+        "policy": manifest_entry(files, "policy.onnx", policy),
     }
     if scorer is not None:
-        network, mulligan_turns = scorer
-        described = entry("scorer.onnx", export_scorer(network), parameter_count(network))
-        manifest["scorer"] = described | {"mulligan_turns": mulligan_turns}
-    return files | {"manifest.json": json.dumps(manifest, indent=2).encode() + b"\n"}
+        files["scorer.onnx"] = export_scorer(scorer.network)
+        entry = manifest_entry(files, "scorer.onnx", scorer.network)
+        manifest["scorer"] = entry | {"mulligan_turns": scorer.mulligan_turns}
+    return with_manifest(files, manifest)
+
+
+def manifest_entry(files: ModelFiles, file: str, network: nn.Module) -> dict[str, Any]:
+    digest = hashlib.sha256(files[file]).hexdigest()
+    return {"file": file, "sha256": digest, "parameters": parameter_count(network)}
+
+
+def with_manifest(files: ModelFiles, manifest: Mapping[str, Any]) -> ModelFiles:
+    return {**files, "manifest.json": json.dumps(manifest, indent=2).encode() + b"\n"}
 
 
 def read_folder(folder: Path) -> ModelFiles:
-    return {path.name: path.read_bytes() for path in folder.iterdir() if path.suffix in (".onnx", ".json")}
+    paths = [path for path in folder.iterdir() if path.suffix in (".onnx", ".json")]
+    return {path.name: path.read_bytes() for path in paths}

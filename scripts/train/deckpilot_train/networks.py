@@ -1,4 +1,7 @@
-"""The policy transformer and the mulligan scorer. `onnx_graphs` writes the same networks for serving."""
+"""The policy transformer and the mulligan scorer.
+
+`onnx_graphs` writes the same networks for serving.
+"""
 
 from collections.abc import Mapping
 
@@ -13,6 +16,7 @@ HEADS = 4
 LAYERS = 3
 HIDDEN = 128
 SCORER_HIDDEN = 64
+# A logit so low that a softmax gives it nothing.
 MASKED = -1e4
 # The scorer's output is an offset from an ordinary result.
 ORDINARY_TURN = 5.0

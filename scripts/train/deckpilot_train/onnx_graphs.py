@@ -1,7 +1,8 @@
 """The networks as ONNX graphs for one request, with no batch and no padding.
 
-They are built node by node: a traced graph carries shape arithmetic that slows every decision, and tracing takes
-seconds in every round. The weights keep their PyTorch names, and `parity` holds the two forms together.
+They are built node by node: a traced graph carries shape arithmetic that slows every decision, and
+tracing takes seconds in every round. The weights keep their PyTorch names, and `parity` checks that
+the two forms agree.
 """
 
 from collections.abc import Mapping, Sequence
@@ -24,17 +25,23 @@ class Graph:
     def __init__(self, network: nn.Module) -> None:
         self._nodes: list[onnx.NodeProto] = []
         # Matrices are stored transposed, as MatMul takes them.
-        weights = {name: np.ascontiguousarray(value.cpu().numpy().T) for name, value in network.state_dict().items()}
-        self._constants = {name: numpy_helper.from_array(value, name) for name, value in weights.items()}
+        self._constants = {
+            name: numpy_helper.from_array(np.ascontiguousarray(weight.cpu().numpy().T), name)
+            for name, weight in network.state_dict().items()
+        }
 
-    def node(self, operator: str, *inputs: str, output: str | None = None, **attributes: Any) -> str:
+    def node(
+        self, operator: str, *inputs: str, output: str | None = None, **attributes: Any
+    ) -> str:
         output = output or f"{operator}_{len(self._nodes)}"
-        self._nodes.append(helper.make_node(operator, inputs, [output], name=f"node_{output}", **attributes))
+        node = helper.make_node(operator, inputs, [output], name=f"node_{output}", **attributes)
+        self._nodes.append(node)
         return output
 
     def split(self, rows: str, *sizes: int) -> list[str]:
         parts = [f"Split_{len(self._nodes)}_{part}" for part in range(len(sizes))]
-        self._nodes.append(helper.make_node("Split", [rows, self.integers(*sizes)], parts, name=f"node_{parts[0]}"))
+        inputs = [rows, self.integers(*sizes)]
+        self._nodes.append(helper.make_node("Split", inputs, parts, name=f"node_{parts[0]}"))
         return parts
 
     def constant(self, value: np.typing.NDArray[Any]) -> str:
@@ -47,33 +54,44 @@ class Graph:
 
     def linear(self, layer: str, rows: str) -> str:
         product = self.node("MatMul", rows, f"{layer}.weight")
-        return self.node("Add", product, f"{layer}.bias") if f"{layer}.bias" in self._constants else product
+        bias = f"{layer}.bias"
+        return self.node("Add", product, bias) if bias in self._constants else product
 
     def norm(self, layer: str, rows: str) -> str:
-        return self.node("LayerNormalization", rows, f"{layer}.weight", f"{layer}.bias", axis=-1, epsilon=1e-5)
+        return self.node(
+            "LayerNormalization", rows, f"{layer}.weight", f"{layer}.bias", axis=-1, epsilon=1e-5
+        )
 
     def reshape(self, rows: str, *shape: int) -> str:
         return self.node("Reshape", rows, self.integers(*shape))
 
-    def serialize(self, name: str, inputs: Mapping[str, Shape], outputs: Mapping[str, Shape]) -> bytes:
-        declared = [
-            [helper.make_tensor_value_info(tensor, TensorProto.FLOAT, shape) for tensor, shape in side.items()]
-            for side in (inputs, outputs)
-        ]
-        graph = helper.make_graph(self._nodes, name, declared[0], declared[1], list(self._constants.values()))
-        model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", OPSET)], ir_version=IR_VERSION)
+    def serialize(
+        self, name: str, inputs: Mapping[str, Shape], outputs: Mapping[str, Shape]
+    ) -> bytes:
+        constants = list(self._constants.values())
+        graph = helper.make_graph(self._nodes, name, _declare(inputs), _declare(outputs), constants)
+        opsets = [helper.make_opsetid("", OPSET)]
+        model = helper.make_model(graph, opset_imports=opsets, ir_version=IR_VERSION)
         onnx.checker.check_model(model)
         return bytes(model.SerializeToString())
 
 
+def _declare(shapes: Mapping[str, Shape]) -> list[onnx.ValueInfoProto]:
+    return [
+        helper.make_tensor_value_info(name, TensorProto.FLOAT, shape)
+        for name, shape in shapes.items()
+    ]
+
+
 def _attend(graph: Graph, layer: str, tokens: str) -> str:
-    """One product gives queries, keys and values. A runtime joins the three weights once, when it loads the graph."""
+    """One product gives queries, keys and values. A runtime joins their weights on loading."""
     scale = graph.constant(np.array((WIDTH // HEADS) ** -0.5, np.float32))
     query, bias = (graph.node("Mul", f"{layer}.query.{part}", scale) for part in ("weight", "bias"))
     weights = graph.node("Concat", query, f"{layer}.key.weight", f"{layer}.value.weight", axis=1)
     biases = graph.node("Pad", bias, graph.integers(0, 2 * WIDTH))
     projected = graph.node("Gemm", graph.norm(f"{layer}.attention_norm", tokens), weights, biases)
-    heads = graph.node("Transpose", graph.reshape(projected, 0, 3 * HEADS, WIDTH // HEADS), perm=(1, 0, 2))
+    by_token = graph.reshape(projected, 0, 3 * HEADS, WIDTH // HEADS)
+    heads = graph.node("Transpose", by_token, perm=(1, 0, 2))
     queries, keys, values = graph.split(heads, HEADS, HEADS, HEADS)
     affinity = graph.node("MatMul", queries, graph.node("Transpose", keys, perm=(0, 2, 1)))
     attended = graph.node("MatMul", graph.node("Softmax", affinity, axis=-1), values)
@@ -81,14 +99,18 @@ def _attend(graph: Graph, layer: str, tokens: str) -> str:
 
 
 def _feed(graph: Graph, layer: str, tokens: str) -> str:
-    hidden = graph.node("Relu", graph.linear(f"{layer}.expand", graph.norm(f"{layer}.feed_norm", tokens)))
+    normed = graph.norm(f"{layer}.feed_norm", tokens)
+    hidden = graph.node("Relu", graph.linear(f"{layer}.expand", normed))
     return graph.node("Gemm", hidden, f"{layer}.contract.weight", tokens)
 
 
 def export_policy(network: PolicyNetwork) -> bytes:
     graph = Graph(network)
-    zero, one = graph.integers(0), graph.integers(1)
-    asking_count = graph.node("Add", graph.node("Gather", graph.node("Shape", "options"), zero), one)
+    zero = graph.integers(0)
+    one = graph.integers(1)
+    option_count = graph.node("Gather", graph.node("Shape", "options"), zero)
+    # The outputs read only the situation's token and the options', which come first.
+    asking_count = graph.node("Add", option_count, one)
     situation = graph.linear("embed_global", "global")
     options = graph.node("Add", graph.linear("embed_option", "options"), situation)
     tokens = graph.node("Concat", situation, options, graph.linear("embed_card", "cards"), axis=0)
@@ -99,14 +121,10 @@ def export_policy(network: PolicyNetwork) -> bytes:
             tokens = graph.node("Slice", tokens, zero, asking_count, zero)
         tokens = _feed(graph, layer, tokens)
     tokens = graph.norm("final_norm", tokens)
-    graph.node("MatMul", graph.node("Slice", tokens, one, asking_count, zero), "logit.weight", output="logits")
-    graph.node(
-        "Gemm",
-        graph.node("Slice", tokens, zero, one, zero),
-        "turns_left.weight",
-        "turns_left.bias",
-        output="turns_left",
-    )
+    options = graph.node("Slice", tokens, one, asking_count, zero)
+    graph.node("MatMul", options, "logit.weight", output="logits")
+    situation = graph.node("Slice", tokens, zero, one, zero)
+    graph.node("Gemm", situation, "turns_left.weight", "turns_left.bias", output="turns_left")
     inputs: dict[str, Shape] = {
         "global": [1, network.embed_global.in_features],
         "cards": ["C", network.embed_card.in_features],
@@ -117,13 +135,18 @@ def export_policy(network: PolicyNetwork) -> bytes:
 
 def export_scorer(network: ScorerNetwork) -> bytes:
     graph = Graph(network)
-    hidden = graph.node("Relu", graph.linear("second", graph.node("Relu", graph.linear("first", "keeps"))))
+    hidden = graph.node("Relu", graph.linear("first", "keeps"))
+    hidden = graph.node("Relu", graph.linear("second", hidden))
     graph.node("Identity", graph.linear("turn", hidden), output="turn")
-    return graph.serialize("scorer", {"keeps": ["K", network.first.in_features]}, {"turn": ["K", 1]})
+    inputs: dict[str, Shape] = {"keeps": ["K", network.first.in_features]}
+    return graph.serialize("scorer", inputs, {"turn": ["K", 1]})
 
 
 def import_weights(network: nn.Module, exported: bytes) -> None:
     """Loads an exported file's weights back into PyTorch."""
     stored = {tensor.name: tensor for tensor in onnx.load_from_string(exported).graph.initializer}
-    weights = {name: torch.tensor(numpy_helper.to_array(stored[name]).T.copy()) for name in network.state_dict()}
+    weights = {
+        name: torch.tensor(numpy_helper.to_array(stored[name]).T.copy())
+        for name in network.state_dict()
+    }
     network.load_state_dict(weights)

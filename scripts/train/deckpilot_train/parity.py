@@ -14,7 +14,12 @@ TOLERANCE = 1e-3
 
 @torch.no_grad()
 def check(
-    lab: Lab, layout: Layout, model: ModelFiles, policy: PolicyNetwork, scorer: ScorerNetwork, seeds: range
+    lab: Lab,
+    layout: Layout,
+    model: ModelFiles,
+    policy: PolicyNetwork,
+    scorer: ScorerNetwork,
+    seeds: range,
 ) -> float:
     """Gives the largest difference in any output, over the positions and hands of these games."""
     played = lab.arrays("lab sample", seeds, model)
@@ -28,6 +33,9 @@ def check(
         scorer(keep_bits(scorer, keeps)) - torch.from_numpy(keeps["predicted"]),
     ]
     largest = float(np.max([float(difference.abs().max()) for difference in differences]))
+    # Written this way round so that a NaN fails too.
     if not largest <= TOLERANCE:
-        raise TrainingError(f"the ONNX files differ from PyTorch by {largest:.2g}, which is over {TOLERANCE}")
+        raise TrainingError(
+            f"the ONNX files differ from PyTorch by {largest:.2g}, which is over {TOLERANCE}"
+        )
     return largest

@@ -6,8 +6,9 @@ from functools import partial
 from pathlib import Path
 
 from . import ladder
+from .stage import STAGES
 from .stages import clone, distil, expert, export, ppo, scorer, teacher
-from .workspace import STAGES, Workspace
+from .workspace import Workspace
 
 STEPS = (*STAGES, "ladder")
 

@@ -28,7 +28,7 @@ class Recipe:
     evaluation_games: int
 
     def for_goal(self, goal: str) -> "Recipe":
-        """Tron has few cards that matter and short games, so it is learnt from far fewer."""
+        """Tron has few cards that matter and short games, so it needs far fewer rounds."""
         if goal != "tron":
             return self
 
@@ -36,7 +36,10 @@ class Recipe:
             return Rounds(math.ceil(rounds.count / by), rounds.games)
 
         return replace(
-            self, ppo=shortened(self.ppo, 2), teacher=shortened(self.teacher, 3), distil=shortened(self.distil, 5)
+            self,
+            ppo=shortened(self.ppo, 2),
+            teacher=shortened(self.teacher, 3),
+            distil=shortened(self.distil, 5),
         )
 
 

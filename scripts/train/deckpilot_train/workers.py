@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from .errors import InputError, TrainingError
-from .jobs import Finished, Job, execute
+from .jobs import Job, JobResult, execute
 
 
 class LocalWorkers:
@@ -16,42 +16,48 @@ class LocalWorkers:
         self._execute = partial(execute, binary)
         self._threads = threads
 
-    def run(self, jobs: Sequence[Job]) -> list[Finished]:
+    def run(self, jobs: Sequence[Job]) -> list[JobResult]:
         with ThreadPoolExecutor(self._threads) as pool:
             return list(pool.map(self._execute, jobs))
 
 
 class RayWorkers:
-    """A node needs Ray and ONNX Runtime, and nothing of ours: the binary and this code travel with the jobs."""
+    """A node needs only Ray and ONNX Runtime: the binary and this code travel with the jobs."""
 
     def __init__(self, binary: Path, address: str) -> None:
         try:
             import ray
         except ImportError as error:
-            raise InputError("--ray needs Ray: install deckpilot-train with its `ray` extra") from error
+            raise InputError(
+                "--ray needs Ray: install deckpilot-train with its `ray` extra"
+            ) from error
+        environment = {"py_modules": [str(Path(__file__).parent)]}
         try:
-            ray.init(address=address, runtime_env={"py_modules": [str(Path(__file__).parent)]}, log_to_driver=False)
+            ray.init(address=address, runtime_env=environment, log_to_driver=False)
         except (ConnectionError, ValueError) as error:
             raise TrainingError(f"no Ray cluster answers at {address}: {error}") from error
         content = binary.read_bytes()
         self._digest = hashlib.sha256(content).hexdigest()
         self._binary = ray.put(content)
-        # A job is a pure function of its seeds, so one that is lost with its worker can simply run again.
+        # A job is a pure function of its seeds, so one that is lost with its worker can simply run
+        # again.
         self._task = ray.remote(max_retries=10, scheduling_strategy="SPREAD")(_execute_on_node)
 
-    def run(self, jobs: Sequence[Job]) -> list[Finished]:
+    def run(self, jobs: Sequence[Job]) -> list[JobResult]:
         import ray
 
         try:
-            return list(ray.get([self._task.remote(self._binary, self._digest, job) for job in jobs]))
+            tasks = [self._task.remote(self._binary, self._digest, job) for job in jobs]
+            return list(ray.get(tasks))
         except ray.exceptions.RayTaskError as error:
             raise error.cause from error
 
 
 _installed: dict[str, tempfile.TemporaryDirectory[str]] = {}
+"""On a node: the folder that holds each binary, by its digest."""
 
 
-def _execute_on_node(content: bytes, digest: str, job: Job) -> Finished:
+def _execute_on_node(content: bytes, digest: str, job: Job) -> JobResult:
     if digest not in _installed:
         _installed[digest] = tempfile.TemporaryDirectory(prefix="deckpilot-binary-")
     binary = Path(_installed[digest].name) / "deckpilot"

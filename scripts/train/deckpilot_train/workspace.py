@@ -1,36 +1,21 @@
-"""A run's folder: its settings, and a checkpoint for each stage, so that a killed run goes on where it was."""
+"""A run's folder: its settings, and a checkpoint for each stage, to resume from."""
 
-import io
 import json
 import threading
-import time
-from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
-import numpy as np
 import torch
-from tqdm import tqdm
 
-from .errors import InputError, TrainingError
+from .errors import InputError
+from .files import write_atomically
 from .jobs import Workers
 from .lab import Lab, Layout, ModelFiles
 from .lessons import Lessons
 from .model_folder import model_files
 from .networks import PolicyNetwork
 from .recipe import Recipe
-
-# Seeds below this are for evaluation only.
-FIRST_TRAINING_SEED = 2**32
-SEEDS_PER_STAGE = 2**28
-STAGES = ("clone", "ppo", "expert", "teacher", "distil", "scorer", "export")
-
-
-class Checkpointed(Protocol):
-    def state_dict(self) -> dict[str, Any]: ...
-
-    def load_state_dict(self, state: dict[str, Any], /) -> Any: ...
 
 
 @dataclass(frozen=True)
@@ -44,16 +29,30 @@ class Settings:
 
 
 class Workspace:
-    def __init__(self, folder: Path, settings: Settings, workers: Workers, device: torch.device) -> None:
-        self.folder, self.settings, self.workers, self.device = folder, settings, workers, device
+    def __init__(
+        self, folder: Path, settings: Settings, workers: Workers, device: torch.device
+    ) -> None:
+        self.folder = folder
+        self.settings = settings
+        self.workers = workers
+        self.device = device
         self.stopping = threading.Event()
+        """Set to make a stage on another thread stop after its round."""
         self.layout: Layout = self.lab().layout()
-        path, wanted = folder / "settings.json", asdict(settings)
+        self._claim_folder()
+
+    def _claim_folder(self) -> None:
+        """Records the settings, so that checkpoints of different runs are never mixed."""
+        path = self.folder / "settings.json"
+        wanted = asdict(self.settings)
         if path.exists():
             found = json.loads(path.read_text())
             if changed := [key for key in wanted if found.get(key) != wanted[key]]:
-                raise InputError(f"{folder} holds a run with another {' and '.join(changed)}: give a new --work folder")
-        write_whole(path, json.dumps(wanted, indent=2).encode())
+                raise InputError(
+                    f"{self.folder} holds a run with another {' and '.join(changed)}: "
+                    "give a new --work folder"
+                )
+        write_atomically(path, json.dumps(wanted, indent=2).encode())
 
     def lab(self) -> Lab:
         return Lab(self.workers, self.settings.deck_list.encode())
@@ -62,7 +61,10 @@ class Workspace:
         """The last checkpoint of a stage that has run to its end."""
         checkpoint = self.checkpoint(stage)
         if checkpoint is None or not checkpoint["finished"]:
-            raise InputError(f"the {stage} stage has not finished in {self.folder}: run it first, with --stage {stage}")
+            raise InputError(
+                f"the {stage} stage has not finished in {self.folder}: "
+                f"run it first, with --stage {stage}"
+            )
         return checkpoint
 
     def checkpoint(self, stage: str) -> dict[str, Any] | None:
@@ -85,59 +87,3 @@ class Workspace:
 
     def lessons(self, arrays: dict[str, Any]) -> Lessons:
         return Lessons(arrays, self.layout.widths, self.device)
-
-
-class Stage:
-    """One stage's seeds, rounds and CPU time."""
-
-    def __init__(self, workspace: Workspace, name: str) -> None:
-        self._workspace, self._name = workspace, name
-        self.lab = workspace.lab()
-        self._bar: tqdm[Any] | None = None
-
-    def seeds(self, round_number: int, games: int) -> range:
-        block = self._workspace.settings.seed * len(STAGES) + STAGES.index(self._name)
-        first = FIRST_TRAINING_SEED + block * SEEDS_PER_STAGE + round_number * games
-        return range(first, first + games)
-
-    def rng(self, round_number: int) -> np.random.Generator:
-        return np.random.default_rng(self.seeds(round_number, 1).start)
-
-    def show(self, **figures: float) -> None:
-        if self._bar is not None:
-            self._bar.set_postfix(figures, refresh=False)
-
-    def rounds(self, count: int, subject: Checkpointed, learns_here: bool = True) -> Iterator[int]:
-        """The rounds that are still to do. `subject` is restored before the first, and saved after each."""
-        saved = self._workspace.checkpoint(self._name) or {"rounds": 0, "cpu_seconds": 0.0}
-        if "state" in saved:
-            subject.load_state_dict(saved["state"])
-        started = time.process_time()
-        with tqdm(desc=f"{self._name:8}", total=count, initial=saved["rounds"], unit="round") as self._bar:
-            for number in range(saved["rounds"], count):
-                if self._workspace.stopping.is_set():
-                    raise TrainingError(f"the {self._name} stage was stopped")
-                yield number
-                spent = self.lab.cpu_seconds + learns_here * (time.process_time() - started)
-                checkpoint = {
-                    "rounds": number + 1,
-                    "finished": number + 1 == count,
-                    "cpu_seconds": saved["cpu_seconds"] + spent,
-                    "state": subject.state_dict(),
-                }
-                buffer = io.BytesIO()
-                torch.save(checkpoint, buffer)
-                write_whole(self._workspace.folder / f"{self._name}.pt", buffer.getvalue())
-                self._bar.update()
-
-
-def span(round_number: int, count: int) -> tuple[float, float]:
-    return round_number / count, (round_number + 1) / count
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """Whole or not at all, whenever the process is killed."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f"{path.name}.partial")
-    partial.write_bytes(content)
-    partial.replace(path)

@@ -28,7 +28,7 @@ def binary():
 
 @pytest.fixture(scope="session")
 def tiny_run(tmp_path_factory):
-    """The one command, uninterrupted and on one machine: what every other way of running it must equal."""
+    """An uninterrupted run on one machine, which every other way of running must equal."""
     folder = tmp_path_factory.mktemp("tiny")
     assert cli.main(arguments(folder)) == 0
     return folder

@@ -21,7 +21,8 @@ ray = pytest.importorskip("ray")
 def cluster(monkeypatch):
     from ray.cluster_utils import Cluster
 
-    # Ray's API server asks cloud metadata services where it runs, even with usage statistics off. No job needs it.
+    # Ray's API server asks cloud metadata services where it runs, even with usage statistics off.
+    # No job needs it.
     monkeypatch.setattr("ray._private.node.Node.start_api_server", lambda *_, **__: None)
     node = {"num_cpus": 1, "object_store_memory": 300 << 20}
     cluster = Cluster(initialize_head=True, head_node_args={**node, "include_dashboard": False})
@@ -38,7 +39,8 @@ def test_a_run_on_two_nodes_equals_the_run_on_one_machine(cluster, tiny_run, tmp
 
 def test_games_and_evaluation_survive_the_loss_of_a_busy_node(cluster, binary):
     def work(lab):
-        return lab.arrays("lab clone", range(2**32, 2**32 + 16_000)), lab.rate("goldfish --pilot rules", range(2000))
+        arrays = lab.arrays("lab clone", range(2**32, 2**32 + 16_000))
+        return arrays, lab.rate("goldfish --pilot rules", range(2000))
 
     (doomed,) = cluster.worker_nodes
     workers = RayWorkers(binary, cluster.address)

@@ -9,7 +9,7 @@ import torch
 from conftest import CHECKOUT, contents
 from deckpilot_train import cli
 from deckpilot_train.duel import learning
-from deckpilot_train.duel.games import Decisions
+from deckpilot_train.duel.decisions import Decisions
 from deckpilot_train.duel.network import Critic, DuelPolicy, export
 from deckpilot_train.duel.refit import refit
 
@@ -34,7 +34,9 @@ def two_option_games(games=600):
 
 
 def test_advantages_stay_within_their_game():
-    values, lengths, results = torch.tensor([0.0, 0.5, 0.25]), torch.tensor([2, 0, 1]), torch.tensor([1.0, 1.0, -1.0])
+    values = torch.tensor([0.0, 0.5, 0.25])
+    lengths = torch.tensor([2, 0, 1])
+    results = torch.tensor([1.0, 1.0, -1.0])
     assert learning.advantages(values, lengths, results, 0.5).tolist() == [0.75, 0.5, -1.25]
 
 
@@ -69,9 +71,11 @@ def test_the_refit_keeps_the_rules_choice_when_the_other_wins_no_more():
 
 def test_the_onnx_graph_gives_pytorchs_logits():
     data = Decisions(two_option_games(2))
-    policy, batch = DuelPolicy(data.widths), data.batch(torch.tensor([1]))
+    policy = DuelPolicy(data.widths)
+    batch = data.batch(torch.tensor([1]))
     inputs = {"global": batch.situation, "cards": batch.cards[0], "options": batch.options[0]}
-    (logits,) = onnxruntime.InferenceSession(export(policy)).run(None, {k: v.numpy() for k, v in inputs.items()})
+    feed = {name: tensor.numpy() for name, tensor in inputs.items()}
+    (logits,) = onnxruntime.InferenceSession(export(policy)).run(None, feed)
     assert logits[:, 0] == pytest.approx(policy(batch)[0].detach().numpy(), abs=1e-5)
 
 
@@ -90,15 +94,23 @@ def test_a_tiny_run_on_phase_resumes_and_its_model_plays(tmp_path, binary):
     assert cli.main([*arguments, "--seed", "1"]) == 2
 
     options = [{"action": "keep"}, {"action": "mulligan"}]
-    request = json.dumps({"kind": "mulligan", "options": options, "state": {"hand": ["Mountain"] * 7}})
+    request = json.dumps(
+        {"kind": "mulligan", "options": options, "state": {"hand": ["Mountain"] * 7}}
+    )
     command = [binary, "serve", "--objective", "duel", "--model", tmp_path / "model"]
-    answer = json.loads(subprocess.run(command, input=request, capture_output=True, text=True, check=True).stdout)
+    answer = json.loads(
+        subprocess.run(command, input=request, capture_output=True, text=True, check=True).stdout
+    )
     assert (answer["by"], answer["model"]) == ("policy", "model")
 
 
 @pytest.mark.parametrize(
     ("flags", "cause"),
-    [(["--objective", "duel"], "--corpus"), (["--rounds", "2"], "for --objective duel"), ([], "--deck")],
+    [
+        (["--objective", "duel"], "--corpus"),
+        (["--rounds", "2"], "for --objective duel"),
+        ([], "--deck"),
+    ],
 )
 def test_missing_arguments_are_named(flags, cause, tmp_path, capsys):
     assert cli.main(["--out", str(tmp_path), *flags]) == 2

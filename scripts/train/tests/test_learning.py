@@ -6,12 +6,13 @@ import torch
 from conftest import DECK, SHIPPED
 from deckpilot_train import parity
 from deckpilot_train.errors import TrainingError
-from deckpilot_train.lab import Lab, Rating
+from deckpilot_train.lab import Lab
 from deckpilot_train.learner import Learner, imitation_loss
 from deckpilot_train.lessons import Lessons
 from deckpilot_train.model_folder import read_folder
 from deckpilot_train.networks import PolicyNetwork, ScorerNetwork, parameter_count
 from deckpilot_train.onnx_graphs import import_weights
+from deckpilot_train.rating import Rating
 from deckpilot_train.stages.ppo import LAMBDA, lambda_returns
 from deckpilot_train.workers import LocalWorkers
 
@@ -24,8 +25,10 @@ def lab(binary):
 
 
 def shipped(lab):
-    layout, files = lab.layout(), read_folder(SHIPPED)
-    policy, scorer = PolicyNetwork(layout.widths), ScorerNetwork(layout.widths)
+    layout = lab.layout()
+    files = read_folder(SHIPPED)
+    policy = PolicyNetwork(layout.widths)
+    scorer = ScorerNetwork(layout.widths)
     import_weights(policy, files["policy.onnx"])
     import_weights(scorer, files["scorer.onnx"])
     return layout, files, policy, scorer
@@ -46,7 +49,11 @@ def test_the_parity_check_notices_a_changed_weight(lab):
 
 def test_the_shipped_policy_is_within_its_size(lab):
     _, files, policy, _ = shipped(lab)
-    assert json.loads(files["manifest.json"])["policy"]["parameters"] == parameter_count(policy) <= 125_000
+    assert (
+        json.loads(files["manifest.json"])["policy"]["parameters"]
+        == parameter_count(policy)
+        <= 125_000
+    )
 
 
 def test_the_shipped_scorer_agrees_with_simulation(lab):
@@ -56,7 +63,8 @@ def test_the_shipped_scorer_agrees_with_simulation(lab):
 
 def test_the_network_learns_the_rule_pilots_choices(lab):
     torch.manual_seed(0)
-    widths, rng = lab.layout().widths, np.random.default_rng(0)
+    widths = lab.layout().widths
+    rng = np.random.default_rng(0)
     seen, unseen = (
         Lessons(lab.arrays("lab clone", range(first, first + games)), widths, torch.device("cpu"))
         for first, games in ((2**32, 600), (2**33, 30))
@@ -65,10 +73,14 @@ def test_the_network_learns_the_rule_pilots_choices(lab):
 
     def agreement():
         batch = unseen.batch(np.arange(len(unseen)))
-        return float((batch.labels.gather(1, learner.network(batch)[0].argmax(1, keepdim=True)) == 0).float().mean())
+        logits, _ = learner.network(batch)
+        labels = batch.labels.gather(1, logits.argmax(1, keepdim=True))
+        return float((labels == 0).float().mean())
 
     before = agreement()
-    learner.learn(seen, seen.batches(rng), lambda batch, logits, _: imitation_loss(batch, logits, 0.25), (0, 1))
+    learner.learn(
+        seen, seen.batches(rng), lambda batch, logits, _: imitation_loss(batch, logits, 0.25)
+    )
     assert before < 0.6 < 0.75 < agreement()
 
 
@@ -84,7 +96,9 @@ def test_returns_blend_the_result_with_later_predictions_within_a_game():
 
 def test_sharded_evaluation_equals_the_binarys_own_report(lab):
     whole = json.loads(lab.ask("goldfish --pilot rules", range(200)))
-    expected = Rating(200, whole["mean_turn"], whole["ci95"], {turn: whole["by_turn"][turn] for turn in "345"})
+    expected = Rating(
+        200, whole["mean_turn"], whole["ci95"], {turn: whole["by_turn"][turn] for turn in "345"}
+    )
     found = lab.rate("goldfish --pilot rules", range(200))
     assert (found.games, found.by_turn) == (expected.games, expected.by_turn)
     assert (found.mean_turn, found.ci95) == pytest.approx((expected.mean_turn, expected.ci95))

@@ -13,12 +13,19 @@ from conftest import CHECKOUT, arguments, contents
 from deckpilot_train import cli
 from deckpilot_train.pipeline import STEPS
 from deckpilot_train.recipe import RECIPES
+from deckpilot_train.stage import STAGES, Stage
 from deckpilot_train.workers import LocalWorkers
-from deckpilot_train.workspace import STAGES, Settings, Stage, Workspace
+from deckpilot_train.workspace import Settings, Workspace
 
 
 def test_the_one_command_writes_a_model_that_the_binary_plays(tiny_run, binary):
-    assert set(contents(tiny_run)) == {"README.md", "deck.txt", "manifest.json", "policy.onnx", "scorer.onnx"}
+    assert set(contents(tiny_run)) == {
+        "README.md",
+        "deck.txt",
+        "manifest.json",
+        "policy.onnx",
+        "scorer.onnx",
+    }
     request = {"kind": "madness", "options": [{"action": "yes"}, {"action": "no"}], "state": {}}
     served = subprocess.check_output(
         [binary, "serve", "--model", tiny_run / "model"], input=json.dumps(request).encode()
@@ -30,7 +37,10 @@ def test_the_one_command_writes_a_model_that_the_binary_plays(tiny_run, binary):
 
 def test_every_policy_stage_changes_the_network(tiny_run):
     stages = ("clone", "ppo", "expert", "distil")
-    weights = [torch.load(tiny_run / "work" / f"{stage}.pt")["state"]["network"]["logit.weight"] for stage in stages]
+    weights = [
+        torch.load(tiny_run / "work" / f"{stage}.pt")["state"]["network"]["logit.weight"]
+        for stage in stages
+    ]
     assert not any(torch.equal(before, after) for before, after in pairwise(weights))
 
 
@@ -58,13 +68,20 @@ def test_another_list_and_seed_give_another_model(tiny_run, tmp_path):
     deck.write_text("20 Mountain\n20 lightning bolt\n10 Guttersnipe\n10 Fireblast\n")
     assert cli.main(arguments(tmp_path, "--seed", "1", deck=deck)) == 0
     manifest = json.loads(contents(tmp_path)["manifest.json"])
-    assert manifest["deck"] == {"Mountain": 20, "Lightning Bolt": 20, "Guttersnipe": 10, "Fireblast": 10}
+    assert manifest["deck"] == {
+        "Mountain": 20,
+        "Lightning Bolt": 20,
+        "Guttersnipe": 10,
+        "Fireblast": 10,
+    }
     assert "Lava Dart" in manifest["cards"] and "Expedition Map" not in manifest["cards"]
 
 
 def test_the_same_command_trains_tron_from_a_list_in_any_encoding(tmp_path):
     deck = tmp_path / "tron.txt"
-    deck.write_text((CHECKOUT / "models/tron/deck.txt").read_text() + "1 Shock\n", encoding="utf-16")
+    deck.write_text(
+        (CHECKOUT / "models/tron/deck.txt").read_text() + "1 Shock\n", encoding="utf-16"
+    )
     assert cli.main(arguments(tmp_path, "--blanks", deck=deck)) == 0
     manifest = json.loads(contents(tmp_path)["manifest.json"])
     assert manifest["deck"]["Blank"] == 1 and "Expedition Map" in manifest["cards"]
@@ -75,8 +92,14 @@ def test_training_seeds_are_apart_from_evaluation_and_from_each_other(tmp_path, 
     ranges = []
     for seed in (0, 1):
         settings = Settings("model", "60 Mountain", seed, RECIPES["full"])
-        workspace = Workspace(tmp_path / str(seed), settings, LocalWorkers(binary, 1), torch.device("cpu"))
-        ranges += [Stage(workspace, stage).seeds(number, 100_000) for stage in STAGES for number in range(100)]
+        workspace = Workspace(
+            tmp_path / str(seed), settings, LocalWorkers(binary, 1), torch.device("cpu")
+        )
+        ranges += [
+            Stage(workspace, stage).seeds(number, 100_000)
+            for stage in STAGES
+            for number in range(100)
+        ]
     assert ranges[0].start >= 2**32
     assert all(earlier.stop <= later.start for earlier, later in pairwise(ranges))
 

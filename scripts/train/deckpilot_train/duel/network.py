@@ -8,14 +8,14 @@ from torch import Tensor, nn
 
 from ..networks import MASKED
 from ..onnx_graphs import Graph, Shape
-from .games import LEVELS_PER_UNIT, Batch
+from .decisions import LEVELS_PER_UNIT, Batch
 
 CARD_WIDTH = 32
 WIDTH = 48
 CARDS_PER_UNIT = 8.0
 
 
-class Reader(nn.Module):
+class Encoder(nn.Module):
     """Sums what it finds in each card, so that neither their number nor their order matters."""
 
     def __init__(self, widths: Mapping[str, int]) -> None:
@@ -24,15 +24,17 @@ class Reader(nn.Module):
         self.situation = nn.Linear(widths["global"] + CARD_WIDTH, WIDTH)
 
     def forward(self, batch: Batch) -> Tensor:
-        cards = (self.card(batch.cards / LEVELS_PER_UNIT).relu() * batch.card_mask[..., None]).sum(1) / CARDS_PER_UNIT
-        context: Tensor = self.situation(torch.cat([batch.situation / LEVELS_PER_UNIT, cards], 1)).relu()
+        each_card = self.card(batch.cards / LEVELS_PER_UNIT).relu() * batch.card_mask[..., None]
+        cards = each_card.sum(1) / CARDS_PER_UNIT
+        joined = torch.cat([batch.situation / LEVELS_PER_UNIT, cards], 1)
+        context: Tensor = self.situation(joined).relu()
         return context
 
 
 class DuelPolicy(nn.Module):
     def __init__(self, widths: Mapping[str, int]) -> None:
         super().__init__()
-        self.reader = Reader(widths)
+        self.reader = Encoder(widths)
         self.context = nn.Linear(WIDTH, WIDTH, bias=False)
         self.option = nn.Linear(widths["options"], WIDTH)
         self.logit = nn.Linear(WIDTH, 1, bias=False)
@@ -50,12 +52,13 @@ class Critic(nn.Module):
 
     def __init__(self, widths: Mapping[str, int]) -> None:
         super().__init__()
-        self.reader = Reader(widths)
+        self.reader = Encoder(widths)
         self.result = nn.Linear(WIDTH, 1)
         self.direct = nn.Linear(widths["global"], 1)
 
     def forward(self, batch: Batch) -> Tensor:
-        return torch.tanh(self.result(self.reader(batch)) + self.direct(batch.situation / LEVELS_PER_UNIT)).squeeze(-1)
+        result = self.result(self.reader(batch)) + self.direct(batch.situation / LEVELS_PER_UNIT)
+        return torch.tanh(result).squeeze(-1)
 
 
 def export(policy: DuelPolicy) -> bytes:
@@ -64,12 +67,16 @@ def export(policy: DuelPolicy) -> bytes:
     def scaled(rows: str, unit: float) -> str:
         return graph.node("Mul", rows, graph.constant(np.array(1 / unit, np.float32)))
 
-    situation, cards, options = (scaled(name, LEVELS_PER_UNIT) for name in ("global", "cards", "options"))
-    found = graph.node("ReduceSum", graph.node("Relu", graph.linear("reader.card", cards)), graph.integers(0))
-    joined = graph.node("Concat", situation, scaled(found, CARDS_PER_UNIT), axis=1)
+    situation = scaled("global", LEVELS_PER_UNIT)
+    cards = scaled("cards", LEVELS_PER_UNIT)
+    options = scaled("options", LEVELS_PER_UNIT)
+    each_card = graph.node("Relu", graph.linear("reader.card", cards))
+    summed = graph.node("ReduceSum", each_card, graph.integers(0))
+    joined = graph.node("Concat", situation, scaled(summed, CARDS_PER_UNIT), axis=1)
     context = graph.linear("context", graph.node("Relu", graph.linear("reader.situation", joined)))
     hidden = graph.node("Relu", graph.node("Add", graph.linear("option", options), context))
-    graph.node("Add", graph.linear("logit", hidden), graph.linear("direct", options), output="logits")
+    logits = graph.linear("logit", hidden)
+    graph.node("Add", logits, graph.linear("direct", options), output="logits")
     inputs: dict[str, Shape] = {
         "global": [1, policy.reader.situation.in_features - CARD_WIDTH],
         "cards": ["C", policy.reader.card.in_features],

@@ -1,4 +1,4 @@
-"""Expert iteration: try every option at the decisions that are not obvious, and learn the fastest."""
+"""Expert iteration: where a decision is not obvious, try every option and learn the fastest."""
 
 import copy
 from functools import partial
@@ -10,7 +10,8 @@ from torch.nn import functional
 from ..learner import Learner, regrets, value_loss
 from ..lessons import Batch
 from ..networks import PolicyNetwork
-from ..workspace import Stage, Workspace, span
+from ..stage import Stage
+from ..workspace import Workspace
 
 PEAK_RATE = 4e-4
 EPOCHS = 4
@@ -19,19 +20,25 @@ TEMPERATURE = 0.15
 
 
 def run(workspace: Workspace) -> None:
-    stage, recipe = Stage(workspace, "expert"), workspace.settings.recipe
+    stage = Stage(workspace, "expert")
+    recipe = workspace.settings.recipe
     learner = Learner(workspace.policy(after="ppo"), PEAK_RATE)
     for number in stage.rounds(recipe.expert.count, learner):
-        seeds, model = stage.seeds(number, recipe.expert.games), workspace.model(learner.network)
-        lessons = workspace.lessons(stage.lab.arrays(f"lab rollouts --repeats {recipe.reshuffles}", seeds, model))
+        seeds = stage.seeds(number, recipe.expert.games)
+        model = workspace.model(learner.network)
+        played = stage.lab.arrays(f"lab rollouts --repeats {recipe.reshuffles}", seeds, model)
+        lessons = workspace.lessons(played)
         rng = stage.rng(number)
         batches = [batch for _ in range(EPOCHS) for batch in lessons.batches(rng)]
         loss = partial(_loss, copy.deepcopy(learner.network), lessons.turns_to_result())
-        stage.show(loss=learner.learn(lessons, batches, loss, span(number, recipe.expert.count)))
+        stage.show(loss=learner.learn(lessons, batches, loss, number, recipe.expert.count))
 
 
-def _loss(before: PolicyNetwork, turns_to_result: Tensor, batch: Batch, logits: Tensor, turns_left: Tensor) -> Tensor:
+def _loss(
+    before: PolicyNetwork, turns_to_result: Tensor, batch: Batch, logits: Tensor, turns_left: Tensor
+) -> Tensor:
     with torch.no_grad():
-        target = (before(batch)[0] - regrets(batch) / TEMPERATURE).softmax(1)
+        logits_before, _ = before(batch)
+        target = (logits_before - regrets(batch) / TEMPERATURE).softmax(1)
     divergence = functional.kl_div(logits.log_softmax(1), target, reduction="batchmean")
     return divergence + value_loss(turns_left, turns_to_result[batch.indices])

@@ -5,7 +5,8 @@ from typing import Any
 
 import torch
 
-from ..workspace import Stage, Workspace
+from ..stage import Stage
+from ..workspace import Workspace
 
 
 @dataclass
@@ -20,7 +21,10 @@ class _Weights:
 
 
 def run(workspace: Workspace) -> None:
-    stage, rounds, weights = Stage(workspace, "teacher"), workspace.settings.recipe.teacher, _Weights()
-    for number in stage.rounds(rounds.count, weights, learns_here=False):
+    stage = Stage(workspace, "teacher")
+    rounds = workspace.settings.recipe.teacher
+    weights = _Weights()
+    for number in stage.rounds(rounds.count, weights, counts_own_cpu=False):
         command = f"lab teach --done {number * rounds.games} --total {rounds.count * rounds.games}"
-        weights.content = stage.lab.ask(command, stage.seeds(number, rounds.games), teacher=weights.content)
+        seeds = stage.seeds(number, rounds.games)
+        weights.content = stage.lab.ask(command, seeds, teacher=weights.content)
