@@ -1,4 +1,5 @@
-# Plays the seat named by COWORLD_PLAYER_WS_URL. Coworld needs: docker build --platform linux/amd64 -t deckpilot .
+# Plays the seat named by COWORLD_PLAYER_WS_URL.
+# Coworld needs: docker build --platform linux/amd64 -t deckpilot .
 
 FROM rust:1.95-slim-bookworm AS build
 WORKDIR /src

@@ -27,7 +27,8 @@ jobs:
       - run: docker build --platform linux/amd64 -t deckpilot .
       - name: It plays on ONNX Runtime within the hosted limits
         run: |
-          docker run --rm --memory 256m --cpus 0.25 --read-only --network none deckpilot goldfish --games 50 --json > report.json
+          docker run --rm --memory 256m --cpus 0.25 --read-only --network none \
+            deckpilot goldfish --games 50 --json > report.json
           jq -e '.games == 50 and .fallbacks == 0 and .mean_turn < 5.48' report.json
       - name: By default it looks for a hosted seat
         run: |

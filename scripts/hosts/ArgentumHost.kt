@@ -135,14 +135,14 @@ private class Table(private val rules: Rules, deal: JsonObject) {
                 PlayerConfig(
                     id.value,
                     Deck(deck.map { rules.names.getValue(it.lowercase()) }),
-                    playerId = id
+                    playerId = id,
                 )
             }
         val config =
             GameConfig(
                 players,
                 startingPlayerIndex = firstPlayer,
-                seed = deal.read<ULong>("seed").toLong()
+                seed = deal.read<ULong>("seed").toLong(),
             )
         state = GameInitializer(rules.cards).initializeGame(config).state
     }
@@ -178,8 +178,10 @@ private class Table(private val rules: Rules, deal: JsonObject) {
         val result = rules.processor.process(state, action).result
         if (result.error == null) {
             state = result.state
-            if (kinds[0] == "pilot") unsentEvents +=
-                ClientEventTransformer.transform(result.events, pilot)
+            if (kinds[0] == "pilot") {
+                unsentEvents +=
+                    ClientEventTransformer.transform(result.events, pilot)
+            }
         }
         return result.error
     }
@@ -250,7 +252,7 @@ private class Table(private val rules: Rules, deal: JsonObject) {
 
                 else -> return arrayOf(
                     aiAction(player),
-                    SubmitDecision(player, CancelDecisionResponse(decision.id))
+                    SubmitDecision(player, CancelDecisionResponse(decision.id)),
                 )
             }
         return arrayOf(SubmitDecision(player, response))
@@ -274,7 +276,7 @@ private class Table(private val rules: Rules, deal: JsonObject) {
             )
 
             ai.decideMulligan(
-                MulliganInfo(hand, taken.mulligansTaken, taken.cardsToBottom, cards)
+                MulliganInfo(hand, taken.mulligansTaken, taken.cardsToBottom, cards),
             ) -> KeepHand(player)
 
             else -> TakeMulligan(player)

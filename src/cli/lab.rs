@@ -1,7 +1,6 @@
 //! `deckpilot lab`: the jobs that `scripts/train` runs. They change with it, so they are hidden
 //! from the help.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::PathBuf;
 
@@ -12,17 +11,14 @@ use serde_json::json;
 
 use super::shared::Shared;
 use crate::arena::goldfish::{Outcome, Report};
-use crate::card_text::printed;
 use crate::daemon::bad_model;
-use crate::goldfish_sim::cards::CardId;
 use crate::goldfish_sim::{Setup, SimDeck};
 use crate::lab::lessons::{self, Method};
 use crate::lab::teacher::Teacher;
-use crate::lab::{FIRST_TRAINING_SEED, keeps};
+use crate::lab::{FIRST_TRAINING_SEED, keeps, layout};
 use crate::model::GoldfishModel;
-use crate::model::manifest::{FORMAT_VERSION, MulliganTurns};
-use crate::model::released_features::duel::DUEL_FEATURE_VERSION;
-use crate::model::released_features::goldfish::{FEATURE_VERSION, Featurizer};
+use crate::model::manifest::MulliganTurns;
+use crate::model::released_features::goldfish::Featurizer;
 use crate::usage::usage;
 
 #[derive(Args)]
@@ -83,7 +79,7 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     let setup = Setup::new(SimDeck::new(&deck)?, true);
     let batch = shared.batch(arguments.seed, arguments.games)?;
     let seeds = batch.first_seed..batch.first_seed + batch.games;
-    let cards = taught_cards(&setup.deck);
+    let cards = layout::taught_cards(&setup.deck);
     let featurizer = Featurizer::new(&cards);
 
     let given_model = shared
@@ -99,25 +95,8 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     let record = |method| lessons::record(&setup, featurizer, method, seeds.clone())?.save(out()?);
 
     match arguments.job {
-        Job::Layout => {
-            let blank = featurizer.blank_inputs();
-            shared.report(&json!({
-                "format_version": FORMAT_VERSION,
-                "feature_version": FEATURE_VERSION,
-                "deck": deck.choice(),
-                "goal": deck.goal(),
-                "cards": cards,
-                "widths": {
-                    "global": blank.global.width(),
-                    "cards": blank.cards.width(),
-                    "options": blank.options.width(),
-                    "keeps": featurizer.keeps(&[featurizer.blank_keep()], true).width(),
-                },
-            }))
-        }
-        Job::DuelLayout => shared.report(
-            &json!({"format_version": FORMAT_VERSION, "feature_version": DUEL_FEATURE_VERSION}),
-        ),
+        Job::Layout => shared.report(&layout::goldfish(&deck, &cards, featurizer)),
+        Job::DuelLayout => shared.report(&layout::duel()),
         Job::Teach => {
             let out = out()?;
             let mut teacher = given_teacher.unwrap_or_else(|| Teacher::new(seeds.start));
@@ -151,14 +130,6 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
             shared.report(&json!(MulliganTurns { play: turns(true)?, draw: turns(false)? }))
         }
     }
-}
-
-fn taught_cards(deck: &SimDeck) -> Vec<String> {
-    let held = deck.counts.distinct().map(CardId::stand_in);
-    let makes_tokens = held.clone().any(|card| printed::is_of_madness(card.name()));
-    let tokens = CardId::all().filter(|card| card.is_token() && makes_tokens);
-    let cards: BTreeSet<CardId> = CardId::taught_for(deck.goal).chain(held).chain(tokens).collect();
-    cards.into_iter().map(|card| card.name().to_owned()).collect()
 }
 
 fn rate_teacher(teacher: &Teacher, setup: &Setup, seeds: Range<u64>) -> Report {

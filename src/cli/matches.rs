@@ -12,7 +12,7 @@ use crate::arena::duel::{self, Entrant, Match, MatchOptions, Report, ShimPilots,
 use crate::arena::shim::{self, Launcher};
 use crate::daemon::pilot_name::ENGINES_OWN_AI;
 use crate::deck::Deck;
-use crate::lab::duels::Lessons;
+use crate::lab::duels::DuelRecorder;
 use crate::protocol::Objective;
 use crate::usage::usage;
 
@@ -151,11 +151,9 @@ fn on_shims(
     let Arguments { a, b, lessons: lessons_file, .. } = arguments;
     let pilots = ShimPilots::named(a, b, &shared.pilot_options())?;
     let learning_sides = if lessons_file.is_some() { 1 + usize::from(a == b) } else { 0 };
-    let lessons = Lessons::default();
+    let lessons = DuelRecorder::default();
     let learn = |SideOfGame { game, side, decisions, tally }| {
-        let decisions: Vec<_> =
-            decisions.into_iter().map(|made| (made.request, made.choice)).collect();
-        lessons.add((game, side), &decisions, tally.result());
+        lessons.add(game, side, &decisions, tally.result());
     };
     let report = duel::play_on_shims(contest, &launcher()?, &pilots, learning_sides, learn)?;
     lessons_file.iter().try_for_each(|path| lessons.save(path))?;

@@ -7,27 +7,28 @@ use std::sync::{Mutex, PoisonError};
 use anyhow::Result;
 
 use super::tensors::Tensors;
+use crate::daemon::MadeDecision;
 use crate::model::released_features::duel::DuelInputs;
 use crate::pilot::advisor::duel_inputs;
-use crate::protocol::Request;
 
-/// The tensors of each game and side. Games end in any order, and are saved in the order of those.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Place {
+    game: u64,
+    side: usize,
+}
+
+/// Games end in any order, so their tensors are kept by their place in the file.
 #[derive(Default)]
-pub struct Lessons(Mutex<BTreeMap<(u64, usize), Tensors>>);
+pub struct DuelRecorder(Mutex<BTreeMap<Place, Tensors>>);
 
-impl Lessons {
+impl DuelRecorder {
     /// Records one player's game: each request with the option taken, and the result.
     /// A game without a result teaches nothing.
-    pub fn add(
-        &self,
-        game_and_side: (u64, usize),
-        decisions: &[(Request, usize)],
-        result: Option<f32>,
-    ) {
+    pub fn add(&self, game: u64, side: usize, decisions: &[MadeDecision], result: Option<f32>) {
         let Some(result) = result else { return };
         let mut tensors = Tensors::default();
         let mut recorded = 0;
-        for (request, choice) in decisions {
+        for MadeDecision { request, choice } in decisions {
             // A network is asked only where there are several contenders, and takes one of them.
             if let Some(inputs) = duel_inputs(request)
                 && inputs.contenders.len() > 1
@@ -39,7 +40,7 @@ impl Lessons {
         }
         tensors.push_floats("lengths", &[recorded as f32]);
         tensors.push_floats("results", &[result]);
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).insert(game_and_side, tensors);
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).insert(Place { game, side }, tensors);
     }
 
     pub fn save(&self, path: &Path) -> Result<()> {

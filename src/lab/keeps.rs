@@ -72,7 +72,7 @@ fn record_hand(
     tensors.push_floats("result", &[total_turns / repeats as f32]);
     tensors.push_floats("steadied", &[(total_turns - total_luck) / repeats as f32]);
     if let Some(scorer) = &model.scorer {
-        let (_, predicted) = scorer.rate(&model.featurizer, &keep, 0, setup.on_the_play)?[0];
+        let predicted = scorer.rate(&model.featurizer, &keep, 0, setup.on_the_play)?[0].turn;
         tensors.push_floats("predicted", &[predicted]);
     }
     Ok(tensors)
@@ -129,6 +129,6 @@ pub fn scorer_mulligan_turns(
         let dealt = variety::deal(setup, seed, mulligans).position.hand;
         let hand = keep_of(&model.featurizer, dealt, Counts::default());
         let keeps = scorer.rate(&model.featurizer, &hand, mulligans.into(), setup.on_the_play)?;
-        Ok(keeps.iter().map(|&(_, turn)| turn).fold(f32::INFINITY, f32::min))
+        Ok(keeps.iter().map(|rated| rated.turn).fold(f32::INFINITY, f32::min))
     })
 }

@@ -5,6 +5,7 @@
 
 pub mod duels;
 pub mod keeps;
+pub mod layout;
 pub mod lessons;
 mod mulligans;
 mod playout;

@@ -15,6 +15,12 @@ const OPENING_HAND: usize = 7;
 /// In `scores`, an option that is this many turns slower is e times less likely.
 const SCORE_SCALE: f32 = 0.1;
 
+pub struct RatedKeep {
+    pub keep: Keep,
+    /// The turn on which the scorer expects to reach the goal.
+    pub turn: f32,
+}
+
 pub struct Scorer {
     pub(super) network: Network,
     mulligan_turns: MulliganTurns,
@@ -39,7 +45,7 @@ impl Scorer {
         start: &Keep,
         more: u32,
         on_the_play: bool,
-    ) -> Result<Vec<(Keep, f32)>, ModelError> {
+    ) -> Result<Vec<RatedKeep>, ModelError> {
         let mut keeps = vec![start.clone()];
         for _ in 0..more.min(start.kept.iter().sum()) {
             keeps = keeps.iter().flat_map(one_more_on_the_bottom).collect();
@@ -49,7 +55,7 @@ impl Scorer {
         let rows = featurizer.keeps(&keeps, on_the_play);
         let input = Input { name: "keeps", rows: &rows };
         let [turns] = self.network.run(&[input], [Output { name: "turn", length: keeps.len() }])?;
-        Ok(keeps.into_iter().zip(turns).collect())
+        Ok(keeps.into_iter().zip(turns).map(|(keep, turn)| RatedKeep { keep, turn }).collect())
     }
 
     /// The expected result of one more mulligan. `None` at four cards, which are always kept.
@@ -69,7 +75,8 @@ impl Scorer {
         let keeps =
             self.rate(featurizer, &start, still_to_bottom(request, &start), state.active)?;
         let fastest = |is_wanted: &dyn Fn(&Keep) -> bool| {
-            keeps.iter().filter(|(keep, _)| is_wanted(keep)).map(|&(_, turn)| turn).reduce(f32::min)
+            let wanted = keeps.iter().filter(|rated| is_wanted(&rated.keep));
+            wanted.map(|rated| rated.turn).reduce(f32::min)
         };
         let mulligan_turn =
             self.mulligan_turn(state.mulligans, state.active).unwrap_or(f32::INFINITY);

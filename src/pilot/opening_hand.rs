@@ -25,16 +25,16 @@ pub fn rate(
     let mut whole_hand = model.featurizer.blank_keep();
     hand.iter().filter_map(|name| index_of(name)).for_each(|index| whole_hand.kept[index] += 1);
     let mut keeps = scorer.rate(&model.featurizer, &whole_hand, mulligans, on_the_play)?;
-    let (best, keep_turn) = keeps.swap_remove(first_best(keeps.iter().map(|(_, turn)| -turn)));
+    let best = keeps.swap_remove(first_best(keeps.iter().map(|rated| -rated.turn)));
 
     // The model takes several cards for the same blank. Of those, the least useful go first.
     let mut least_worth_first = hand.to_vec();
     least_worth_first.sort_by_key(|name| printed::worth(name));
     let mut bottom = Vec::new();
-    for (index, &count) in best.bottom.iter().enumerate() {
+    for (index, &count) in best.keep.bottom.iter().enumerate() {
         let alike = least_worth_first.iter().filter(|name| index_of(name) == Some(index));
         bottom.extend(alike.take(count as usize).cloned());
     }
     let mull_turn = scorer.mulligan_turn(mulligans, on_the_play);
-    Ok(Some(HandRating { bottom, keep_turn, mull_turn }))
+    Ok(Some(HandRating { bottom, keep_turn: best.turn, mull_turn }))
 }

@@ -1,4 +1,5 @@
-// A real Chromium on the real binary. Every test fails on a console error, and on a request to anywhere else.
+// A real Chromium on the real binary. Every test fails on a console error, and on a request to
+// anywhere else.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
@@ -21,11 +22,15 @@ let browser;
 let usualUrl;
 
 export function deckpilot(...words) {
-  return JSON.parse(execFileSync(BINARY, [...words, "--json"], { encoding: "utf8", stdio: "pipe" }));
+  return JSON.parse(
+    execFileSync(BINARY, [...words, "--json"], { encoding: "utf8", stdio: "pipe" }),
+  );
 }
 
 export async function serve(...flags) {
-  const server = spawn(BINARY, ["table", "--listen", "0", ...flags], { stdio: ["ignore", "ignore", "pipe"] });
+  const server = spawn(BINARY, ["table", "--listen", "0", ...flags], {
+    stdio: ["ignore", "ignore", "pipe"],
+  });
   servers.push(server);
   const [line] = await once(createInterface(server.stderr), "line");
   return /http:\S+/.exec(line)?.[0] ?? assert.fail(line);
@@ -33,10 +38,17 @@ export async function serve(...flags) {
 
 before(async () => {
   const names = ["chromium", "chromium-browser", "google-chrome"];
-  const paths = names.flatMap((name) => process.env.PATH.split(delimiter).map((place) => join(place, name)));
-  const executablePath = process.env.CHROMIUM ?? paths.find(existsSync) ?? assert.fail("Chromium is not installed");
+  const paths = names.flatMap((name) =>
+    process.env.PATH.split(delimiter).map((place) => join(place, name)),
+  );
+  const executablePath =
+    process.env.CHROMIUM ?? paths.find(existsSync) ?? assert.fail("Chromium is not installed");
   // No name but loopback's resolves, so the browser's own services call nobody.
-  const args = ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
+  const args = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+  ];
   [browser, usualUrl] = await Promise.all([chromium.launch({ executablePath, args }), serve()]);
 });
 
@@ -53,14 +65,20 @@ export function pageTest(name, { viewport = LAPTOP, allowed = /$^/ }, body) {
     page.setDefaultTimeout(120_000);
     page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
     page.on("pageerror", (error) => faults.push(error.stack));
-    page.on("request", (request) => request.url().startsWith("http://127.0.0.1:") || faults.push(request.url()));
+    page.on(
+      "request",
+      (request) => request.url().startsWith("http://127.0.0.1:") || faults.push(request.url()),
+    );
     try {
       await body(page, usualUrl);
       assert.deepEqual(
         faults.filter((fault) => !allowed.test(fault)),
         [],
       );
-      assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), "the page is too wide");
+      assert.ok(
+        await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth),
+        "the page is too wide",
+      );
     } finally {
       await context.close();
     }
@@ -88,5 +106,6 @@ export async function start(page, { deck, list, seed = 10003 }) {
 
 /** With SCREENSHOTS set to a folder. */
 export async function photograph(page, name) {
-  if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
+  if (process.env.SCREENSHOTS)
+    await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
 }

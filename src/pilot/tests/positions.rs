@@ -33,7 +33,7 @@ fn it_discards_a_surplus_mountain_when_flooded() {
 }
 
 #[test]
-fn it_takes_a_kill_that_is_on_the_table_at_once() {
+fn it_takes_a_kill_that_is_on_the_board_at_once() {
     let kills = [
         ("cast Lightning Bolt", "Lightning Bolt", 3),
         ("cast Fiery Temper", "Fiery Temper", 3),

@@ -79,7 +79,7 @@ fn the_rules_play_in_the_published_order() {
 }
 
 #[test]
-fn the_model_gives_nothing_to_plays_that_the_table_leaves_out() {
+fn the_model_gives_nothing_to_plays_that_the_simulator_leaves_out() {
     let options = [
         "pass".into(),
         format!("cast {FILLER}"),

@@ -25,7 +25,8 @@ let showsText = false;
 /** A narrow screen shows the cards' text only on request. */
 function textSwitch() {
   const box = element("input", { type: "checkbox", checked: showsText });
-  box.onchange = () => box.closest(".board")?.classList.toggle("with-text", (showsText = box.checked));
+  box.onchange = () =>
+    box.closest(".board")?.classList.toggle("with-text", (showsText = box.checked));
   return element("div", "text-switch", field("Card text", box));
 }
 
@@ -105,9 +106,12 @@ function pile(title, cards) {
  */
 export function board(state, { isOpening, library, looking = [] }) {
   const cards = (/** @type {WireCard[] | undefined} */ zone) => (zone ?? []).map(inFull);
-  const [own, theirs, stack, hand] = [state.battlefield, state.opponent.battlefield, state.stack, state.hand].map(
-    cards,
-  );
+  const [own, theirs, stack, hand] = [
+    state.battlefield,
+    state.opponent.battlefield,
+    state.stack,
+    state.hand,
+  ].map(cards);
   const [theirGraveyard, picked] = [state.opponent.graveyard, state.picked].map(cards);
   const turn = `${state.active ? "Turn" : "Their turn after"} ${state.turn}`;
   const figures = element(
@@ -125,7 +129,8 @@ export function board(state, { isOpening, library, looking = [] }) {
     floating(state) && figure("Floating", floating(state)),
     !isOpening && figure("Land drop", state.land_played ? "used" : "open"),
     library !== undefined && figure("Library", String(library)),
-    state.opponent.hand_size !== undefined && figure("Their hand", String(state.opponent.hand_size)),
+    state.opponent.hand_size !== undefined &&
+      figure("Their hand", String(state.opponent.hand_size)),
   );
   return element(
     "div",
@@ -133,7 +138,8 @@ export function board(state, { isOpening, library, looking = [] }) {
     element("div", "status", figures, textSwitch()),
     theirs.length > 0 && permanents("Their battlefield", theirs),
     looking.length > 0 && zone("Top of the library", cards(looking), cardRow(cards(looking))),
-    stack.length > 0 && zone("Stack, top first", stack, cardRow(stack.toReversed(), { inOrder: true })),
+    stack.length > 0 &&
+      zone("Stack, top first", stack, cardRow(stack.toReversed(), { inOrder: true })),
     !isOpening && permanents("Battlefield", own),
     zone("Hand", hand, cardRow(hand, { inOrder: hand.length <= MOST_SPREAD })),
     picked.length > 0 && zone("Chosen so far", picked, cardRow(picked, { isSmall: true })),

@@ -12,7 +12,10 @@ const printed = new Map();
 /** @param {(Card & {power_toughness: [number, number] | null})[]} cards */
 export function learnPrinted(cards) {
   for (const { power_toughness: size, ...card } of cards) {
-    printed.set(card.name.toLowerCase(), size ? { ...card, power: size[0], toughness: size[1] } : card);
+    printed.set(
+      card.name.toLowerCase(),
+      size ? { ...card, power: size[0], toughness: size[1] } : card,
+    );
   }
 }
 
@@ -44,7 +47,9 @@ export function withSymbols(text) {
 /** @param {Card} card */
 export function colors(card) {
   const basic = Object.entries(LAND_COLORS).filter(([type]) => card.type_line?.includes(type));
-  const made = isLand(card) ? (card.oracle_text?.match(/Add [^.]*/g)?.join("") ?? "") : (card.mana_cost ?? "");
+  const made = isLand(card)
+    ? (card.oracle_text?.match(/Add [^.]*/g)?.join("") ?? "")
+    : (card.mana_cost ?? "");
   return [...new Set([...basic.map(([, color]) => color), ...(made.match(/[WUBRG]/g) ?? [])])];
 }
 
@@ -70,15 +75,25 @@ function marks(card) {
 function face(card, copies, isSmall) {
   const [color, ...others] = colors(card);
   const frame = others.length > 0 ? "gold" : (color ?? "");
-  const lines = (card.oracle_text ?? "").split("\n").map((line) => element("p", {}, withSymbols(line)));
-  const hasSize = card.power !== undefined && card.toughness !== undefined && card.type_line?.includes("Creature");
+  const lines = (card.oracle_text ?? "")
+    .split("\n")
+    .map((line) => element("p", {}, withSymbols(line)));
+  const hasSize =
+    card.power !== undefined &&
+    card.toughness !== undefined &&
+    card.type_line?.includes("Creature");
   return element(
     "li",
     {
       className: `card ${frame} ${isSmall ? "small" : ""} ${card.tapped ? "tapped" : ""}`,
       title: isSmall ? (card.oracle_text ?? "") : "",
     },
-    element("div", "title", element("b", {}, card.name), element("span", "cost", withSymbols(card.mana_cost ?? ""))),
+    element(
+      "div",
+      "title",
+      element("b", {}, card.name),
+      element("span", "cost", withSymbols(card.mana_cost ?? "")),
+    ),
     !isSmall && element("div", "type", card.type_line),
     !isSmall && element("div", "rules", lines),
     element(
@@ -93,7 +108,8 @@ function face(card, copies, isSmall) {
 
 /**
  * @param {Card[]} cards
- * @param {{isSmall?: boolean, inOrder?: boolean}} [how] identical cards share a face, unless their order matters
+ * @param {{isSmall?: boolean, inOrder?: boolean}} [how] identical cards share a face, unless
+ *   their order matters
  */
 export function cardRow(cards, { isSmall = false, inOrder = false } = {}) {
   /** @type {Map<string, {card: Card, copies: number}>} */

@@ -24,7 +24,11 @@ const QUESTIONS = {
 /** @type {Record<string, string>} */
 const PICKS = { bottom: "Bottom", discard: "Discard", sacrifice: "Sacrifice", select: "Take" };
 /** @type {Record<string, string>} */
-const WAYS = { flashback: "with flashback", alternative: "for its alternative cost", plot: "from exile, plotted" };
+const WAYS = {
+  flashback: "with flashback",
+  alternative: "for its alternative cost",
+  plot: "from exile, plotted",
+};
 
 /** @param {WireCard} card */
 function nameOf(card) {
@@ -51,7 +55,11 @@ function offerOf({ kind, source }) {
 export function question(context) {
   const [{ kind, source }, offer] = [context, offerOf(context)];
   const words =
-    kind === "confirm" && offer ? `${capital(offer)}?` : Object.hasOwn(QUESTIONS, kind) ? QUESTIONS[kind] : kind;
+    kind === "confirm" && offer
+      ? `${capital(offer)}?`
+      : Object.hasOwn(QUESTIONS, kind)
+        ? QUESTIONS[kind]
+        : kind;
   return source && kind !== "main" ? `${nameOf(source)}: ${words}` : words;
 }
 
@@ -64,7 +72,10 @@ function verb(option, context) {
   const card = option.card ? nameOf(option.card) : "";
   switch (option.action) {
     case "pass":
-      return { main1: "Pass, towards combat", main2: "Pass, towards the end of the turn" }[phase] ?? "Pass";
+      return (
+        { main1: "Pass, towards combat", main2: "Pass, towards the end of the turn" }[phase] ??
+        "Pass"
+      );
     case "yes":
       return offer ? `Yes, ${offer}` : "Yes";
     case "no":
@@ -78,18 +89,24 @@ function verb(option, context) {
     case "done":
       return kind === "select" ? "Take nothing" : "Done";
     case "target":
-      if (option.player) return option.player === "self" ? "Target yourself" : "Target the opponent";
-      return `Target ${option.card && inFull(option.card).controller === "opponent" ? "their" : "your"} ${card}`;
+      if (option.player)
+        return option.player === "self" ? "Target yourself" : "Target the opponent";
+      if (option.card && inFull(option.card).controller === "opponent")
+        return `Target their ${card}`;
+      return `Target your ${card}`;
     case "mode":
       return capital(option.text ?? "Mode");
     case "number":
       return String(option.value);
     case "attack":
-      return option.attackers?.length ? `Attack with ${option.attackers.map(nameOf).join(", ")}` : "No attack";
+      return option.attackers?.length
+        ? `Attack with ${option.attackers.map(nameOf).join(", ")}`
+        : "No attack";
     case "block":
       return (
-        option.blocks?.map(({ blocker, attacker }) => `${nameOf(blocker)} blocks ${nameOf(attacker)}`).join("; ") ||
-        "No block"
+        option.blocks
+          ?.map(({ blocker, attacker }) => `${nameOf(blocker)} blocks ${nameOf(attacker)}`)
+          .join("; ") || "No block"
       );
     default:
       return `${capital(option.action.replaceAll("_", " "))} ${card}`;
@@ -131,7 +148,12 @@ export function optionList(options, context, advice, take) {
     const [score, isChoice] = [advice.scores?.[index], index === advice.choice];
     const parts = [
       bar(score ?? 0),
-      take && element("kbd", { ariaHidden: "true", className: place < 9 ? "" : "none" }, String(place + 1)),
+      take &&
+        element(
+          "kbd",
+          { ariaHidden: "true", className: place < 9 ? "" : "none" },
+          String(place + 1),
+        ),
       element("span", "words", describe(options[index], context)),
       isChoice && element("span", "tag", take ? "pilot" : "chosen"),
       score !== undefined && element("span", "score", percent(score)),

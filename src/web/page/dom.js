@@ -1,4 +1,5 @@
-// Builds elements. A string is always added as text, so no name from a list or a log can become markup.
+// Builds elements. A string is always added as text, so no name from a list or a log can
+// become markup.
 
 /** @typedef {Node | string | false | null | undefined} Child */
 
@@ -21,7 +22,9 @@ export function element(tag, properties = {}, ...children) {
  * @param {...(Child | Child[])} children
  */
 export function fill(parent, ...children) {
-  const focused = parent.contains(document.activeElement) ? document.activeElement?.getAttribute("name") : null;
+  const focused = parent.contains(document.activeElement)
+    ? document.activeElement?.getAttribute("name")
+    : null;
   parent.replaceChildren();
   for (const child of children.flat()) {
     if (child) parent.append(child);

@@ -21,7 +21,9 @@ function isCard(card) {
   return (
     isObject(card) &&
     isText(card.name) &&
-    [card.type_line, card.mana_cost, card.oracle_text].every((text) => text === undefined || isText(text))
+    [card.type_line, card.mana_cost, card.oracle_text].every(
+      (text) => text === undefined || isText(text),
+    )
   );
 }
 
@@ -41,7 +43,14 @@ function isOption(option) {
  * The first field that the page could not show.
  * @param {any} entry
  */
-function flaw({ request, choice, scores, latency_ms: latency, clock_ms: clock, expected_turn: expected }) {
+function flaw({
+  request,
+  choice,
+  scores,
+  latency_ms: latency,
+  clock_ms: clock,
+  expected_turn: expected,
+}) {
   const state = request?.state;
   const isAmount = (/** @type {any} */ amount) => Number.isInteger(amount) && amount >= 0;
   const checks = {
@@ -62,7 +71,10 @@ function flaw({ request, choice, scores, latency_ms: latency, clock_ms: clock, e
       optional(state.source, isCard) &&
       (!isObject(state.mana_pool) || Object.values(state.mana_pool).every(isAmount)),
     choice: isAmount(choice) && choice < request?.options?.length,
-    scores: optional(scores, (list) => listOf(Number.isFinite)(list) && list.length === request?.options?.length),
+    scores: optional(
+      scores,
+      (list) => listOf(Number.isFinite)(list) && list.length === request?.options?.length,
+    ),
     latency_ms: Number.isFinite(latency),
     clock_ms: optional(clock, Number.isFinite),
     expected_turn: optional(expected, Number.isFinite),
@@ -93,7 +105,11 @@ function parse(text) {
     if (entry?.version !== VERSION || !isText(entry.type))
       throw new Error(`line ${index + 1} is not of a game log of version ${VERSION}`);
     if (entry.type === "start") {
-      Object.assign(log, { pilot: String(entry.pilot), engine: String(entry.engine), seed: entry.seed });
+      Object.assign(log, {
+        pilot: String(entry.pilot),
+        engine: String(entry.engine),
+        seed: entry.seed,
+      });
     } else if (entry.type === "event") {
       events.push({ event: String(entry.event), detail: entry.detail });
     } else if (entry.type === "decision") {
@@ -110,8 +126,11 @@ function parse(text) {
 /** @param {File} file plain or gzipped */
 export async function readLog(file) {
   if (file.size > MOST_BYTES) throw new Error(`it is over ${MOST_BYTES / 1e6} MB`);
-  const isGzipped = file.size > 1 && new DataView(await file.slice(0, 2).arrayBuffer()).getUint16(0) === GZIP_MAGIC;
+  const isGzipped =
+    file.size > 1 && new DataView(await file.slice(0, 2).arrayBuffer()).getUint16(0) === GZIP_MAGIC;
   return parse(
-    await new Response(isGzipped ? file.stream().pipeThrough(new DecompressionStream("gzip")) : file).text(),
+    await new Response(
+      isGzipped ? file.stream().pipeThrough(new DecompressionStream("gzip")) : file,
+    ).text(),
   );
 }

@@ -5,15 +5,22 @@ import { complain, element, field } from "./dom.js";
 /** @import { Reveal } from "./types.js" */
 
 /**
- * By its whole name, by the start of it, or by the start of a later word, as `deckpilot mulligan` does.
+ * By its whole name, by the start of it, or by the start of a later word, as
+ * `deckpilot mulligan` does.
  * @param {string} typed
  * @param {string[]} names
  */
 function find(typed, names) {
   const wanted = typed.trim().toLowerCase().replaceAll("’", "'");
   /** @type {((name: string) => boolean)[]} */
-  const tests = [(name) => name === wanted, (name) => name.startsWith(wanted), (name) => name.includes(` ${wanted}`)];
-  const found = tests.map((test) => names.filter((name) => test(name.toLowerCase()))).find((names) => names.length > 0);
+  const tests = [
+    (name) => name === wanted,
+    (name) => name.startsWith(wanted),
+    (name) => name.includes(` ${wanted}`),
+  ];
+  const found = tests
+    .map((test) => names.filter((name) => test(name.toLowerCase())))
+    .find((names) => names.length > 0);
   if (!found) throw new Error(`The library has no “${typed.trim()}” left.`);
   if (found.length > 1) throw new Error(`“${typed.trim()}” could be ${found.join(" or ")}.`);
   return found[0];

@@ -10,13 +10,21 @@ const SHIPPED = { madness: "Madness", tron: "Tron" };
  * @param {boolean} [isOptional]
  */
 export function deckPicker(label, list, isOptional = false) {
-  const choices = Object.entries({ ...(isOptional ? { "": "None" } : {}), ...SHIPPED, pasted: "A pasted list" });
+  const choices = Object.entries({
+    ...(isOptional ? { "": "None" } : {}),
+    ...SHIPPED,
+    pasted: "A pasted list",
+  });
   const select = element(
     "select",
     { ariaLabel: label },
     choices.map(([value, name]) => element("option", { value }, name)),
   );
-  const text = element("textarea", { rows: 9, spellcheck: false, placeholder: "4 Lightning Bolt\n18 Mountain\n…" });
+  const text = element("textarea", {
+    rows: 9,
+    spellcheck: false,
+    placeholder: "4 Lightning Bolt\n18 Mountain\n…",
+  });
   const pasted = field(`${label} list`, text);
   const isPasted = list !== "" && !Object.hasOwn(SHIPPED, list);
   [select.value, text.value] = isPasted ? ["pasted", list] : [list, ""];

@@ -78,9 +78,12 @@ export class Play {
       this.#laterSaveNotice.hidden = !isOfLaterVersion(saved);
       if (saved && !isOfLaterVersion(saved)) await this.#show(JSON.parse(saved));
     } catch (error) {
-      throw new Error(`The saved game cannot be opened: ${error instanceof Error ? error.message : error}`, {
-        cause: error,
-      });
+      throw new Error(
+        `The saved game cannot be opened: ${error instanceof Error ? error.message : error}`,
+        {
+          cause: error,
+        },
+      );
     } finally {
       if (!this.#view) this.#showForm();
     }
@@ -119,7 +122,8 @@ export class Play {
   }
 
   /**
-   * @param {(view: View) => Step[] | undefined} more the steps to add, or nothing if the position has no place for them
+   * @param {(view: View) => Step[] | undefined} more the steps to add, or nothing if the position
+   *   has no place for them
    * @param {boolean} [finish]
    */
   #advance(more, finish = false) {
@@ -127,7 +131,11 @@ export class Play {
       const [game, steps] = [this.#game, this.#view && more(this.#view)];
       if (!game || !steps) return;
       return this.#show(
-        { ...game, steps: [...game.steps, ...steps], undoPoints: [...game.undoPoints, game.steps.length] },
+        {
+          ...game,
+          steps: [...game.steps, ...steps],
+          undoPoints: [...game.undoPoints, game.steps.length],
+        },
         finish,
       );
     });
@@ -227,10 +235,14 @@ export class Play {
   #makeHandClickable(table, view) {
     const options = view.question?.kind === "select" ? [] : (view.question?.options ?? []);
     const isFromHand = (/** @type {Option} */ { action, via }) =>
-      ["play_land", "cast", "plot", "choose"].includes(action) && via !== "flashback" && via !== "plot";
+      ["play_land", "cast", "plot", "choose"].includes(action) &&
+      via !== "flashback" &&
+      via !== "plot";
     for (const face of table.querySelectorAll('[aria-label="Hand"] .card')) {
       const name = face.querySelector("b")?.textContent;
-      const ways = [...options.keys()].filter((index) => isFromHand(options[index]) && options[index].card === name);
+      const ways = [...options.keys()].filter(
+        (index) => isFromHand(options[index]) && options[index].card === name,
+      );
       face.classList.toggle("suggested", ways.includes(view.question?.advice.choice ?? -1));
       face.classList.toggle("playable", ways.length === 1);
       if (ways.length === 1) face.addEventListener("click", () => this.#takeClicked(view, ways[0]));
@@ -241,14 +253,22 @@ export class Play {
   #prompt(view) {
     const { question: asked, reveal, result, state } = view;
     if (result) return summary(view.goal, result, view.history);
-    if (reveal) return cardEntry(reveal, view.has_begun, (name) => this.#advance((now) => now.reveal && [name]));
+    if (reveal)
+      return cardEntry(reveal, view.has_begun, (name) =>
+        this.#advance((now) => now.reveal && [name]),
+      );
     if (!asked) return [];
     const context = { kind: asked.kind, phase: state.phase, source: state.source };
     const expected = element("b", "expected", view.expected_turn?.toFixed(2));
     return [
       element("h2", { ariaLive: "polite" }, question(context)),
       view.expected_turn !== null &&
-        element("p", "aside", `Expected ${view.goal === "tron" ? "Tron" : "winning"} turn `, expected),
+        element(
+          "p",
+          "aside",
+          `Expected ${view.goal === "tron" ? "Tron" : "winning"} turn `,
+          expected,
+        ),
       optionList(asked.options, context, asked.advice, (index) => this.#takeClicked(view, index)),
     ];
   }
@@ -261,7 +281,8 @@ export class Play {
     const controls = element(
       "div",
       "buttons",
-      view.question && button("Take its advice", () => this.#takeRanked(0), { key: "S", primary: true }),
+      view.question &&
+        button("Take its advice", () => this.#takeRanked(0), { key: "S", primary: true }),
       button("Undo", () => this.#undo(), { key: "U", disabled: game.undoPoints.length === 0 }),
       view.question && !this.isPaper && button("Let it finish", () => this.#finish(), { key: "F" }),
       button("New game", () => this.#showForm(), { key: "N", primary: Boolean(view.result) }),
@@ -278,11 +299,17 @@ export class Play {
         recent.length > 0 &&
         element("div", "recent", element("h3", {}, "Last plays"), element("ol", {}, recent)),
     );
-    const caption = [deckName(game.list), this.isPaper ? "real cards" : `seed ${game.seed}`].join(" · ");
+    const caption = [deckName(game.list), this.isPaper ? "real cards" : `seed ${game.seed}`].join(
+      " · ",
+    );
     const table = element(
       "div",
       {},
-      board(view.state, { isOpening: !view.has_begun, library: view.library, looking: view.looking }),
+      board(view.state, {
+        isOpening: !view.has_begun,
+        library: view.library,
+        looking: view.looking,
+      }),
       [caption, ...view.notes].map((note) => element("p", "aside", note)),
     );
     this.#makeHandClickable(table, view);

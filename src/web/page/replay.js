@@ -38,22 +38,28 @@ function isOpening({ request }) {
 
 /** @param {Decision} decision */
 function turnOf(decision) {
-  return isOpening(decision) ? "opening" : `${decision.request.state.turn} ${decision.request.state.active}`;
+  return isOpening(decision)
+    ? "opening"
+    : `${decision.request.state.turn} ${decision.request.state.active}`;
 }
 
 /** @param {Decision["events"][number]} entry */
 function eventText({ event, detail }) {
-  if (event !== "game_end")
-    return `${event.replaceAll("_", " ")}${detail ? `: ${JSON.stringify(detail).slice(0, 300)}` : ""}`;
+  if (event !== "game_end") {
+    const more = detail ? `: ${JSON.stringify(detail).slice(0, 300)}` : "";
+    return event.replaceAll("_", " ") + more;
+  }
   const turn = detail?.turn ?? detail?.outcome?.tron_turn;
   if (turn) return turn >= NO_RESULT ? "Game over, with no result" : `Game over on turn ${turn}`;
   const winner = detail?.outcome?.winner_slot;
-  return `Game over: ${typeof winner !== "number" ? "no winner" : winner === detail.slot ? "won" : "lost"}`;
+  if (typeof winner !== "number") return "Game over: no winner";
+  return `Game over: ${winner === detail.slot ? "won" : "lost"}`;
 }
 
 /** @param {number} milliseconds */
 function clock(milliseconds) {
-  return `${Math.floor(milliseconds / 60_000)}:${String(Math.floor(milliseconds / 1000) % 60).padStart(2, "0")}`;
+  const seconds = Math.floor(milliseconds / 1000);
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
 /** @implements {Screen} */
@@ -77,8 +83,20 @@ export class Replay {
       file.blur();
     };
     this.#slider.oninput = () => this.#go(this.#slider.valueAsNumber);
-    this.element = element("div", {}, element("div", "toolbar", field("Game log", file), this.#slider), this.#stage);
-    fill(this.#stage, element("p", "aside", "Open a file that --log wrote, on any engine. It stays in this browser."));
+    this.element = element(
+      "div",
+      {},
+      element("div", "toolbar", field("Game log", file), this.#slider),
+      this.#stage,
+    );
+    fill(
+      this.#stage,
+      element(
+        "p",
+        "aside",
+        "Open a file that --log wrote, on any engine. It stays in this browser.",
+      ),
+    );
   }
 
   /** @param {File} file */
@@ -86,15 +104,23 @@ export class Replay {
     try {
       this.#log = await readLog(file);
     } catch (error) {
-      return complain(`The log ${file.name} cannot be opened: ${error instanceof Error ? error.message : error}.`);
+      return complain(
+        `The log ${file.name} cannot be opened: ${error instanceof Error ? error.message : error}.`,
+      );
     }
     complain();
     const { decisions } = this.#log;
     const where = (/** @type {(decision: Decision, place: number) => boolean} */ test) =>
       [...decisions.keys()].filter((place) => test(decisions[place], place));
-    this.#turnStarts = where((decision, place) => place === 0 || turnOf(decision) !== turnOf(decisions[place - 1]));
+    this.#turnStarts = where(
+      (decision, place) => place === 0 || turnOf(decision) !== turnOf(decisions[place - 1]),
+    );
     this.#landmarks = [
-      { label: "Rejects", key: "r", places: where(({ events }) => events.some(({ event }) => event === "reject")) },
+      {
+        label: "Rejects",
+        key: "r",
+        places: where(({ events }) => events.some(({ event }) => event === "reject")),
+      },
       { label: "Fallbacks", key: "f", places: where(({ by }) => by === "fallback") },
       { label: "Close calls", key: "c", places: where(isCloseCall) },
     ];
@@ -118,7 +144,12 @@ export class Replay {
   #targets() {
     const [place, last] = [this.#place, (this.#log?.decisions.length ?? 0) - 1];
     return [
-      { label: "Back a turn", key: "[", hint: "[", to: this.#turnStarts.findLast((start) => start < place) },
+      {
+        label: "Back a turn",
+        key: "[",
+        hint: "[",
+        to: this.#turnStarts.findLast((start) => start < place),
+      },
       { label: "Back", key: "arrowleft", hint: "←", to: place > 0 ? place - 1 : undefined },
       { label: "Next", key: "arrowright", hint: "→", to: place < last ? place + 1 : undefined },
       { label: "Next turn", key: "]", hint: "]", to: this.#nextOf(this.#turnStarts) },
@@ -143,7 +174,13 @@ export class Replay {
    * @param {Decision} decision
    */
   #draw(log, decision) {
-    const { request, by, latency_ms: latency, clock_ms: clockLeft, expected_turn: expected } = decision;
+    const {
+      request,
+      by,
+      latency_ms: latency,
+      clock_ms: clockLeft,
+      expected_turn: expected,
+    } = decision;
     const facts = [
       `Decision ${this.#place + 1} of ${log.decisions.length}`,
       `by ${by}`,
@@ -162,7 +199,10 @@ export class Replay {
         decision.events.map((event) =>
           element("p", `event ${event.event === "reject" ? "bad" : ""}`, eventText(event)),
         ),
-        optionList(request.options, contextOf(decision), { ...decision, scores: decision.scores ?? undefined }),
+        optionList(request.options, contextOf(decision), {
+          ...decision,
+          scores: decision.scores ?? undefined,
+        }),
       ),
       element(
         "div",

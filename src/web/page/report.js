@@ -21,9 +21,12 @@ function meanAndMargin(samples) {
 
 /** @param {Results[]} lists */
 function verdict([first, second]) {
-  const { mean, margin } = meanAndMargin(first.turns.map((turn, game) => turn - second.turns[game]));
+  const { mean, margin } = meanAndMargin(
+    first.turns.map((turn, game) => turn - second.turns[game]),
+  );
   const size = `${Math.abs(mean).toFixed(3)} ± ${margin.toFixed(3)} turns`;
-  if (Math.abs(mean) > margin) return `${mean < 0 ? first.name : second.name} is faster, by ${size}.`;
+  if (Math.abs(mean) > margin)
+    return `${mean < 0 ? first.name : second.name} is faster, by ${size}.`;
   return margin === 0
     ? "No difference: every game ended on the same turn with both lists."
     : `Cannot tell yet: they differ by ${size}.`;
@@ -68,7 +71,8 @@ function histograms(goal, lists) {
         element(
           "p",
           "aside",
-          `A payoff can be cast then in ${(100 * payoff.mean).toFixed(1)}% ± ${(100 * payoff.margin).toFixed(1)} of the games.`,
+          `A payoff can be cast then in ${(100 * payoff.mean).toFixed(1)}% ± ` +
+            `${(100 * payoff.margin).toFixed(1)} of the games.`,
         ),
       element(
         "table",
@@ -76,7 +80,9 @@ function histograms(goal, lists) {
         element(
           "tr",
           {},
-          ["Turn", "", "Games", "By then"].map((heading) => element("th", { scope: "col" }, heading)),
+          ["Turn", "", "Games", "By then"].map((heading) =>
+            element("th", { scope: "col" }, heading),
+          ),
         ),
         shown.map(row),
       ),
@@ -124,7 +130,11 @@ export class Report {
       event.preventDefault();
       if (this.#running) return this.#running.abort();
       const lists = decks.map((deck) => deck.list()).filter(Boolean);
-      this.#run({ lists, draw: draw.checked, blanks: blanks.checked }, seed.valueAsNumber, games.valueAsNumber);
+      this.#run(
+        { lists, draw: draw.checked, blanks: blanks.checked },
+        seed.valueAsNumber,
+        games.valueAsNumber,
+      );
     };
     this.element = element("div", {}, form, this.#results);
   }
@@ -141,7 +151,9 @@ export class Report {
   async #run(settings, seed, games) {
     const { signal } = (this.#running = new AbortController());
     const label = (/** @type {string} */ list, /** @type {number} */ place) =>
-      settings.lists.length > 1 ? `${deckName(list)} (${["first", "second"][place]})` : deckName(list);
+      settings.lists.length > 1
+        ? `${deckName(list)} (${["first", "second"][place]})`
+        : deckName(list);
     /** @type {Results[]} */
     const lists = settings.lists.map((list, place) => ({
       name: label(list, place),
@@ -185,7 +197,11 @@ export class Report {
         "div",
         "toolbar",
         element("progress", { max: games, value: done, ariaLabel: "Games played" }),
-        element("span", "aside", `${done} of ${games} games, on the built-in table. Intervals are 95%.`),
+        element(
+          "span",
+          "aside",
+          `${done} of ${games} games, in the built-in simulator. Intervals are 95%.`,
+        ),
       ),
       lists.length > 1 && element("p", "verdict", verdict(lists)),
       element("div", "pair", histograms(goal, lists)),

@@ -20,7 +20,11 @@ async function cause() {
   const token = encodeURIComponent(sessionStorage.getItem(TOKEN_KEY) ?? "");
   const response = await fetch(`metrics?token=${token}`, { method: "HEAD" }).catch(() => undefined);
   if (response?.status === 401) return new TokenNeeded(token ? "That token is not right." : "");
-  return new Error(response ? "deckpilot refused the connection." : "deckpilot does not answer. Is it still running?");
+  return new Error(
+    response
+      ? "deckpilot refused the connection."
+      : "deckpilot does not answer. Is it still running?",
+  );
 }
 
 /** @returns {Promise<WebSocket>} */

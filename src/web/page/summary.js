@@ -49,7 +49,12 @@ export function summary(goal, { turn, payoff, pilot_turn: pilotTurn }, history) 
       turn < NO_RESULT &&
       element("p", {}, payoff ? "A payoff can be cast at once." : "No payoff can be cast yet."),
     pilotTurn !== null &&
-      element("p", "pilot-result", "The pilot, on the same shuffle: ", element("b", {}, outcome(goal, pilotTurn))),
+      element(
+        "p",
+        "pilot-result",
+        "The pilot, on the same shuffle: ",
+        element("b", {}, outcome(goal, pilotTurn)),
+      ),
     element("h3", {}, `You differed in ${differences.length} of ${history.length} decisions`),
     element("ol", "differences", differences.map(difference)),
   ];
