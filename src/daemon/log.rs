@@ -1,4 +1,4 @@
-//! Game logs: JSON Lines, a file per game or connection. `docs/logs.md` has the format.
+//! Game logs: JSON Lines, a file per game or connection. `docs/matches.md` has the format.
 
 use std::fs::File;
 use std::io::{ErrorKind, Write};

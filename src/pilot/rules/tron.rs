@@ -1,4 +1,4 @@
-//! Tron against a goldfish, by a published strategy. `docs/tron.md` has it in words.
+//! Tron against a goldfish, by a published strategy. `docs/pilots.md` has it in words.
 
 use super::priority::{AVOID, DECLINE, Priority};
 use crate::card_text::oracle::CardFacts;

@@ -1,4 +1,4 @@
-// Reads a game log, in the format of docs/logs.md. It never leaves the browser.
+// Reads a game log, in the format of docs/matches.md. It never leaves the browser.
 
 /** @import { Decision, Log } from "./types.js" */
 
