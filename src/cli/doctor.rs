@@ -50,17 +50,18 @@ impl Finding {
     }
 }
 
+impl fmt::Display for Finding {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let status = if self.ok { "ok" } else { "missing" };
+        write!(out, "{:<10}{status:<9}{}", self.name, self.detail)?;
+        self.advice.iter().try_for_each(|advice| write!(out, "\n{:19}→ {advice}", ""))
+    }
+}
+
 impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let lines = [&self.runtime].into_iter().chain(&self.engines).map(
-            |Finding { name, ok, detail, advice }| {
-                let advice = advice
-                    .as_ref()
-                    .map_or(String::new(), |advice| format!("\n{:19}→ {advice}", ""));
-                format!("{name:<10}{:<9}{detail}{advice}", if *ok { "ok" } else { "missing" })
-            },
-        );
-        write!(out, "{}", lines.collect::<Vec<_>>().join("\n"))
+        write!(out, "{}", self.runtime)?;
+        self.engines.iter().try_for_each(|engine| write!(out, "\n{engine}"))
     }
 }
 

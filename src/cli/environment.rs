@@ -2,7 +2,7 @@
 //! `DECKPILOT_MAX_CONNECTIONS`.
 
 use clap::builder::BoolishValueParser;
-use clap::{Arg, ArgAction, Command};
+use clap::{Arg, ArgAction, Command, Id};
 
 const LONG_RUNNING: [&str; 3] = ["serve", "play", "table"];
 
@@ -20,25 +20,28 @@ pub fn with_variables(command: Command, words: &[String]) -> Command {
 }
 
 fn add_variables(command: Command, words: &[String]) -> Command {
-    // Of flags that exclude each other, one on the command line beats another's variable.
-    let mut built = command.clone();
-    built.build();
-    let is_given = |argument: &Arg| {
+    let overruled = overruled_flags(command.clone(), words);
+    let add = |argument: Arg| {
+        if overruled.contains(argument.get_id()) { argument } else { add_variable(argument) }
+    };
+    command.mut_args(add).mut_subcommands(|subcommand| add_variables(subcommand, words))
+}
+
+/// Where flags exclude each other and one is on the command line, none of them reads a variable.
+/// clap would report a conflict.
+fn overruled_flags(mut command: Command, words: &[String]) -> Vec<Id> {
+    command.build();
+    let is_given = |argument: &&Arg| {
         let flag = format!("--{}", argument.get_long().unwrap_or_default());
         words.iter().any(|word| word.split('=').next() == Some(&flag))
     };
-    let beaten: Vec<_> = (built.get_groups().filter(|&group| !group.clone().is_multiple()))
-        .filter(|group| {
-            built.get_arguments().any(|argument| {
-                group.get_args().any(|id| id == argument.get_id()) && is_given(argument)
-            })
-        })
+    let given: Vec<&Id> = command.get_arguments().filter(is_given).map(Arg::get_id).collect();
+    command
+        .get_groups()
+        .filter(|&group| !group.clone().is_multiple())
+        .filter(|group| group.get_args().any(|id| given.contains(&id)))
         .flat_map(|group| group.get_args().cloned())
-        .collect();
-    let add = |argument: Arg| {
-        if beaten.contains(argument.get_id()) { argument } else { add_variable(argument) }
-    };
-    command.mut_args(add).mut_subcommands(|subcommand| add_variables(subcommand, words))
+        .collect()
 }
 
 fn add_variable(argument: Arg) -> Arg {
@@ -47,7 +50,7 @@ fn add_variable(argument: Arg) -> Arg {
     };
     let name: &'static str = format!("DECKPILOT_{}", flag.to_uppercase().replace('-', "_")).leak();
     let is_switch = matches!(argument.get_action(), ArgAction::SetTrue);
-    // clap would count such a variable as the flag being given.
+    // clap would take an empty variable, or a switch set to `0`, for the flag being given.
     let is_off = |value: String| {
         value.is_empty()
             || (is_switch && ["0", "false", "no", "off"].contains(&&*value.to_lowercase()))

@@ -12,11 +12,25 @@ use sha2::{Digest, Sha256};
 use crate::card_text::printed;
 use crate::transport::child::{ProcessGroup, last_output};
 
+struct ShimFile {
+    name: &'static str,
+    source: &'static str,
+}
+
 const PHASE_HOST: &str = include_str!("../../../scripts/hosts/phase_host.py");
-const FORGE_SHIM: [(&str, &str); 3] = [
-    ("forge_host.mjs", include_str!("../../../scripts/hosts/forge_host.mjs")),
-    ("forge_goldfish.mjs", include_str!("../../../scripts/hosts/forge_goldfish.mjs")),
-    ("forge_worker.cjs", include_str!("../../../scripts/hosts/forge_worker.cjs")),
+const FORGE_SHIM: [ShimFile; 3] = [
+    ShimFile {
+        name: "forge_host.mjs",
+        source: include_str!("../../../scripts/hosts/forge_host.mjs"),
+    },
+    ShimFile {
+        name: "forge_goldfish.mjs",
+        source: include_str!("../../../scripts/hosts/forge_goldfish.mjs"),
+    },
+    ShimFile {
+        name: "forge_worker.cjs",
+        source: include_str!("../../../scripts/hosts/forge_worker.cjs"),
+    },
 ];
 const ARGENTUM_HOST: &str = include_str!("../../../scripts/hosts/ArgentumHost.kt");
 
@@ -116,10 +130,11 @@ fn forge_command(folder: &Path) -> Result<Vec<OsString>> {
     if !FORGE_PACKAGE.ends_with(&format!("@{version}")) {
         bail!("{} has version {version}", folder.display());
     }
-    let unpacked = cached("forge", &FORGE_SHIM.map(|(_, source)| source).concat(), |draft| {
-        Ok(FORGE_SHIM
-            .iter()
-            .try_for_each(|(name, source)| std::fs::write(draft.join(name), source))?)
+    let unpacked = cached("forge", &FORGE_SHIM.map(|file| file.source).concat(), |draft| {
+        for file in FORGE_SHIM {
+            std::fs::write(draft.join(file.name), file.source)?;
+        }
+        Ok(())
     })?;
     Ok(vec![
         program("DECKPILOT_NODE", "node"),
