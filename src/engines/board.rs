@@ -1,12 +1,13 @@
-//! What a player sees, by the engine's ids. An adapter fills one in, and requests are made from it without the ids.
+//! What a player sees, by the engine's ids.
+//!
+//! An adapter fills in a [`Board`], and every request's state is made from it. The ids stay behind,
+//! because they follow a deck list or a shuffle and so would give away hidden cards.
 
-use std::collections::BTreeMap;
-
-use crate::card_text::oracle::{CardFacts, amount_after, plain_text};
+use super::cards::{self, unmarked};
+use super::draws;
+use crate::card_text::oracle::{CardFacts, plain_text};
 use crate::card_text::printed;
-use crate::protocol::{Card, Player, Plotted, State};
-
-pub const HIDDEN_CARD: &str = "Hidden card";
+use crate::protocol::{Card, Player, State};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Zone {
@@ -15,8 +16,9 @@ pub enum Zone {
     Graveyard,
     Exile,
     Stack,
+    /// The earlier picks of a choice of several cards.
     Picked,
-    /// Known to the player and in no zone of the state, such as a card that a search shows.
+    /// Known to the player but in no zone of the state, such as a card that a search reveals.
     Elsewhere,
 }
 
@@ -24,56 +26,76 @@ pub enum Zone {
 pub struct Object {
     pub id: String,
     pub zone: Zone,
-    pub own: bool,
+    pub is_own: bool,
     pub card: Card,
 }
 
+impl Object {
+    pub fn controller(&self) -> Player {
+        if self.is_own { Player::Own } else { Player::Opponent }
+    }
+}
+
+/// For engines that name a player by an id, as they do an object.
 #[derive(Clone, Debug, Default)]
+pub struct PlayerIds {
+    pub own: String,
+    pub opponent: String,
+}
+
+#[derive(Clone, Debug)]
 pub struct Board {
-    /// Everything but the zones and the source.
-    pub facts: State,
-    pub own_id: String,
-    pub opponent_id: String,
+    /// The part of the state that is not cards: the turn, life totals, counts and mana.
+    pub status: State,
+    pub players: PlayerIds,
     objects: Vec<Object>,
+    /// The card that asks the current question.
     source: Option<Object>,
 }
 
 impl Board {
-    /// Engines' ids follow a deck list or a shuffle, so creatures get new numbers: ours first, as they entered.
-    /// A card's `blocking` comes with the engine's id.
-    pub fn new(facts: State, [own_id, opponent_id]: [String; 2], mut objects: Vec<Object>) -> Self {
-        objects.iter_mut().filter(|object| object.zone != Zone::Battlefield).for_each(|object| {
-            object.card = bare(&object.card)
-                .with_plotted(object.card.plotted)
-                .with_ability(object.card.ability)
-        });
-        let in_play = objects.iter_mut().filter(|object| object.zone == Zone::Battlefield);
-        let (mut creatures, others): (Vec<_>, Vec<_>) =
-            in_play.partition(|object| object.card.is_creature());
-        creatures.sort_by_key(|object| !object.own);
-        creatures
-            .into_iter()
-            .zip(1..)
-            .for_each(|(object, number)| object.card.id = Some(u32::into(number)));
-        others.into_iter().for_each(|object| object.card.summoning_sick = false);
-        for index in 0..objects.len() {
-            let attacker = objects[index]
-                .card
-                .blocking
-                .take()
-                .and_then(|id| objects.iter().find(|other| id == other.id));
-            objects[index].card.blocking = attacker.and_then(|attacker| attacker.card.id.clone());
-        }
-        Self { facts, own_id, opponent_id, objects, source: None }
+    /// A card's `blocking` comes as the engine's id of the attacker.
+    pub fn new(status: State, players: PlayerIds, objects: Vec<Object>) -> Self {
+        let mut board = Self { status, players, objects, source: None };
+        board.drop_stray_marks();
+        board.number_creatures();
+        board
     }
 
-    /// Engines mark attackers and blockers until the combat ends, and a request only until its damage.
-    pub fn in_combat_step(mut self, blocks_declared: bool, damage_dealt: bool) -> Self {
-        self.facts.blocks_declared = blocks_declared;
-        for object in self.objects.iter_mut().filter(|_| damage_dealt) {
-            (object.card.attacking, object.card.blocking) = (false, None);
+    /// Engines leave marks on cards to which they do not apply, such as a tapped card in exile.
+    fn drop_stray_marks(&mut self) {
+        for Object { zone, card, .. } in &mut self.objects {
+            if *zone != Zone::Battlefield {
+                *card = unmarked(card).with_plotted(card.plotted).with_ability(card.ability);
+            } else if !card.is_creature() {
+                card.summoning_sick = false;
+            }
         }
-        self
+    }
+
+    /// Gives creatures the ids that a pilot sees: the player's own first, each side in its order.
+    fn number_creatures(&mut self) {
+        let is_creature =
+            |object: &&mut Object| object.zone == Zone::Battlefield && object.card.is_creature();
+        let mut creatures: Vec<&mut Object> = self.objects.iter_mut().filter(is_creature).collect();
+        creatures.sort_by_key(|creature| !creature.is_own);
+        for (creature, number) in creatures.into_iter().zip(1_u32..) {
+            creature.card.id = Some(number.into());
+        }
+        for index in 0..self.objects.len() {
+            let engine_id = self.objects[index].card.blocking.take();
+            let attacker = engine_id.and_then(|id| self.object(id.as_str()?));
+            self.objects[index].card.blocking = attacker.and_then(|it| it.card.id.clone());
+        }
+    }
+
+    /// Call it once combat damage is dealt. Engines mark attackers and blockers until the combat
+    /// ends, and a request must not.
+    pub fn clear_combat_marks(&mut self) {
+        for object in &mut self.objects {
+            object.card.attacking = false;
+            object.card.blocking = None;
+        }
     }
 
     pub fn object(&self, id: &str) -> Option<&Object> {
@@ -84,46 +106,48 @@ impl Board {
         self.objects.iter().filter(move |object| object.zone == zone)
     }
 
-    pub fn card(&self, id: &str) -> Card {
-        self.object(id).map_or(Card::named(HIDDEN_CARD), |object| object.card.clone())
+    pub fn own_objects_in(&self, zone: Zone) -> impl Iterator<Item = &Object> {
+        self.objects_in(zone).filter(|object| object.is_own)
     }
 
-    /// A card as an option gives it. Only a creature's identity matters, and a shipped card needs only its name.
+    /// An unknown id is a hidden card.
+    pub fn card(&self, id: &str) -> Card {
+        self.object(id).map_or_else(cards::hidden, |object| object.card.clone())
+    }
+
+    /// A card as an option names it. Copies of anything but a creature look alike, so that they
+    /// fold into one option, and a shipped card needs only its name.
     pub fn label(&self, id: &str) -> Card {
         match self.card(id) {
             creature if creature.id.is_some() => creature,
             shipped if printed::find(&shipped.name).is_some() => Card::named(shipped.name),
-            other => bare(&other),
+            other => unmarked(&other),
         }
     }
 
+    /// `None` if the id is not a player's.
     pub fn player(&self, id: &str) -> Option<Player> {
-        (id == self.own_id)
-            .then_some(Player::Own)
-            .or((id == self.opponent_id).then_some(Player::Opponent))
-    }
-
-    /// Adds a card that a prompt shows, unless it is on the board already.
-    pub fn show(&mut self, id: &str, card: &Card) {
-        if self.object(id).is_none() {
-            self.objects.push(Object {
-                id: id.to_owned(),
-                zone: Zone::Elsewhere,
-                own: true,
-                card: bare(card),
-            });
+        if id == self.players.own {
+            Some(Player::Own)
+        } else {
+            (id == self.players.opponent).then_some(Player::Opponent)
         }
     }
 
-    /// Puts an object last in a zone.
+    /// Makes a card known without putting it in a zone, unless it is on the board already.
+    pub fn reveal(&mut self, id: &str, card: &Card) {
+        if self.object(id).is_none() {
+            let card = unmarked(card);
+            self.objects.push(Object { id: id.into(), zone: Zone::Elsewhere, is_own: true, card });
+        }
+    }
+
+    /// Puts an object last in a zone, without the marks of its old one.
     pub fn move_to(&mut self, id: &str, zone: Zone) {
         if let Some(index) = self.objects.iter().position(|object| object.id == id) {
             let moved = self.objects.remove(index);
-            self.objects.push(Object {
-                zone,
-                card: bare(&moved.card).with_ability(moved.card.ability),
-                ..moved
-            });
+            let card = unmarked(&moved.card).with_ability(moved.card.ability);
+            self.objects.push(Object { zone, card, ..moved });
         }
     }
 
@@ -132,125 +156,45 @@ impl Board {
         self.source = self.object(id).cloned();
     }
 
+    /// The text of the card that asks, in lower case and without reminder text.
     pub fn source_text(&self) -> String {
         self.source.as_ref().map_or(String::new(), |source| plain_text(source.card.text()))
     }
 
     pub fn state(&self) -> State {
-        let cards = |zone, own: bool| {
-            self.objects_in(zone)
-                .filter(|object| object.own == own)
-                .map(|object| object.card.clone())
-                .collect()
-        };
-        let on_stack =
-            |object: &Object| object.card.clone().with_controller(Some(controller(object)));
-        self.facts
-            .clone()
-            .with_hand(cards(Zone::Hand, true))
-            .with_battlefield(cards(Zone::Battlefield, true))
-            .with_graveyard(cards(Zone::Graveyard, true))
-            .with_exile(cards(Zone::Exile, true))
-            .with_stack(self.objects_in(Zone::Stack).map(on_stack).collect())
-            .with_picked(self.objects_in(Zone::Picked).map(|object| object.card.clone()).collect())
-            .with_opponent(
-                self.facts
-                    .opponent
-                    .clone()
-                    .with_battlefield(cards(Zone::Battlefield, false))
-                    .with_graveyard(cards(Zone::Graveyard, false)),
-            )
-            .with_source(self.source.as_ref().map(|source| bare(&source.card)))
-            .with_pending_draws(self.pending_draws())
+        let card = |object: &Object| object.card.clone();
+        let own = |zone| self.own_objects_in(zone).map(card).collect();
+        let opposing = |zone| self.objects_in(zone).filter(|it| !it.is_own).map(card).collect();
+        let on_stack = |object: &Object| card(object).with_controller(Some(object.controller()));
+
+        let mut state = self.status.clone();
+        state.hand = own(Zone::Hand);
+        state.battlefield = own(Zone::Battlefield);
+        state.graveyard = own(Zone::Graveyard);
+        state.exile = own(Zone::Exile);
+        state.opponent.battlefield = opposing(Zone::Battlefield);
+        state.opponent.graveyard = opposing(Zone::Graveyard);
+        state.stack = self.objects_in(Zone::Stack).map(on_stack).collect();
+        state.picked = self.objects_in(Zone::Picked).map(card).collect();
+        state.source = self.source.as_ref().map(|source| unmarked(&source.card));
+        state.pending_draws = self.count_pending_draws();
+        state
     }
 
-    /// What the player's own plays will still draw, by their text.
-    fn pending_draws(&self) -> u32 {
-        let draws = |text: &str| {
-            amount_after(text, "draw ").or(amount_after(text, "player draws ")).unwrap_or(0)
-        };
-        // An ability has an id of its own.
-        let top = self.objects_in(Zone::Stack).next_back().filter(|top| top.card.ability);
-        let asks = |object: &Object| {
-            let is_resolving = |source: &Object| {
-                top.is_some_and(|top| top.id == object.id && top.card.is(&source.card.name))
-            };
-            self.source
-                .as_ref()
-                .is_some_and(|source| source.id == object.id || is_resolving(source))
-        };
-        let waiting = self.objects_in(Zone::Stack).filter(|object| object.own && !asks(object));
-        // A card that asks about a discard has yet to do what its text says after that.
-        let asking = self.source_text().split_once("discard").map_or(0, |(_, rest)| draws(rest));
-        waiting
-            .map(|object| draws(&plain_text(object.card.text())))
-            .fold(asking, u32::saturating_add)
-    }
-}
-
-pub fn controller(object: &Object) -> Player {
-    if object.own { Player::Own } else { Player::Opponent }
-}
-
-/// A card without the marks of the zone that it was found in.
-pub fn bare(card: &Card) -> Card {
-    let unmarked = card
-        .clone()
-        .with_tapped(false)
-        .with_summoning_sick(false)
-        .with_attacking(false)
-        .with_blocking(None);
-    unmarked.with_id(None).with_ability(false).with_plotted(None)
-}
-
-/// Engines word a card's text in their own ways, so a shipped card gets the printed one. Keywords that the text
-/// lacks, such as those granted by an effect, are added to it.
-pub fn described<'a>(
-    name: &str,
-    [type_line, mana_cost, text]: [&str; 3],
-    keywords: impl IntoIterator<Item = &'a str>,
-) -> Card {
-    let given = |text: &str| (!text.is_empty()).then(|| text.to_owned().into());
-    let mut card = printed::find(name).map(printed::Printed::to_card).unwrap_or_else(|| {
-        Card::named(name.to_owned())
-            .with_type_line(given(type_line))
-            .with_mana_cost(given(mana_cost).filter(|_| mana_cost.starts_with('{')))
-            .with_oracle_text(given(text))
-    });
-    for keyword in keywords.into_iter().map(|keyword| keyword.to_lowercase().replace('_', " ")) {
-        if keyword.chars().all(|letter| letter.is_alphabetic() || letter == ' ')
-            && !plain_text(card.text()).lines().any(|line| line.starts_with(&keyword))
-            && !card.has_keyword(&keyword)
-        {
-            card.oracle_text =
-                Some(format!("{}\n{keyword}", card.text()).trim_start().to_owned().into());
-        }
-    }
-    card
-}
-
-/// All that shows of a face-down card is whether it is a creature.
-pub fn face_down(is_creature: bool) -> Card {
-    Card::named(HIDDEN_CARD).with_type_line(is_creature.then(|| "Creature".into()))
-}
-
-/// Engines count both players' turns.
-pub fn own_turn(turn: u32, active: bool) -> u32 {
-    turn.saturating_add(active.into()) / 2
-}
-
-/// The turn on which each plotted card was first seen, which no engine says.
-#[derive(Default)]
-pub struct PlotTurns(BTreeMap<String, u32>);
-
-impl PlotTurns {
-    pub fn observe<'a>(&mut self, plotted: impl Iterator<Item = &'a String>, turn: u32) {
-        self.0 = plotted.map(|id| (id.clone(), self.0.get(id).copied().unwrap_or(turn))).collect();
+    fn count_pending_draws(&self) -> u32 {
+        let by_source = self.source.as_ref().map_or(0, |source| draws::after_discard(&source.card));
+        let waiting = self.own_objects_in(Zone::Stack).filter(|entry| !self.is_asking(entry));
+        waiting.map(|entry| draws::on_resolving(&entry.card)).fold(by_source, u32::saturating_add)
     }
 
-    pub fn of(&self, id: &str, turn: u32) -> Option<Plotted> {
-        self.0
-            .get(id)
-            .map(|&since| if since == turn { Plotted::ThisTurn } else { Plotted::Earlier })
+    /// Whether this entry of the stack is the source. An ability has an id of its own, so it is
+    /// recognised by being on top and having the source's name.
+    fn is_asking(&self, entry: &Object) -> bool {
+        let Some(source) = &self.source else { return false };
+        let top = self.objects_in(Zone::Stack).next_back();
+        let is_sources_ability = top.is_some_and(|top| {
+            top.id == entry.id && top.card.ability && top.card.is(&source.card.name)
+        });
+        source.id == entry.id || is_sources_ability
     }
 }

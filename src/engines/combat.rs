@@ -1,38 +1,39 @@
 //! Attacks and blocks, for engines that take any declaration.
 //!
-//! The first request has the declarations that the Coworld host lists. In a duel the chosen one is then offered again,
-//! beside each way to add a creature to it, until the pilot keeps it. Every option is a whole declaration.
+//! Every option is a whole declaration. The first request has those that the Coworld host would
+//! list. In a duel the chosen one is then offered again, beside each way to add a creature to it,
+//! until the pilot keeps it.
 
 use super::board::Board;
-use super::dialogue::{Asked, Dialogue};
+use super::dialogue::{Dialogue, Interruptible, Offer};
 use crate::protocol::{Action, Block, Choice, Kind, Objective};
 
+/// The ids of the creatures that attack: all that are `required`, and any of those `able`.
 pub fn attackers(
     dialogue: &mut Dialogue,
     board: &Board,
     able: &[String],
     required: &[String],
-) -> Asked<Vec<String>> {
+) -> Interruptible<Vec<String>> {
     let offer = |mut ids: Vec<String>| {
         ids.sort_by_cached_key(|id| board.card(id).id.and_then(|number| number.as_u64()));
-        (
-            Choice::new(Action::Attack)
-                .with_attackers(ids.iter().map(|id| board.card(id)).collect()),
-            ids,
-        )
+        let attackers = ids.iter().map(|id| board.card(id)).collect();
+        Offer::new(Choice::new(Action::Attack).with_attackers(attackers), ids)
     };
     let mut declared = required.to_vec();
     for round in 0.. {
-        let others = able.iter().filter(|id| !declared.contains(id));
-        let with_one_more = others.map(|id| declared.iter().chain([id]).cloned().collect());
-        let declarations = [declared.clone()]
-            .into_iter()
-            .chain(with_one_more)
-            .chain((round == 0).then(|| able.to_vec()));
-        let chosen =
-            dialogue.ask(Kind::Attack, board.state(), declarations.map(offer).collect())?;
-        let kept = chosen.len() == std::mem::replace(&mut declared, chosen.clone()).len();
-        if kept || dialogue.objective == Objective::Goldfish {
+        let mut declarations = vec![declared.clone()];
+        for id in able.iter().filter(|id| !declared.contains(id)) {
+            declarations.push(declared.iter().chain([id]).cloned().collect());
+        }
+        if round == 0 {
+            declarations.push(able.to_vec());
+        }
+        let offers = declarations.into_iter().map(offer).collect();
+        let chosen = dialogue.ask(Kind::Attack, board.state(), offers)?;
+        let is_kept = chosen.len() == declared.len();
+        declared = chosen;
+        if is_kept || dialogue.objective == Objective::Goldfish {
             break;
         }
     }
@@ -41,72 +42,78 @@ pub fn attackers(
 
 pub struct Attacker {
     pub id: String,
-    pub blockers: Vec<String>,
+    pub possible_blockers: Vec<String>,
     /// Such as 2 for menace.
     pub fewest_blockers: usize,
     pub most_blockers: usize,
 }
 
-/// A blocker and its attacker.
-pub type Pair = (String, String);
+/// One creature blocking another, by the engine's ids.
+#[derive(Clone, PartialEq)]
+pub struct BlockIds {
+    pub blocker: String,
+    pub attacker: String,
+}
 
 pub fn blocks(
     dialogue: &mut Dialogue,
     board: &Board,
     attackers: &[Attacker],
-    required: &[Pair],
-) -> Asked<Vec<Pair>> {
-    let block = |(blocker, attacker): &Pair| Block {
-        blocker: board.card(blocker),
-        attacker: board.card(attacker),
+    required: &[BlockIds],
+) -> Interruptible<Vec<BlockIds>> {
+    let block = |ids: &BlockIds| Block {
+        blocker: board.card(&ids.blocker),
+        attacker: board.card(&ids.attacker),
     };
-    let offer = |pairs: Vec<Pair>| {
-        (Choice::new(Action::Block).with_blocks(pairs.iter().map(block).collect()), pairs)
+    let offer = |declaration: Vec<BlockIds>| {
+        let blocks = declaration.iter().map(block).collect();
+        Offer::new(Choice::new(Action::Block).with_blocks(blocks), declaration)
     };
     let mut declared = required.to_vec();
     for round in 0.. {
         let mut declarations = vec![declared.clone()];
-        declarations
-            .extend(attackers.iter().flat_map(|attacker| one_more_block(&declared, attacker)));
-        if round == 0 && dialogue.was_refused() {
-            // An engine does not list every requirement to block, and the fullest declarations are likeliest to meet it.
-            declarations
-                .extend((0..attackers.len()).map(|first| everyone_blocks(attackers, first)));
+        for attacker in attackers {
+            declarations.extend(with_one_more_block(&declared, attacker));
         }
-        let chosen = dialogue.ask(
-            Kind::Block,
-            board.state().with_blocks_declared(false),
-            declarations.into_iter().map(offer).collect(),
-        )?;
-        if chosen == std::mem::replace(&mut declared, chosen.clone()) {
+        if round == 0 && dialogue.was_refused() {
+            // Engines do not list every requirement to block. If one was broken, the fullest
+            // declarations are the likeliest to meet it.
+            let fullest = (0..attackers.len()).map(|first| everyone_blocks(attackers, first));
+            declarations.extend(fullest);
+        }
+        let offers = declarations.into_iter().map(offer).collect();
+        let state = board.state().with_blocks_declared(false);
+        let chosen = dialogue.ask(Kind::Block, state, offers)?;
+        if chosen == declared {
             break;
         }
+        declared = chosen;
     }
     Ok(declared)
 }
 
-fn free_blockers(declared: &[Pair], attacker: &Attacker) -> Vec<Pair> {
-    let free =
-        attacker.blockers.iter().filter(|id| !declared.iter().any(|(blocker, _)| blocker == *id));
-    free.map(|blocker| (blocker.clone(), attacker.id.clone())).collect()
+/// A block of this attacker by each creature that can, and does not block yet.
+fn free_blocks(declared: &[BlockIds], attacker: &Attacker) -> Vec<BlockIds> {
+    let is_free = |id: &&String| !declared.iter().any(|block| block.blocker == **id);
+    let block = |id: &String| BlockIds { blocker: id.clone(), attacker: attacker.id.clone() };
+    attacker.possible_blockers.iter().filter(is_free).map(block).collect()
 }
 
-/// Each declaration with one more blocker on this attacker, or as many more as it takes to block it at all.
-fn one_more_block(declared: &[Pair], attacker: &Attacker) -> Vec<Vec<Pair>> {
-    let blocking = declared.iter().filter(|(_, id)| *id == attacker.id).count();
+/// Each declaration with one more blocker on this attacker, or as many as it takes to block it.
+fn with_one_more_block(declared: &[BlockIds], attacker: &Attacker) -> Vec<Vec<BlockIds>> {
+    let blocking = declared.iter().filter(|block| block.attacker == attacker.id).count();
     let needed = attacker.fewest_blockers.saturating_sub(blocking).max(1);
-    let free = if blocking + needed > attacker.most_blockers {
-        Vec::new()
-    } else {
-        free_blockers(declared, attacker)
-    };
-    free.windows(needed).map(|more| [declared, more].concat()).collect()
+    if blocking + needed > attacker.most_blockers {
+        return Vec::new();
+    }
+    free_blocks(declared, attacker).windows(needed).map(|more| [declared, more].concat()).collect()
 }
 
-fn everyone_blocks(attackers: &[Attacker], first: usize) -> Vec<Pair> {
+/// Gives each attacker in turn, from the one at index `first`, all the blockers that are left.
+fn everyone_blocks(attackers: &[Attacker], first: usize) -> Vec<BlockIds> {
     let mut declared = Vec::new();
     for attacker in attackers[first..].iter().chain(&attackers[..first]) {
-        let free = free_blockers(&declared, attacker);
+        let free = free_blocks(&declared, attacker);
         if free.len() >= attacker.fewest_blockers {
             declared.extend(free.into_iter().take(attacker.most_blockers));
         }

@@ -1,47 +1,76 @@
 //! Cuts one prompt of an engine into small steps.
 //!
-//! An adapter writes its reply as a plain function that asks as it goes. The function is run again from the top after
-//! each answer, so a play of many steps needs no states of its own.
+//! An adapter writes its reply as a plain function that asks as it goes. A question that has no
+//! answer yet interrupts the function, which is run again from the top once the pilot has answered.
+//! So a play of many steps needs no states of its own.
 
-use super::Output;
 use crate::deck::{Deck, Goal};
 use crate::protocol::{Choice, DeckChoice, Kind, Objective, Request, State};
 
 /// After this many refusals of one play, its other targets and costs are not tried.
 const REFUSALS_PER_PLAY: usize = 3;
 
-pub enum Stop {
-    /// A question, and the index of the offer behind each of its options.
-    Ask(Box<Request>, Vec<usize>),
+/// An option for the pilot, and what the reply function gets back if it is chosen.
+pub struct Offer<T> {
+    pub choice: Choice,
+    pub value: T,
+}
+
+impl<T> Offer<T> {
+    pub fn new(choice: Choice, value: T) -> Self {
+        Self { choice, value }
+    }
+}
+
+/// Why a reply function returned without a reply.
+pub enum Interruption {
+    /// The pilot has to answer this first.
+    Question {
+        request: Box<Request>,
+        /// For each of the request's options, the index of the offer behind it.
+        offer_indices: Vec<usize>,
+    },
     /// The last step led nowhere.
     DeadEnd,
     /// The pilot takes back the play that it began.
     Cancelled,
 }
 
-pub type Asked<T> = Result<T, Stop>;
+/// What a reply function and each of its steps return. Pass an interruption up with `?`.
+pub type Interruptible<T> = Result<T, Interruption>;
+
+/// How far [`Dialogue::advance`] got.
+pub enum Progress<T> {
+    /// Put this to the pilot, and give its answer to [`Dialogue::answer`].
+    Ask { ticket: u64, request: Box<Request> },
+    /// The pilot has yet to answer.
+    Waiting,
+    /// The reply function ran to its end.
+    Reply(T),
+    /// Every reply was refused, or there is none.
+    Exhausted,
+}
+
+/// The index of the offer taken at each step of a reply.
+type Path = Vec<usize>;
+
+struct OpenQuestion {
+    ticket: u64,
+    offer_indices: Vec<usize>,
+}
 
 /// The steps taken for the current prompt, and the ones not to take again.
 pub struct Dialogue {
     pub objective: Objective,
     deck: DeckChoice,
-    /// An offer's index for each step.
-    path: Vec<usize>,
-    /// How far along the path the current run is.
-    depth: usize,
-    withheld: Vec<Vec<usize>>,
-    waiting: Option<(u64, Vec<usize>)>,
-    last_ticket: u64,
     pub stale_answers: u64,
-}
-
-pub enum Turn<T> {
-    Ask(Output),
-    Reply(T),
-    /// The pilot has yet to answer.
-    Waiting,
-    /// Every reply was refused, or there is none.
-    Exhausted,
+    path: Path,
+    /// How many steps of the path the current run of the reply function has taken.
+    depth: usize,
+    /// The last step of each of these is not offered again.
+    refused: Vec<Path>,
+    open_question: Option<OpenQuestion>,
+    last_ticket: u64,
 }
 
 impl Dialogue {
@@ -49,124 +78,130 @@ impl Dialogue {
         Self {
             objective,
             deck,
+            stale_answers: 0,
             path: Vec::new(),
             depth: 0,
-            withheld: Vec::new(),
-            waiting: None,
+            refused: Vec::new(),
+            open_question: None,
             last_ticket: 0,
-            stale_answers: 0,
         }
     }
 
     /// `None` in a duel.
     pub fn deck_goal(&self) -> Option<Goal> {
-        Deck::from_choice(&self.deck)
-            .filter(|_| self.objective == Objective::Goldfish)
-            .map(|deck| deck.goal())
+        let deck = Deck::from_choice(&self.deck)?;
+        (self.objective == Objective::Goldfish).then(|| deck.goal())
     }
 
-    /// A new prompt.
+    /// Forgets all steps and refusals. An answer to the open question will count as stale.
     pub fn restart(&mut self) {
         self.path.clear();
-        self.withheld.clear();
-        self.waiting = None;
+        self.refused.clear();
+        self.open_question = None;
     }
 
     pub fn answer(&mut self, ticket: u64, index: usize) {
-        let waiting =
-            self.waiting.take_if(|(asked, offers)| *asked == ticket && index < offers.len());
-        self.stale_answers += u64::from(waiting.is_none());
-        self.path.extend(waiting.map(|(_, offers)| offers[index]));
+        let is_answered = |question: &mut OpenQuestion| {
+            question.ticket == ticket && index < question.offer_indices.len()
+        };
+        match self.open_question.take_if(is_answered) {
+            Some(question) => self.path.push(question.offer_indices[index]),
+            None => self.stale_answers += 1,
+        }
     }
 
     /// The engine did not take the reply, so its last step is asked again without that answer.
-    pub fn refuse(&mut self) {
-        let earlier = self.withheld.iter().filter(|path| path.first() == self.path.first()).count();
+    pub fn refuse_last_step(&mut self) {
+        let earlier = self.refused.iter().filter(|path| path.first() == self.path.first()).count();
         if earlier + 1 >= REFUSALS_PER_PLAY {
             self.path.truncate(1);
         }
         self.step_back();
     }
 
-    /// The reply led nowhere, so nothing that begins as it did is offered again.
-    pub fn refuse_whole(&mut self) {
+    /// The whole play led nowhere, so its first step is asked again without that answer.
+    pub fn refuse_play(&mut self) {
         self.path.truncate(1);
         self.step_back();
     }
 
     pub fn was_refused(&self) -> bool {
-        !self.withheld.is_empty()
+        !self.refused.is_empty()
     }
 
     fn step_back(&mut self) {
-        self.withheld.push(self.path.clone());
+        self.refused.push(self.path.clone());
         self.path.pop();
-        self.waiting = None;
+        self.open_question = None;
     }
 
-    pub fn advance<T>(&mut self, reply: impl Fn(&mut Self) -> Asked<T>) -> Turn<T> {
-        while !self.withheld.contains(&Vec::new()) {
-            if self.waiting.is_some() {
-                return Turn::Waiting;
+    /// Runs the reply function with the answers so far.
+    pub fn advance<T>(&mut self, reply: impl Fn(&mut Self) -> Interruptible<T>) -> Progress<T> {
+        // Refusing the empty path means that there is no step left to take back.
+        while !self.refused.iter().any(Path::is_empty) {
+            if self.open_question.is_some() {
+                return Progress::Waiting;
             }
             self.depth = 0;
             match reply(self) {
-                Ok(reply) => return Turn::Reply(reply),
-                Err(Stop::DeadEnd) => self.refuse(),
-                Err(Stop::Cancelled) => self.refuse_whole(),
-                Err(Stop::Ask(request, offers)) => {
+                Ok(reply) => return Progress::Reply(reply),
+                Err(Interruption::DeadEnd) => self.refuse_last_step(),
+                Err(Interruption::Cancelled) => self.refuse_play(),
+                Err(Interruption::Question { request, offer_indices }) => {
                     self.last_ticket += 1;
-                    self.waiting = Some((self.last_ticket, offers));
-                    return Turn::Ask(Output::Ask { ticket: self.last_ticket, request });
+                    let ticket = self.last_ticket;
+                    self.open_question = Some(OpenQuestion { ticket, offer_indices });
+                    return Progress::Ask { ticket, request };
                 }
             }
         }
-        Turn::Exhausted
+        Progress::Exhausted
     }
 
-    /// One step. Of identical options the first stands for all, and a lone option is a chore.
-    pub fn ask<T>(&mut self, kind: Kind, state: State, mut offers: Vec<(Choice, T)>) -> Asked<T> {
+    /// One step. Identical options fold into the first, and a lone option is taken without asking.
+    pub fn ask<T>(&mut self, kind: Kind, state: State, offers: Vec<Offer<T>>) -> Interruptible<T> {
         if self.depth == self.path.len() {
-            let is_first = |&index: &usize| {
-                !offers[..index].iter().any(|(other, _)| *other == offers[index].0)
-            };
-            let open: Vec<usize> = self.open(offers.len()).filter(is_first).collect();
-            if open.len() > 1 {
-                let options = open.iter().map(|&index| offers[index].0.clone()).collect();
-                let (deck, objective) = (Some(self.deck.clone()), Some(self.objective));
-                return Err(Stop::Ask(
-                    Box::new(
-                        Request::new(kind, options, state)
-                            .with_deck(deck)
-                            .with_objective(objective),
-                    ),
-                    open,
-                ));
+            let is_distinct = |&index: &usize| !repeats(&offers[index], &offers[..index]);
+            let offer_indices: Vec<usize> =
+                self.not_refused(offers.len()).filter(is_distinct).collect();
+            if offer_indices.len() > 1 {
+                let options = offer_indices.iter().map(|&index| offers[index].choice.clone());
+                let mut request = Box::new(Request::new(kind, options.collect(), state));
+                request.deck = Some(self.deck.clone());
+                request.objective = Some(self.objective);
+                return Err(Interruption::Question { request, offer_indices });
             }
-            self.path.push(*open.first().ok_or(Stop::DeadEnd)?);
+            self.path.push(*offer_indices.first().ok_or(Interruption::DeadEnd)?);
         }
-        Ok(offers.swap_remove(self.take(offers.len())?).1)
+        Ok(self.follow_path(offers)?.value)
     }
 
-    /// A chore: the first of these that the engine has not refused.
-    pub fn first_of<T>(&mut self, mut replies: Vec<T>) -> Asked<T> {
+    /// A step that no pilot is asked about: the first of these that the engine has not refused.
+    pub fn first_of<T>(&mut self, replies: Vec<T>) -> Interruptible<T> {
         if self.depth == self.path.len() {
-            let first = self.open(replies.len()).next().ok_or(Stop::DeadEnd)?;
+            let first = self.not_refused(replies.len()).next().ok_or(Interruption::DeadEnd)?;
             self.path.push(first);
         }
-        Ok(replies.swap_remove(self.take(replies.len())?))
+        self.follow_path(replies)
     }
 
-    fn open(&self, count: usize) -> impl Iterator<Item = usize> {
+    /// The indices below `count` that may be the next step.
+    fn not_refused(&self, count: usize) -> impl Iterator<Item = usize> {
         (0..count).filter(|index| {
-            !self.withheld.iter().any(|path| path.split_last() == Some((index, &self.path)))
+            !self.refused.iter().any(|path| path.split_last() == Some((index, &self.path)))
         })
     }
 
-    fn take(&mut self, count: usize) -> Asked<usize> {
+    /// The candidate that the path has for this step.
+    fn follow_path<T>(&mut self, candidates: Vec<T>) -> Interruptible<T> {
+        let index = self.path[self.depth];
         self.depth += 1;
-        Some(self.path[self.depth - 1]).filter(|&index| index < count).ok_or(Stop::DeadEnd)
+        candidates.into_iter().nth(index).ok_or(Interruption::DeadEnd)
     }
+}
+
+fn repeats<T>(offer: &Offer<T>, earlier: &[Offer<T>]) -> bool {
+    earlier.iter().any(|other| other.choice == offer.choice)
 }
 
 #[cfg(test)]
@@ -174,33 +209,33 @@ mod tests {
     use super::*;
     use crate::protocol::Action;
 
-    fn two_digits(dialogue: &mut Dialogue) -> Asked<i64> {
-        let digits = |last| {
-            (0..=last).map(|value| (Choice::new(Action::Number).with_value(Some(value)), value))
-        };
-        let tens = dialogue.ask(Kind::Number, State::default(), digits(1).collect())?;
-        Ok(10 * tens + dialogue.ask(Kind::Number, State::default(), digits(4 * tens).collect())?)
+    fn digit(dialogue: &mut Dialogue, highest: i64) -> Interruptible<i64> {
+        let offer = |value| Offer::new(Choice::new(Action::Number).with_value(Some(value)), value);
+        dialogue.ask(Kind::Number, State::default(), (0..=highest).map(offer).collect())
+    }
+
+    fn two_digits(dialogue: &mut Dialogue) -> Interruptible<i64> {
+        let tens = digit(dialogue, 1)?;
+        Ok(10 * tens + digit(dialogue, 4 * tens)?)
     }
 
     /// The replies of a pilot who takes the last option, to an engine that refuses everything.
     fn all_replies() -> Vec<i64> {
-        let (mut dialogue, mut replies) =
-            (Dialogue::new(Objective::Duel, Deck::madness().choice()), Vec::new());
+        let mut dialogue = Dialogue::new(Objective::Duel, Deck::madness().choice());
+        let mut replies = Vec::new();
         loop {
             match dialogue.advance(two_digits) {
-                Turn::Ask(Output::Ask { ticket, request }) => {
+                Progress::Ask { ticket, request } => {
                     dialogue.answer(ticket + 1, 0);
-                    assert!(
-                        matches!(dialogue.advance(two_digits), Turn::Waiting),
-                        "a stale ticket was taken"
-                    );
+                    let is_waiting = matches!(dialogue.advance(two_digits), Progress::Waiting);
+                    assert!(is_waiting, "a stale ticket was taken");
                     dialogue.answer(ticket, request.options.len() - 1);
                 }
-                Turn::Reply(reply) => {
+                Progress::Reply(reply) => {
                     replies.push(reply);
-                    dialogue.refuse();
+                    dialogue.refuse_last_step();
                 }
-                _ => return replies,
+                Progress::Waiting | Progress::Exhausted => return replies,
             }
         }
     }

@@ -1,4 +1,6 @@
-//! Lenient reading of the open-ended parts of an engine's frames: what is missing is empty or zero.
+//! Lenient reading of the open-ended parts of an engine's frames: a missing value is empty or zero.
+
+use std::ops::RangeInclusive;
 
 use serde_json::Value;
 
@@ -12,6 +14,20 @@ pub fn text(value: &Value) -> &str {
 
 pub fn count(value: &Value) -> usize {
     value.as_u64().unwrap_or(0) as usize
+}
+
+/// The counts from one field of an object to another.
+pub fn range(object: &Value, least: &str, most: &str) -> RangeInclusive<usize> {
+    count(&object[least])..=count(&object[most])
+}
+
+pub fn integer(value: &Value) -> i64 {
+    value.as_i64().unwrap_or(0)
+}
+
+/// A maximum. A missing one is no limit at all.
+pub fn limit(value: &Value) -> usize {
+    value.as_u64().map_or(usize::MAX, |most| most as usize)
 }
 
 pub fn texts(values: &Value) -> Vec<String> {

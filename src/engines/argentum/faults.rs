@@ -1,4 +1,4 @@
-//! Where Argentum's offers break the rules. A pilot gains nothing from them, and is not caught by them.
+//! Where Argentum breaks the rules. These workarounds keep a pilot from gaining or losing by it.
 
 use std::collections::BTreeSet;
 
@@ -11,7 +11,8 @@ use crate::protocol::{Phase, State};
 
 const THIRD_DRAW_RETURN: &str = "third card in a turn, return this card from your graveyard";
 
-/// A card that was cast from its plot can be cast for free again, from wherever it has gone.
+/// Whether this offers a free cast of a card that has been cast from its plot already. Argentum
+/// goes on offering that, wherever the card has gone.
 pub fn is_stale_plot(offer: &Value, board: &Board) -> bool {
     let card = board.card(text(&offer["action"]["cardId"]));
     offer["actionType"] == "CastSpell"
@@ -20,15 +21,19 @@ pub fn is_stale_plot(offer: &Value, board: &Board) -> bool {
         && card.plotted.is_none()
 }
 
-/// A card such as Sneaky Snacker returns at the third draw even from the battlefield, tapped, which costs its attack.
-/// Against a goldfish nothing is lost by attacking first, so the main phase before combat is then passed.
+/// Whether a goldfish should pass its first main phase, so as to attack before it draws.
+///
+/// Argentum returns a card such as Sneaky Snacker at the third draw even if it is on the
+/// battlefield. It comes back tapped, and misses its attack. Against a goldfish, nothing is lost by
+/// playing the turn's spells after combat.
 pub fn must_attack_first(state: &State) -> bool {
     let mut ready = state.battlefield.iter().filter(|card| !card.tapped && !card.summoning_sick);
     let at_risk = ready.any(|card| card.says(THIRD_DRAW_RETURN));
     at_risk && state.phase == Phase::Main1 && state.cards_drawn < 3
 }
 
-/// Such a card also returns if the spell that draws the third card goes on to discard it, and asks nothing between.
+/// Tracks cards such as Sneaky Snacker that returned wrongly. Argentum also returns one that is
+/// discarded just after the third draw, by the spell that drew.
 #[derive(Default)]
 pub struct LateReturns {
     discarded_late: BTreeSet<String>,
@@ -50,24 +55,27 @@ impl LateReturns {
     }
 
     /// These creatures, without any that should still be in the graveyard.
-    pub fn rightful(&self, creatures: &Value, board: &Board) -> Vec<String> {
+    pub fn without_wrong_returns(&self, creatures: &Value, board: &Board) -> Vec<String> {
         let mut ids = texts(creatures);
         ids.retain(|id| !(self.returned.contains(id) && board.card(id).says(THIRD_DRAW_RETURN)));
         ids
     }
 }
 
-/// The sacrifice in a flashback cost such as Lava Dart's, as the engine would have advertised it.
+/// The sacrifice in a flashback cost such as Lava Dart's, which Argentum demands but does not list.
+/// It has the shape of the costs that are listed.
 pub fn unadvertised_cost(offer: &Value, board: &Board) -> Option<Value> {
-    let text = plain_text(board.card(text(&offer["action"]["cardId"])).text());
-    let price =
-        text.split_once("flashback—").filter(|_| offer["actionType"] == "CastWithFlashback")?.1;
+    if offer["actionType"] != "CastWithFlashback" {
+        return None;
+    }
+    let rules = plain_text(board.card(text(&offer["action"]["cardId"])).text());
+    let (_, price) = rules.split_once("flashback—")?;
     let (count, kind) = sacrifice_cost(price.split('.').next()?)?;
-    let fitting = board
-        .objects_in(Zone::Battlefield)
-        .filter(|own| own.own && own.card.types().to_lowercase().contains(kind));
-    let ids: Vec<&String> = fitting.map(|own| &own.id).collect();
-    Some(
-        json!({"costType": "SacrificePermanent", "validSacrificeTargets": ids, "sacrificeCount": count}),
-    )
+    let permanents = board.own_objects_in(Zone::Battlefield);
+    let fitting = permanents.filter(|object| object.card.types().to_lowercase().contains(kind));
+    Some(json!({
+        "costType": "SacrificePermanent",
+        "validSacrificeTargets": fitting.map(|object| &object.id).collect::<Vec<_>>(),
+        "sacrificeCount": count,
+    }))
 }

@@ -1,15 +1,17 @@
 //! The parts of Argentum's messages that the adapter reads.
 //!
-//! The server lists every library's card ids in order, and ids follow the deck list. [`GameState::apply`] drops them.
+//! The server gives away every library: it lists the ids in order, and ids follow the deck list.
+//! [`GameState::apply`] drops them.
 
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::engines::board::{described, face_down};
+use crate::engines::cards::{Description, face_down};
 use crate::protocol::Card;
 
+/// Any message, read only for its type.
 #[derive(Deserialize)]
 pub struct Tagged {
     #[serde(rename = "type")]
@@ -54,6 +56,7 @@ pub struct Changes {
 
 #[derive(Clone, Default, PartialEq)]
 pub struct GameState {
+    /// The id of the seat's own player.
     pub player: String,
     pub cards: BTreeMap<String, CardView>,
     /// The stack's top is last.
@@ -131,12 +134,11 @@ impl GameState {
             self.cards.remove(&id);
         }
         self.cards.extend(changes.added_cards.into_iter().chain(changes.updated_cards).flatten());
-        let zones = changes
-            .updated_zones
-            .into_iter()
-            .flatten()
-            .filter(|zone| zone.zone_id.zone_type != "Library");
-        self.zones.extend(zones.map(|zone| (zone.zone_id, zone.card_ids)));
+        for zone in changes.updated_zones.unwrap_or_default() {
+            if zone.zone_id.zone_type != "Library" {
+                self.zones.insert(zone.zone_id, zone.card_ids);
+            }
+        }
         self.players = changes.players;
         self.winner = changes.winner_id.or(self.winner.take());
         replace(&mut self.player, changes.viewing_player_id);
@@ -159,25 +161,35 @@ fn replace<T>(field: &mut T, change: Option<T>) {
 
 impl CardView {
     pub fn to_card(&self, viewer: &str) -> Card {
-        let [type_line, cost, text] = [&self.type_line, &self.mana_cost, &self.oracle_text]
-            .map(|field| field.as_deref().unwrap_or_default());
-        let source =
-            [" trigger", " ability"].iter().find_map(|suffix| self.name.strip_suffix(suffix));
-        let card = if self.is_face_down && self.controller_id != viewer {
+        let mut card = if self.is_face_down && self.controller_id != viewer {
             face_down(self.power.is_some())
         } else {
-            let name = source.filter(|_| type_line.ends_with("Ability")).unwrap_or(&self.name);
-            described(name, [type_line, cost, text], self.keywords.iter().map(String::as_str))
+            self.description().to_card()
         };
-        let power = self.power.or(card.power);
-        let toughness = self.toughness.or(card.toughness);
-        card.with_ability(type_line.ends_with("Ability"))
-            .with_tapped(self.is_tapped)
-            .with_summoning_sick(self.has_summoning_sickness)
-            .with_attacking(self.is_attacking)
-            .with_blocking(self.blocking_target.clone())
-            .with_power(power)
-            .with_toughness(toughness)
-            .with_counters(self.counters.clone())
+        card.ability = self.is_ability();
+        card.tapped = self.is_tapped;
+        card.summoning_sick = self.has_summoning_sickness;
+        card.attacking = self.is_attacking;
+        card.blocking = self.blocking_target.clone();
+        card.power = self.power.or(card.power);
+        card.toughness = self.toughness.or(card.toughness);
+        card.counters = self.counters.clone();
+        card
+    }
+
+    fn is_ability(&self) -> bool {
+        self.type_line.as_ref().is_some_and(|line| line.ends_with("Ability"))
+    }
+
+    fn description(&self) -> Description<'_> {
+        // An ability is named after its source, as in "Guttersnipe trigger".
+        let source = [" trigger", " ability"].iter().find_map(|end| self.name.strip_suffix(end));
+        Description {
+            name: source.filter(|_| self.is_ability()).unwrap_or(&self.name),
+            type_line: self.type_line.as_deref().unwrap_or_default(),
+            mana_cost: self.mana_cost.as_deref().unwrap_or_default(),
+            text: self.oracle_text.as_deref().unwrap_or_default(),
+            keywords: &self.keywords,
+        }
     }
 }

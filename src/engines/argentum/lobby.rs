@@ -1,20 +1,23 @@
-//! Getting a seat on the game server, through its quick lobby, and getting it back after a lost connection.
+//! Getting a seat through the server's quick lobby, and getting it back after a lost connection.
 
 use std::collections::VecDeque;
 
 use serde_json::{Value, json};
 
 use crate::deck::Deck;
+use crate::engines::adapter::{Event, Unseated};
 use crate::engines::json::text;
-use crate::engines::{Event, Unseated};
 
+/// The game to ask the server for.
 pub struct Booking {
+    /// The player's name.
     pub name: String,
     pub company: Company,
 }
 
+/// Whom to play against.
 pub enum Company {
-    /// With this deck, or with one that the server picks.
+    /// The server's AI, with this deck, or with one that the server picks.
     Ai(Option<Deck>),
     /// Whoever joins the lobby that we make.
     Guest,
@@ -25,7 +28,7 @@ pub enum Company {
 pub struct Lobby {
     booking: Booking,
     deck: Deck,
-    /// A secret: it takes the seat.
+    /// Reclaims the seat on a new connection. Anyone who has it can, so it is a secret.
     token: Option<String>,
     stage: Stage,
     /// Each goes out once the last is known to have been accepted.
@@ -58,9 +61,8 @@ impl Lobby {
 
     pub fn handle_connected(&mut self) {
         self.stage = Stage::Connecting { playing: self.is_playing() };
-        self.to_send =
-            [json!({"type": "connect", "playerName": self.booking.name, "token": self.token})]
-                .into();
+        let name = &self.booking.name;
+        self.to_send = [json!({"type": "connect", "playerName": name, "token": self.token})].into();
     }
 
     pub fn handle_message(&mut self, message: &Value) -> Option<Event> {
@@ -70,13 +72,15 @@ impl Lobby {
                 self.token = message["token"].as_str().map(str::to_owned);
                 let in_game = message["context"] == "game";
                 if self.is_playing() && !in_game {
-                    return lost("the game ended, or the server was restarted, while the connection was down".into());
+                    let cause = "the game ended, or the server was restarted, \
+                                 while the connection was down";
+                    return lost(cause.into());
                 }
                 self.stage = if in_game { Stage::Playing } else { Stage::Outside };
             }
             "quickGameLobbyState" if matches!(self.stage, Stage::Outside | Stage::Entering) => {
                 self.stage = Stage::Inside;
-                self.prepare();
+                self.queue_decks_and_ready();
                 let code = text(&message["lobbyId"]).to_owned();
                 return matches!(self.booking.company, Company::Guest)
                     .then_some(Event::AwaitingOpponent(code));
@@ -101,18 +105,18 @@ impl Lobby {
         None
     }
 
-    fn prepare(&mut self) {
+    fn queue_decks_and_ready(&mut self) {
         if let Company::Ai(Some(deck)) = &self.booking.company {
             let spec = json!({"type": "deck", "deckList": deck.choice()});
             self.to_send.push_back(json!({"type": "setQuickGameAiDeck", "spec": spec}));
         }
-        self.to_send
-            .push_back(json!({"type": "submitQuickGameLobbyDeck", "deckList": self.deck.choice()}));
+        let deck = self.deck.choice();
+        self.to_send.push_back(json!({"type": "submitQuickGameLobbyDeck", "deckList": deck}));
         self.to_send.push_back(json!({"type": "setQuickGameLobbyReady", "ready": true}));
     }
 
-    /// Call it only when the server has dealt with all that was sent: by then it has told a returning player of
-    /// the lobby that it is still in.
+    /// Call it only when the server has dealt with all that was sent. By then it has told a
+    /// returning player of any lobby that it is still in, so no second one is made.
     pub fn next_message(&mut self) -> Option<Value> {
         if self.stage != Stage::Outside {
             return self.to_send.pop_front();

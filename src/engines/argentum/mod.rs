@@ -1,13 +1,17 @@
 //! Argentum, as its game server speaks. The shim for seeded games sends the same messages.
 
+mod board;
 mod decisions;
 mod declarations;
 mod faults;
 mod frames;
 mod lobby;
 mod memory;
-mod plays;
+mod play;
+mod priority;
+mod prompts;
 mod seat;
+mod shares;
 
 pub use faults::must_attack_first;
 pub use lobby::{Booking, Company};

@@ -1,38 +1,32 @@
 //! A seat in Argentum.
 //!
-//! The server sends no ack, and its errors carry no id. But it takes a connection's messages in order, so each of ours
-//! is followed by a ping: whatever the message caused has arrived by the pong.
+//! The server sends no ack, and its errors carry no id. But it handles a connection's messages in
+//! order, so the seat follows each with a ping. All that the message caused comes before the pong.
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use serde_json::{Value, json};
+use serde_json::{Value, from_slice, json};
 
+use super::board;
 use super::frames::{OpeningHand, Tagged, Update};
 use super::lobby::{Booking, Lobby};
 use super::memory::Memory;
-use super::{decisions, plays};
+use super::prompts::{self, Prompt};
 use crate::deck::Deck;
-use crate::engines::dialogue::{Asked, Dialogue, Turn};
+use crate::engines::adapter::{Adapter, Event, Output};
+use crate::engines::dialogue::{Dialogue, Progress};
 use crate::engines::json::text;
-use crate::engines::{Adapter, Event, Output, steps};
-use crate::protocol::{Kind, Objective};
+use crate::protocol::Objective;
 
-/// After this much quiet the state is asked for again, which also keeps the server from closing an idle socket.
-pub const QUIET: Duration = Duration::from_secs(15);
-/// The longest wait for a pong. The server keeps a seat for 120 seconds.
-pub const OWED_SILENCE: Duration = Duration::from_secs(30);
-
-#[derive(PartialEq)]
-enum Prompt {
-    Mulligan(OpeningHand),
-    Bottom(OpeningHand),
-    Priority(Vec<Value>),
-    Decision(Value),
-}
+/// After this long without traffic the state is asked for again. That also keeps the server from
+/// closing an idle socket.
+pub const RESYNC_AFTER: Duration = Duration::from_secs(15);
+/// The longest wait for a pong. The server keeps a disconnected player's seat for 120 seconds.
+pub const PONG_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// A reply whose pong has not come.
-struct Sent {
+struct SentReply {
     message: Value,
     /// The value of `changes` when it went out.
     changes: u64,
@@ -41,19 +35,20 @@ struct Sent {
 }
 
 pub struct Seat {
-    /// The shim has none.
+    /// `None` behind the shim, which needs no booking.
     lobby: Option<Lobby>,
     memory: Memory,
-    /// Of the last state; `None` while a whole one is awaited.
+    /// The last state's version, or `None` while a whole state is awaited.
     version: Option<u64>,
     prompt: Option<Prompt>,
     is_answered: bool,
     /// Counts the changes of the prompt and the state.
     changes: u64,
     dialogue: Dialogue,
-    sent: Option<Sent>,
+    sent: Option<SentReply>,
     pongs_due: u32,
     last_traffic: Instant,
+    /// Whether the server has been told to stop passing priority for the player.
     has_full_control: bool,
     is_over: bool,
     outputs: VecDeque<Output>,
@@ -78,18 +73,28 @@ impl Seat {
         }
     }
 
-    fn send(&mut self, message: Option<Value>) {
-        self.outputs.extend(message.into_iter().chain([json!({"type": "ping"})]).map(Output::Send));
+    fn emit(&mut self, event: Event) {
+        self.outputs.push_back(Output::Event(event));
+    }
+
+    fn send(&mut self, message: Value) {
+        self.outputs.push_back(Output::Send(message));
+        self.ping();
+    }
+
+    fn ping(&mut self) {
+        self.outputs.push_back(Output::Send(json!({"type": "ping"})));
         self.pongs_due += 1;
     }
 
     fn ask_for_state(&mut self) {
-        self.send(Some(json!({"type": "requestResync"})));
+        self.send(json!({"type": "requestResync"}));
     }
 
     fn set_prompt(&mut self, prompt: Option<Prompt>, state_changed: bool) {
         if state_changed || prompt != self.prompt {
-            (self.prompt, self.is_answered) = (prompt, false);
+            self.prompt = prompt;
+            self.is_answered = false;
             self.changes += 1;
             self.dialogue.restart();
         } else if let Some(sent) = &mut self.sent {
@@ -98,10 +103,9 @@ impl Seat {
     }
 
     fn handle_update(&mut self, update: Update, is_whole: bool) {
-        if !is_whole
-            && self.version.and_then(|last| last.checked_add(1)) != Some(update.state_version)
-        {
-            // The server's threads can send out of order. Until a whole state comes, nothing is known.
+        let next_version = self.version.and_then(|last| last.checked_add(1));
+        if !is_whole && next_version != Some(update.state_version) {
+            // The server's threads can send deltas out of order, and only a whole state mends that.
             if self.version.take().is_some() || self.pongs_due == 0 {
                 self.ask_for_state();
             }
@@ -113,21 +117,24 @@ impl Seat {
         if self.memory.state.is_over {
             return self.end_game(self.memory.state.winner.clone());
         }
-        // The opponent can cause a state while we still hold our opening hand.
-        if matches!(self.prompt, Some(Prompt::Mulligan(_) | Prompt::Bottom(_))) && !self.is_answered
-        {
+        // The opponent's mulligans cause states, which do not replace the player's own question.
+        let is_opening = matches!(self.prompt, Some(Prompt::Mulligan(_) | Prompt::Bottom(_)));
+        if is_opening && !self.is_answered {
             return;
         }
         let priority =
             (!update.legal_actions.is_empty()).then_some(Prompt::Priority(update.legal_actions));
-        self.set_prompt(
-            update.pending_decision.map(Prompt::Decision).or(priority),
-            before != self.memory.state,
-        );
-        // Not sooner: in the mulligans this would have the server pass priority for the opponent.
+        let prompt = update.pending_decision.map(Prompt::Decision).or(priority);
+        self.set_prompt(prompt, before != self.memory.state);
+        // Sent during the mulligans, this would make the server pass priority for the opponent.
         if !std::mem::replace(&mut self.has_full_control, true) {
-            self.send(Some(json!({"type": "setFullControl", "enabled": true})));
+            self.send(json!({"type": "setFullControl", "enabled": true}));
         }
+    }
+
+    fn handle_opening_hand(&mut self, opening: OpeningHand, prompt: fn(OpeningHand) -> Prompt) {
+        self.memory.observe_hand(&opening);
+        self.set_prompt(Some(prompt(opening)), false);
     }
 
     fn handle_pong(&mut self) {
@@ -139,12 +146,11 @@ impl Seat {
                 self.set_prompt(None, false)
             }
             Some(error) => {
-                self.outputs
-                    .push_back(Output::Event(Event::Rejected { action: sent.message, error }));
+                self.emit(Event::Rejected { action: sent.message, error });
                 if same_prompt {
-                    self.dialogue.refuse();
+                    self.dialogue.refuse_last_step();
                     self.is_answered = false;
-                    // In case the fault was in our picture of the game.
+                    // The seat's copy of the state may be what was wrong.
                     if self.version.is_some() {
                         self.ask_for_state();
                     }
@@ -163,19 +169,17 @@ impl Seat {
         match text(&message["type"]) {
             "gameOver" => self.end_game(message["winnerId"].as_str().map(str::to_owned)),
             "error" if !in_lobby => {
-                self.sent.iter_mut().for_each(|sent| sent.error = Some(message["message"].clone()));
+                if let Some(sent) = &mut self.sent {
+                    sent.error = Some(message["message"].clone());
+                }
             }
             "mulliganComplete" => self.set_prompt(None, false),
             kind => {
                 if kind == "connected" || kind == "reconnected" {
                     self.memory.state.player = text(&message["playerId"]).to_owned();
                 }
-                self.outputs.extend(
-                    self.lobby
-                        .as_mut()
-                        .and_then(|lobby| lobby.handle_message(message))
-                        .map(Output::Event),
-                );
+                let event = self.lobby.as_mut().and_then(|lobby| lobby.handle_message(message));
+                self.outputs.extend(event.map(Output::Event));
             }
         }
     }
@@ -184,73 +188,52 @@ impl Seat {
         if std::mem::replace(&mut self.is_over, true) {
             return;
         }
-        let (state, facts) = (&self.memory.state, self.memory.board().facts);
-        let winner_slot = winner.map(|id| usize::from(id != state.player));
-        let outcome = json!({"winner_slot": winner_slot, "turns": state.turn, "final_life": [facts.life, facts.opponent.life]});
+        let status = board::current(&self.memory).status;
+        let outcome = json!({
+            "winner_slot": winner.map(|id| usize::from(id != self.memory.state.player)),
+            "turns": self.memory.state.turn,
+            "final_life": [status.life, status.opponent.life],
+        });
         self.outputs.retain(|output| matches!(output, Output::Event(_)));
-        let events =
-            [Event::GameEnd { slot: 0, outcome }, Event::MatchEnd { slot: 0, scores: Vec::new() }];
-        self.outputs.extend(events.map(Output::Event));
+        self.emit(Event::GameEnd { slot: 0, outcome });
+        self.emit(Event::MatchEnd { slot: 0, scores: Vec::new() });
     }
 
     fn work_on_prompt(&mut self) {
         let Some(prompt) = self.prompt.as_ref().filter(|_| !self.is_answered) else { return };
-        match self.dialogue.advance(|dialogue| reply(dialogue, &self.memory, prompt)) {
-            Turn::Waiting => {}
-            Turn::Ask(question) => self.outputs.push_back(question),
-            Turn::Reply(message) => {
+        match self.dialogue.advance(|dialogue| prompts::reply(dialogue, &self.memory, prompt)) {
+            Progress::Waiting => {}
+            Progress::Ask { ticket, request } => {
+                self.outputs.push_back(Output::Ask { ticket, request })
+            }
+            Progress::Reply(message) => {
                 self.is_answered = true;
-                self.sent = Some(Sent {
+                self.sent = Some(SentReply {
                     message: message.clone(),
                     changes: self.changes,
                     error: None,
                     prompt_came_again: false,
                 });
-                self.send(Some(message));
+                self.send(message);
             }
-            Turn::Exhausted => {
-                let prompt = if let Prompt::Decision(decision) = prompt {
-                    text(&decision["type"])
-                } else {
-                    "priority"
-                };
-                self.outputs
-                    .push_back(Output::Event(Event::NoLegalAction { prompt: prompt.to_owned() }));
+            Progress::Exhausted => {
+                self.emit(Event::NoLegalAction { prompt: prompt.name().to_owned() });
                 // The server has no clock, so the opponent would wait for ever.
                 self.is_answered = true;
-                self.send(Some(json!({"type": "concede"})));
+                self.send(json!({"type": "concede"}));
             }
         }
-    }
-}
-
-fn reply(dialogue: &mut Dialogue, memory: &Memory, prompt: &Prompt) -> Asked<Value> {
-    let submit = |action| json!({"type": "submitAction", "action": action});
-    match prompt {
-        Prompt::Mulligan(opening) => {
-            let keep = steps::keep_hand(dialogue, &memory.opening_board(&opening.hand))?;
-            Ok(json!({"type": if keep { "keepHand" } else { "mulligan" }}))
-        }
-        Prompt::Bottom(OpeningHand { hand, cards_to_put_on_bottom: due, .. }) => {
-            let cards = steps::cards(
-                dialogue,
-                &memory.opening_board(hand),
-                &Kind::Bottom,
-                hand,
-                *due..=*due,
-            )?;
-            Ok(json!({"type": "chooseBottomCards", "cardIds": cards}))
-        }
-        Prompt::Priority(offers) => plays::choose(dialogue, memory, offers).map(submit),
-        Prompt::Decision(decision) => decisions::respond(dialogue, memory, decision).map(submit),
     }
 }
 
 impl Adapter for Seat {
     fn handle_connected(&mut self, now: Instant) {
-        // The server puts the open prompt again, unless our reply to it arrived.
-        (self.prompt, self.sent, self.version, self.pongs_due, self.last_traffic) =
-            (None, None, None, 0, now);
+        // The server sends the open prompt again, unless the reply to it arrived.
+        self.prompt = None;
+        self.sent = None;
+        self.version = None;
+        self.pongs_due = 0;
+        self.last_traffic = now;
         self.dialogue.restart();
         self.outputs.retain(|output| matches!(output, Output::Event(_)));
         if let Some(lobby) = &mut self.lobby {
@@ -261,24 +244,13 @@ impl Adapter for Seat {
 
     fn handle_frame(&mut self, bytes: &[u8], now: Instant) -> Result<(), serde_json::Error> {
         self.last_traffic = now;
-        match serde_json::from_slice::<Tagged>(bytes)?.tag.as_str() {
-            tag @ ("stateUpdate" | "stateDeltaUpdate") => {
-                self.handle_update(serde_json::from_slice(bytes)?, tag == "stateUpdate")
-            }
-            tag @ ("mulliganDecision" | "chooseBottomCards") => {
-                let opening: OpeningHand = serde_json::from_slice(bytes)?;
-                self.memory.observe_hand(&opening);
-                self.set_prompt(
-                    Some(if tag == "mulliganDecision" {
-                        Prompt::Mulligan(opening)
-                    } else {
-                        Prompt::Bottom(opening)
-                    }),
-                    false,
-                );
-            }
+        match from_slice::<Tagged>(bytes)?.tag.as_str() {
+            "stateUpdate" => self.handle_update(from_slice(bytes)?, true),
+            "stateDeltaUpdate" => self.handle_update(from_slice(bytes)?, false),
+            "mulliganDecision" => self.handle_opening_hand(from_slice(bytes)?, Prompt::Mulligan),
+            "chooseBottomCards" => self.handle_opening_hand(from_slice(bytes)?, Prompt::Bottom),
             "pong" => self.handle_pong(),
-            _ => self.handle_other(&serde_json::from_slice(bytes)?),
+            _ => self.handle_other(&from_slice(bytes)?),
         }
         Ok(())
     }
@@ -290,24 +262,24 @@ impl Adapter for Seat {
     fn poll(&mut self, now: Instant) -> Option<Output> {
         if self.outputs.is_empty() && self.pongs_due == 0 && !self.is_over {
             match self.lobby.as_mut().and_then(Lobby::next_message) {
-                Some(message) => self.send(Some(message)),
+                Some(message) => self.send(message),
                 None => self.work_on_prompt(),
             }
         }
         if self.outputs.is_empty() && self.wake_at().is_some_and(|limit| now >= limit) {
-            match (self.pongs_due, self.version) {
-                (1.., _) => {
-                    self.outputs.push_back(Output::Event(Event::Silent(now - self.last_traffic)))
-                }
-                (0, Some(_)) => self.ask_for_state(),
-                (0, None) => self.send(None),
+            if self.pongs_due > 0 {
+                self.emit(Event::Silent(now - self.last_traffic));
+            } else if self.version.is_some() {
+                self.ask_for_state();
+            } else {
+                self.ping();
             }
         }
         self.outputs.pop_front().inspect(|_| self.last_traffic = now)
     }
 
     fn wake_at(&self) -> Option<Instant> {
-        let patience = if self.pongs_due > 0 { OWED_SILENCE } else { QUIET };
+        let patience = if self.pongs_due > 0 { PONG_TIMEOUT } else { RESYNC_AFTER };
         (self.lobby.is_some() && !self.is_over).then(|| self.last_traffic + patience)
     }
 

@@ -8,7 +8,7 @@ use super::view::View;
 use crate::card_text::mana::Mana;
 use crate::card_text::oracle::{CardFacts, plain_text, sacrifice_cost, symbols_after};
 use crate::card_text::printed;
-use crate::engines::steps::is_impossible;
+use crate::engines::optional_costs::is_impossible;
 use crate::protocol::{Action, Block, Card, Choice, State, Via};
 
 /// In the engine's order, with identical options given once.

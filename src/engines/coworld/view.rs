@@ -8,7 +8,8 @@ use std::collections::BTreeMap;
 use super::frames::{ManaCost, Object, ObjectId, Snapshot, symbol};
 use super::memory::Memory;
 use crate::card_text::oracle::{CardFacts, amount_after, mana_value, plain_text};
-use crate::engines::board::{HIDDEN_CARD, bare, own_turn};
+use crate::engines::cards::{hidden, unmarked};
+use crate::engines::turns::own_turn;
 use crate::protocol::{Card, ManaPool, Opponent, Phase, Player, Plotted, State};
 
 pub struct View<'a> {
@@ -49,7 +50,7 @@ impl<'a> View<'a> {
         }
         self.object(id)
             .or(self.memory.last_seen.get(&id))
-            .map_or(Card::named(HIDDEN_CARD), |object| self.card(object))
+            .map_or(hidden(), |object| self.card(object))
     }
 
     pub fn card(&self, object: &Object) -> Card {
@@ -61,7 +62,7 @@ impl<'a> View<'a> {
         let before_damage = !["CombatDamage", "EndCombat"].contains(&self.snapshot.phase.as_str());
         let attacker =
             object.blocking.first().and_then(|attacker| self.creature_numbers.get(attacker));
-        let public = Card::named(HIDDEN_CARD)
+        let public = hidden()
             .with_id(number.map(|&number| number.into()))
             .with_tapped(entered.is_some() && object.tapped)
             .with_attacking(object.attacking && before_damage)
@@ -131,7 +132,7 @@ impl<'a> View<'a> {
         let own = snapshot.player(self.seat);
         let other = snapshot.players.iter().find(|player| player.id != self.seat);
         let on_stack = |id, controller, ability| {
-            bare(&self.card_by_id(id))
+            unmarked(&self.card_by_id(id))
                 .with_controller(Some(self.player(controller)))
                 .with_ability(ability)
         };
@@ -141,7 +142,7 @@ impl<'a> View<'a> {
                 on_stack(id, self.object(id).map_or(self.seat, |spell| spell.controller), false)
             }))
             .collect();
-        let source = snapshot.source_id().map(|id| bare(&self.card_by_id(id)));
+        let source = snapshot.source_id().map(|id| unmarked(&self.card_by_id(id)));
         State::default()
             .with_turn(if snapshot.is_mulligan() {
                 1

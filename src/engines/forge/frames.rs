@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::engines::board::{described, face_down};
+use crate::engines::cards::{Description, face_down};
 use crate::protocol::Card;
 
 #[derive(Deserialize)]
@@ -110,45 +110,57 @@ impl Prompt {
     pub fn kind(&self) -> &str {
         self.input["type"].as_str().unwrap_or_default()
     }
+
+    pub fn is_priority(&self) -> bool {
+        self.kind() == "chooseAction"
+    }
 }
 
 impl CardView {
     pub fn to_card(&self, viewer: &str) -> Card {
-        let known =
-            self.identity.as_ref().filter(|_| !self.is_face_down || self.controller_id == viewer);
-        let card = match known.filter(|identity| !identity.name.is_empty()) {
-            Some(identity) => {
-                let kinds = [&self.supertypes[..], &self.types].concat().join(" ");
-                let type_line = [kinds, self.subtypes.join(" ")].join(" — ");
-                let fields = [
-                    type_line.trim_end_matches(" — "),
-                    &self.mana_cost,
-                    &self.text.replace('\r', ""),
-                ];
-                described(&identity.name, fields, self.keywords.iter().map(String::as_str))
+        let is_visible = !self.is_face_down || self.controller_id == viewer;
+        let mut card = match &self.identity {
+            Some(identity) if is_visible && !identity.name.is_empty() => Description {
+                name: &identity.name,
+                type_line: &self.type_line(),
+                mana_cost: &self.mana_cost,
+                text: &self.text.replace('\r', ""),
+                keywords: &self.keywords,
             }
-            None => face_down(self.types.iter().any(|kind| kind == "Creature")),
+            .to_card(),
+            _ => face_down(self.types.iter().any(|kind| kind == "Creature")),
         };
         let number = |text: &Option<String>| text.as_ref().and_then(|text| text.parse().ok());
-        card.with_tapped(self.tapped)
-            .with_summoning_sick(self.summoning_sick)
-            .with_attacking(self.is_attacking)
-            .with_power(number(&self.power))
-            .with_toughness(number(&self.toughness))
-            .with_counters(self.counters.clone())
+        card.tapped = self.tapped;
+        card.summoning_sick = self.summoning_sick;
+        card.attacking = self.is_attacking;
+        card.power = number(&self.power);
+        card.toughness = number(&self.toughness);
+        card.counters = self.counters.clone();
+        card
+    }
+
+    fn type_line(&self) -> String {
+        let types = [&self.supertypes[..], &self.types].concat().join(" ");
+        format!("{types} — {}", self.subtypes.join(" ")).trim_end_matches(" — ").to_owned()
     }
 }
 
 impl GameView {
-    pub fn cards(&self) -> impl Iterator<Item = (&ZoneView, &CardView)> {
-        self.zones.iter().flat_map(|zone| zone.cards.iter().map(move |card| (zone, card)))
+    pub fn cards(&self) -> impl Iterator<Item = &CardView> {
+        self.zones.iter().flat_map(|zone| &zone.cards)
+    }
+
+    pub fn zones_named(&self, name: &str) -> impl Iterator<Item = &ZoneView> {
+        self.zones.iter().filter(move |zone| zone.zone == name)
     }
 
     pub fn card(&self, id: &str) -> Option<&CardView> {
-        self.cards().map(|(_, card)| card).find(|card| card.id == id)
+        self.cards().find(|card| card.id == id)
     }
 
-    /// Forge does not say. A spell's card is in no zone, and a trigger's text begins with its condition.
+    /// Forge does not tell spells from abilities. But a spell's card is in no zone, and a trigger's
+    /// text begins with its condition.
     pub fn is_spell(&self, entry: &StackObject) -> bool {
         let triggered = ["When", "At "].iter().any(|word| entry.text.starts_with(word));
         entry.is_permanent_spell

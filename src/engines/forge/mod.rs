@@ -1,9 +1,11 @@
 //! Forge, as Manabrew's WebAssembly build of it speaks.
 
+mod board;
+mod combat;
 mod frames;
 mod memory;
 mod payment;
-mod plays;
+mod priority;
 mod prompts;
 mod seat;
 

@@ -1,4 +1,4 @@
-use super::super::seat::{OWED_SILENCE, QUIET};
+use super::super::seat::{PONG_TIMEOUT, RESYNC_AFTER};
 use super::*;
 use crate::engines::{Event, Output};
 
@@ -88,9 +88,9 @@ fn a_quiet_server_is_pinged_and_a_silent_one_given_up() {
     let mut bench = connecting(Company::Guest, &Deck::madness());
     message(&mut bench, &[]);
     bench.hear(&pong());
-    bench.now += QUIET;
+    bench.now += RESYNC_AFTER;
     assert_eq!(bench.sent(&[]), [json!({"type": "ping"})]);
-    bench.now += OWED_SILENCE;
+    bench.now += PONG_TIMEOUT;
     bench.sent(&[]);
-    assert_eq!(bench.events, [Event::Silent(OWED_SILENCE)]);
+    assert_eq!(bench.events, [Event::Silent(PONG_TIMEOUT)]);
 }

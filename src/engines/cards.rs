@@ -1,0 +1,70 @@
+//! An engine's cards as the protocol's.
+
+use crate::card_text::oracle::{CardFacts, plain_text};
+use crate::card_text::printed;
+use crate::protocol::{Card, Text};
+
+/// A card of which the player knows nothing.
+pub fn hidden() -> Card {
+    Card::named("Hidden card")
+}
+
+/// A face-down card gives away only whether it is a creature.
+pub fn face_down(is_creature: bool) -> Card {
+    hidden().with_type_line(is_creature.then(|| "Creature".into()))
+}
+
+/// The card without the marks that belong to its zone, such as being tapped or plotted.
+pub fn unmarked(card: &Card) -> Card {
+    let mut card = card.clone();
+    card.id = None;
+    card.ability = false;
+    card.tapped = false;
+    card.summoning_sick = false;
+    card.attacking = false;
+    card.blocking = None;
+    card.plotted = None;
+    card
+}
+
+/// Engines send an empty string for a field that a card lacks.
+pub fn non_empty(text: &str) -> Option<Text> {
+    (!text.is_empty()).then(|| text.to_owned().into())
+}
+
+/// A card in an engine's own words.
+#[derive(Default)]
+pub struct Description<'a> {
+    pub name: &'a str,
+    pub type_line: &'a str,
+    pub mana_cost: &'a str,
+    pub text: &'a str,
+    pub keywords: &'a [String],
+}
+
+impl Description<'_> {
+    /// Each engine words a card differently, so a shipped card gets its printed text instead.
+    /// Keywords that the text lacks, such as those granted by an effect, are appended to it.
+    pub fn to_card(&self) -> Card {
+        let mut card = printed::find(self.name).map_or_else(|| self.verbatim(), |it| it.to_card());
+        for keyword in self.keywords {
+            let keyword = keyword.to_lowercase().replace('_', " ");
+            let is_plain = keyword.chars().all(|letter| letter.is_alphabetic() || letter == ' ');
+            let is_in_text = plain_text(card.text()).lines().any(|line| line.starts_with(&keyword))
+                || card.has_keyword(&keyword);
+            if is_plain && !is_in_text {
+                let text = format!("{}\n{keyword}", card.text());
+                card.oracle_text = Some(text.trim_start().to_owned().into());
+            }
+        }
+        card
+    }
+
+    fn verbatim(&self) -> Card {
+        let mut card = Card::named(self.name.to_owned());
+        card.type_line = non_empty(self.type_line);
+        card.mana_cost = non_empty(self.mana_cost).filter(|cost| cost.starts_with('{'));
+        card.oracle_text = non_empty(self.text);
+        card
+    }
+}
