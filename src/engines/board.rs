@@ -48,6 +48,8 @@ pub struct Board {
     /// The part of the state that is not cards: the turn, life totals, counts and mana.
     pub status: State,
     pub players: PlayerIds,
+    /// For an adapter that counts them itself. Otherwise they are counted from the stack.
+    pub pending_draws: Option<u32>,
     objects: Vec<Object>,
     /// The card that asks the current question.
     source: Option<Object>,
@@ -56,7 +58,7 @@ pub struct Board {
 impl Board {
     /// A card's `blocking` comes as the engine's id of the attacker.
     pub fn new(status: State, players: PlayerIds, objects: Vec<Object>) -> Self {
-        let mut board = Self { status, players, objects, source: None };
+        let mut board = Self { status, players, pending_draws: None, objects, source: None };
         board.drop_stray_marks();
         board.number_creatures();
         board
@@ -115,14 +117,18 @@ impl Board {
         self.object(id).map_or_else(cards::hidden, |object| object.card.clone())
     }
 
-    /// A card as an option names it. Copies of anything but a creature look alike, so that they
-    /// fold into one option, and a shipped card needs only its name.
+    /// A card as an option names it. Only creatures keep their marks, so that the copies of any
+    /// other card fold into one option.
     pub fn label(&self, id: &str) -> Card {
-        match self.card(id) {
-            creature if creature.id.is_some() => creature,
-            shipped if printed::find(&shipped.name).is_some() => Card::named(shipped.name),
-            other => unmarked(&other),
-        }
+        let card = self.label_with_marks(id);
+        if card.id.is_some() { card } else { unmarked(&card) }
+    }
+
+    /// The whole card, except that a shipped one needs only its name unless it is a creature.
+    pub fn label_with_marks(&self, id: &str) -> Card {
+        let card = self.card(id);
+        let is_name_enough = card.id.is_none() && printed::find(&card.name).is_some();
+        if is_name_enough { Card::named(card.name) } else { card }
     }
 
     /// `None` if the id is not a player's.
@@ -134,21 +140,37 @@ impl Board {
         }
     }
 
+    /// Puts a new object last in its zone.
+    pub fn add(&mut self, object: Object) {
+        self.objects.push(object);
+    }
+
     /// Makes a card known without putting it in a zone, unless it is on the board already.
     pub fn reveal(&mut self, id: &str, card: &Card) {
         if self.object(id).is_none() {
             let card = unmarked(card);
-            self.objects.push(Object { id: id.into(), zone: Zone::Elsewhere, is_own: true, card });
+            self.add(Object { id: id.into(), zone: Zone::Elsewhere, is_own: true, card });
         }
     }
 
     /// Puts an object last in a zone, without the marks of its old one.
     pub fn move_to(&mut self, id: &str, zone: Zone) {
-        if let Some(index) = self.objects.iter().position(|object| object.id == id) {
-            let moved = self.objects.remove(index);
+        if let Some(moved) = self.remove(id) {
             let card = unmarked(&moved.card).with_ability(moved.card.ability);
-            self.objects.push(Object { zone, card, ..moved });
+            self.add(Object { zone, card, ..moved });
         }
+    }
+
+    /// Puts an object last in a zone, just as it is.
+    pub fn move_with_marks(&mut self, id: &str, zone: Zone) {
+        if let Some(moved) = self.remove(id) {
+            self.add(Object { zone, ..moved });
+        }
+    }
+
+    fn remove(&mut self, id: &str) -> Option<Object> {
+        let index = self.objects.iter().position(|object| object.id == id)?;
+        Some(self.objects.remove(index))
     }
 
     /// Names the card that asks.
@@ -177,7 +199,7 @@ impl Board {
         state.stack = self.objects_in(Zone::Stack).map(on_stack).collect();
         state.picked = self.objects_in(Zone::Picked).map(card).collect();
         state.source = self.source.as_ref().map(|source| unmarked(&source.card));
-        state.pending_draws = self.count_pending_draws();
+        state.pending_draws = self.pending_draws.unwrap_or_else(|| self.count_pending_draws());
         state
     }
 

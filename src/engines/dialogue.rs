@@ -5,7 +5,7 @@
 //! So a play of many steps needs no states of its own.
 
 use crate::deck::{Deck, Goal};
-use crate::protocol::{Choice, DeckChoice, Kind, Objective, Request, State};
+use crate::protocol::{Action, Choice, DeckChoice, Kind, Objective, Request, State};
 
 /// After this many refusals of one play, its other targets and costs are not tried.
 const REFUSALS_PER_PLAY: usize = 3;
@@ -62,7 +62,8 @@ struct OpenQuestion {
 /// The steps taken for the current prompt, and the ones not to take again.
 pub struct Dialogue {
     pub objective: Objective,
-    deck: DeckChoice,
+    /// `None` until the engine has said, if it is the engine that picks the deck.
+    pub deck: Option<DeckChoice>,
     pub stale_answers: u64,
     path: Path,
     /// How many steps of the path the current run of the reply function has taken.
@@ -74,7 +75,7 @@ pub struct Dialogue {
 }
 
 impl Dialogue {
-    pub fn new(objective: Objective, deck: DeckChoice) -> Self {
+    pub fn new(objective: Objective, deck: Option<DeckChoice>) -> Self {
         Self {
             objective,
             deck,
@@ -89,7 +90,7 @@ impl Dialogue {
 
     /// `None` in a duel.
     pub fn deck_goal(&self) -> Option<Goal> {
-        let deck = Deck::from_choice(&self.deck)?;
+        let deck = Deck::from_choice(self.deck.as_ref()?)?;
         (self.objective == Objective::Goldfish).then(|| deck.goal())
     }
 
@@ -167,7 +168,7 @@ impl Dialogue {
             if offer_indices.len() > 1 {
                 let options = offer_indices.iter().map(|&index| offers[index].choice.clone());
                 let mut request = Box::new(Request::new(kind, options.collect(), state));
-                request.deck = Some(self.deck.clone());
+                request.deck = self.deck.clone();
                 request.objective = Some(self.objective);
                 return Err(Interruption::Question { request, offer_indices });
             }
@@ -200,14 +201,15 @@ impl Dialogue {
     }
 }
 
+/// Two actions that the adapter cannot read may differ in ways that their options do not show.
 fn repeats<T>(offer: &Offer<T>, earlier: &[Offer<T>]) -> bool {
-    earlier.iter().any(|other| other.choice == offer.choice)
+    !matches!(offer.choice.action, Action::Other(_))
+        && earlier.iter().any(|other| other.choice == offer.choice)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::protocol::Action;
 
     fn digit(dialogue: &mut Dialogue, highest: i64) -> Interruptible<i64> {
         let offer = |value| Offer::new(Choice::new(Action::Number).with_value(Some(value)), value);
@@ -221,7 +223,7 @@ mod tests {
 
     /// The replies of a pilot who takes the last option, to an engine that refuses everything.
     fn all_replies() -> Vec<i64> {
-        let mut dialogue = Dialogue::new(Objective::Duel, Deck::madness().choice());
+        let mut dialogue = Dialogue::new(Objective::Duel, None);
         let mut replies = Vec::new();
         loop {
             match dialogue.advance(two_digits) {

@@ -64,7 +64,7 @@ impl Seat {
             prompt: None,
             is_answered: false,
             changes: 0,
-            dialogue: Dialogue::new(objective, deck.choice()),
+            dialogue: Dialogue::new(objective, Some(deck.choice())),
             sent: None,
             pongs_due: 0,
             last_traffic: now,

@@ -2,75 +2,53 @@
 
 use serde_json::Value;
 
-use super::frames::{ManaCost, ObjectId};
-use super::prompt::{Offer, Then, tag};
-use super::view::View;
+use super::frames::{Snapshot, tag};
+use super::mana;
+use super::plays::Reply;
 use crate::card_text::mana::Mana;
 use crate::card_text::oracle::{CardFacts, plain_text, sacrifice_cost, symbols_after};
-use crate::card_text::printed;
+use crate::engines::board::Board;
+use crate::engines::dialogue::Offer;
+use crate::engines::json::{list, text};
 use crate::engines::optional_costs::is_impossible;
-use crate::protocol::{Action, Block, Card, Choice, State, Via};
+use crate::engines::steps::mode_option;
+use crate::protocol::{Action, Block, Card, Choice, Player, State, Via};
 
-/// In the engine's order, with identical options given once.
-pub fn offers(view: &View, state: &State, actions: &[&Value]) -> Vec<Offer> {
-    Translator { view, state, mana: Mana::of(state) }.offers(actions)
-}
-
-struct Translator<'a> {
-    view: &'a View<'a>,
+pub struct Translator<'a> {
+    snapshot: &'a Snapshot,
+    seat: u8,
+    board: &'a Board,
     state: &'a State,
     mana: Mana,
 }
 
-impl Translator<'_> {
-    fn offers(&self, actions: &[&Value]) -> Vec<Offer> {
-        let mut offers: Vec<Offer> = Vec::new();
-        for &action in actions {
-            let translated = match tag(action) {
-                "CastSpell" => self.casts(action),
-                _ => self
-                    .choice(action)
-                    .map(|choice| Offer::send(choice, action))
-                    .into_iter()
-                    .collect(),
-            };
-            for offer in translated {
-                let unreadable = matches!(offer.choice.action, Action::Other(_));
-                if unreadable || !offers.iter().any(|other| other.choice == offer.choice) {
-                    offers.push(offer);
-                }
-            }
+impl<'a> Translator<'a> {
+    pub fn new(snapshot: &'a Snapshot, seat: u8, board: &'a Board, state: &'a State) -> Self {
+        Self { snapshot, seat, board, state, mana: Mana::of(state) }
+    }
+
+    /// None for an action that is better not offered, and two for a spell with two costs.
+    pub fn offers(&self, action: &Value) -> Vec<Offer<Reply>> {
+        if tag(action) == "CastSpell" {
+            return self.casts(action);
         }
-        offers
+        Vec::from_iter(self.option(action).map(|option| Offer::new(option, Reply::new(action))))
     }
 
     fn prompt(&self) -> &Value {
-        &self.view.snapshot.waiting_for.data
+        &self.snapshot.waiting_for.data
     }
 
     fn card(&self, id: &Value) -> Card {
-        self.view.card_by_id(id.as_u64().unwrap_or(ObjectId::MAX))
+        self.board.card(&id.to_string())
     }
 
-    /// A card of a shipped deck needs only its name, as on the built-in table.
-    fn about(&self, action: Action, id: &Value) -> Choice {
-        let card = self.card(id);
-        let creature = card.id.is_some();
-        Choice::with_card(
-            action,
-            if creature || printed::find(&card.name).is_none() {
-                card
-            } else {
-                Card::named(card.name)
-            },
-        )
+    fn card_option(&self, action: Action, id: &Value) -> Choice {
+        Choice::with_card(action, self.board.label_with_marks(&id.to_string()))
     }
 
-    /// `None` for an action that is better not offered.
-    fn choice(&self, action: &Value) -> Option<Choice> {
+    fn option(&self, action: &Value) -> Option<Choice> {
         let data = &action["data"];
-        let list = |field: &str| data[field].as_array().into_iter().flatten();
-        let yes_or_no = |yes: bool| Choice::new(if yes { Action::Yes } else { Action::No });
         Some(match tag(action) {
             "PassPriority" => Choice::new(Action::Pass),
             "Concede" => Choice::new(Action::Concede),
@@ -78,196 +56,199 @@ impl Translator<'_> {
             "MulliganDecision" if data["choice"]["type"] == "Mulligan" => {
                 Choice::new(Action::Mulligan)
             }
-            "PlayLand" => self.about(Action::PlayLand, &data["object_id"]),
+            "PlayLand" => self.card_option(Action::PlayLand, &data["object_id"]),
             "ActivateAbility" => self.activation(data),
             "ChooseTarget" => self.target(&data["target"]),
-            "DecideOptionalEffect" if data["accept"] == true && self.no_branch_is_possible() => {
+            "DecideOptionalEffect" if data["accept"] == true && self.has_nothing_to_pay_with() => {
                 return None;
             }
             "DecideOptionalEffect" => yes_or_no(data["accept"] == true),
-            // The plain yes and no are offered beside these.
+            // Phase offers the plain yes and no beside these.
             "DecideOptionalEffectAndRemember" => return None,
             "PayUnlessCost" => yes_or_no(data["pay"] == true),
             "DecideOptionalCost" => {
-                let pay = data["pay"] == true;
-                yes_or_no(pay).with_unpayable(self.optional_cost_falls_short(pay))
+                let pays = data["pay"] == true;
+                yes_or_no(pays).with_unpayable(self.optional_cost_falls_short(pays))
             }
             "CastSpellAsMadness" | "CastSpellAsMiracle" => {
                 let cost = self.prompt().get("cost").unwrap_or(&self.prompt()["kind"]["cost"]);
-                yes_or_no(true).with_unpayable(self.mana.falls_short(&ManaCost::of(cost).symbols()))
+                yes_or_no(true).with_unpayable(self.mana.falls_short(&mana::symbols_of(cost)))
             }
-            "ChooseBranch" => {
-                let text =
-                    self.prompt()["branch_descriptions"][data["index"].as_u64()? as usize].as_str();
-                // Where the player must choose, and can do neither, either will do.
-                let branches =
-                    self.prompt()["branch_descriptions"].as_array().into_iter().flatten();
-                let any_possible = branches
-                    .filter_map(Value::as_str)
-                    .any(|branch| !is_impossible(branch, self.state));
-                if any_possible && text.is_some_and(|branch| is_impossible(branch, self.state)) {
-                    return None;
-                }
-                mode(text.map(str::to_owned), &data["index"])
-            }
-            "SelectModes" => {
-                let descriptions = &self.prompt()["modal"]["mode_descriptions"];
-                let texts =
-                    list("indices").map(|index| descriptions[index.as_u64()? as usize].as_str());
-                mode(
-                    texts.collect::<Option<Vec<_>>>().map(|texts| texts.join("\n")),
-                    &data["indices"],
-                )
-            }
-            "ChooseX" => {
-                let cost = format!("{}{{{}}}", self.pending_cost(), data["value"]);
-                Choice::new(Action::Number)
-                    .with_value(data["value"].as_i64())
-                    .with_unpayable(self.mana.falls_short(&cost))
-            }
-            "DeclareAttackers" => {
-                let mut attackers: Vec<Card> =
-                    list("attacks").map(|pair| self.card(&pair[0])).collect();
-                // Phase lists them by object id, which follows the deck list.
-                attackers.sort_by_key(|card| card.id.as_ref().and_then(Value::as_u64));
-                Choice::new(Action::Attack).with_attackers(attackers)
-            }
-            "DeclareBlockers" => {
-                let block = |pair: &Value| Block {
-                    blocker: self.card(&pair[0]),
-                    attacker: self.card(&pair[1]),
-                };
-                Choice::new(Action::Block).with_blocks(list("assignments").map(block).collect())
-            }
-            other => Choice::new(Action::Other(snake_case(other))),
+            "ChooseBranch" => self.branch(data["index"].as_u64()? as usize)?,
+            "SelectModes" => self.modes(&data["indices"]),
+            "ChooseX" => self.x(&data["value"]),
+            "DeclareAttackers" => self.attack(list(&data["attacks"])),
+            "DeclareBlockers" => self.block(list(&data["assignments"])),
+            unknown => Choice::new(Action::Other(snake_case(unknown))),
         })
     }
 
-    fn no_branch_is_possible(&self) -> bool {
-        let offer =
-            self.prompt()["description"].as_str().and_then(|text| text.strip_prefix("You may "));
-        let branches =
-            offer.and_then(|text| text.split_once('.')).map(|(sentence, _)| sentence.split(" or "));
-        branches
-            .is_some_and(|mut branches| branches.all(|branch| is_impossible(branch, self.state)))
+    /// For a prompt such as "You may discard a card or sacrifice a land."
+    fn has_nothing_to_pay_with(&self) -> bool {
+        let offer = text(&self.prompt()["description"]).strip_prefix("You may ");
+        let Some((costs, _)) = offer.and_then(|text| text.split_once('.')) else { return false };
+        costs.split(" or ").all(|cost| is_impossible(cost, self.state))
+    }
+
+    /// An impossible branch is left out, unless all of them are: the player has to choose one.
+    fn branch(&self, index: usize) -> Option<Choice> {
+        let branches = &self.prompt()["branch_descriptions"];
+        let Some(description) = branches[index].as_str() else {
+            return Some(mode_option(&format!("mode {index}")));
+        };
+        let is_possible = |branch| !is_impossible(branch, self.state);
+        let any_is_possible = list(branches).iter().filter_map(Value::as_str).any(is_possible);
+        (is_possible(description) || !any_is_possible).then(|| mode_option(description))
+    }
+
+    /// Phase lists each combination of modes as an action.
+    fn modes(&self, indices: &Value) -> Choice {
+        let descriptions = &self.prompt()["modal"]["mode_descriptions"];
+        let description = |index: &Value| descriptions[index.as_u64()? as usize].as_str();
+        match list(indices).iter().map(description).collect::<Option<Vec<_>>>() {
+            Some(lines) => mode_option(&lines.join("\n")),
+            None => mode_option(&format!("mode {indices}")),
+        }
+    }
+
+    fn x(&self, value: &Value) -> Choice {
+        let mut choice = Choice::new(Action::Number);
+        choice.value = value.as_i64();
+        choice.unpayable = self.mana.falls_short(&format!("{}{{{value}}}", self.pending_cost()));
+        choice
+    }
+
+    /// Each pair is an attacker and what it attacks.
+    fn attack(&self, pairs: &[Value]) -> Choice {
+        let mut attackers: Vec<Card> = pairs.iter().map(|pair| self.card(&pair[0])).collect();
+        // Phase lists them by object id, which would give away their order in the deck list.
+        attackers.sort_by_key(|card| card.id.as_ref().and_then(Value::as_u64));
+        Choice::new(Action::Attack).with_attackers(attackers)
+    }
+
+    fn block(&self, pairs: &[Value]) -> Choice {
+        let block =
+            |pair: &Value| Block { blocker: self.card(&pair[0]), attacker: self.card(&pair[1]) };
+        Choice::new(Action::Block).with_blocks(pairs.iter().map(block).collect())
     }
 
     fn activation(&self, data: &Value) -> Choice {
-        let card = self.card(&data["source_id"]);
-        let in_hand =
-            self.view.snapshot.player(self.view.seat).is_some_and(|own| {
-                own.hand.iter().any(|object| data["source_id"] == object.object_id)
-            });
-        if in_hand && card.says("plot {") {
-            return self.about(Action::Plot, &data["source_id"]);
+        let id = &data["source_id"];
+        let card = self.card(id);
+        let mut hand = self.snapshot.player(self.seat).into_iter().flat_map(|own| &own.hand);
+        if hand.any(|object| *id == object.object_id) && card.says("plot {") {
+            return self.card_option(Action::Plot, id);
         }
-        // The index tells apart the abilities of a card that has several.
-        let several = card.text().lines().filter(|line| line.contains(": ")).count() > 1;
-        self.about(Action::Activate, &data["source_id"])
-            .with_value(data["ability_index"].as_i64().filter(|_| several))
+        let mut choice = self.card_option(Action::Activate, id);
+        let abilities = card.text().lines().filter(|line| line.contains(": ")).count();
+        if abilities > 1 {
+            choice.value = data["ability_index"].as_i64();
+        }
+        choice
     }
 
+    /// An action with no target ends a choice of up to so many.
     fn target(&self, target: &Value) -> Choice {
+        let side = |seat| if seat == self.seat { Player::Own } else { Player::Opponent };
         if let Some(seat) = target["Player"].as_u64() {
-            return Choice::new(Action::Target).with_player(Some(self.view.player(seat as u8)));
+            return Choice::new(Action::Target).with_player(Some(side(seat as u8)));
         }
         let Some(id) = target["Object"].as_u64() else { return Choice::new(Action::Done) };
-        let controller = self.view.object(id).map(|object| self.view.player(object.controller));
-        Choice::with_card(Action::Target, self.view.card_by_id(id).with_controller(controller))
+        let mut card = self.card(&target["Object"]);
+        card.controller = self.snapshot.object(id).map(|object| side(object.controller));
+        Choice::with_card(Action::Target, card)
     }
 
-    /// Phase offers a spell once and asks for its cost later. Here each way to cast it is an option.
-    fn casts(&self, action: &Value) -> Vec<Offer> {
+    /// Phase offers a spell once and asks later which cost to pay. A pilot chooses both at once.
+    fn casts(&self, action: &Value) -> Vec<Offer<Reply>> {
         let id = &action["data"]["object_id"];
-        let (card, snapshot) = (self.card(id), self.view.snapshot);
-        let text = plain_text(card.text());
-        let mut graveyards = snapshot.players.iter().flat_map(|player| &player.graveyard);
-        let flashback =
-            text.contains("flashback") && graveyards.any(|object| *id == object.object_id);
-        let via = if flashback { Some(Via::Flashback) } else { card.plotted.map(|_| Via::Plot) };
-        let own_place_in_hand = usize::from(via.is_none());
-        if text.contains("additional cost to cast this spell, discard a card.")
-            && self.state.hand.len() <= own_place_in_hand
-        {
+        let card = self.card(id);
+        let rules = plain_text(card.text());
+        let mut graveyards = self.snapshot.players.iter().flat_map(|player| &player.graveyard);
+        let is_flashback =
+            rules.contains("flashback") && graveyards.any(|object| *id == object.object_id);
+        let via = if is_flashback { Some(Via::Flashback) } else { card.plotted.map(|_| Via::Plot) };
+        let is_from_hand = via.is_none();
+
+        // Phase offers such a spell even when nothing would be left to discard, then rejects it.
+        let needs_discard = rules.contains("additional cost to cast this spell, discard a card.");
+        if needs_discard && self.state.hand.len() <= usize::from(is_from_hand) {
             return Vec::new();
+        }
+        let alternative = rules.split_once(" rather than pay this spell's mana cost");
+        if let Some((price, _)) = alternative.filter(|_| is_from_hand) {
+            return self.casts_for_either_cost(action, &card, price);
         }
         let cost = match via {
             Some(Via::Flashback) => symbols_after(card.text(), "Flashback ").to_owned(),
             Some(_) => String::new(),
-            None => snapshot
-                .spell_costs
-                .get(&id.to_string())
-                .map_or_else(|| card.cost().to_owned(), ManaCost::symbols),
+            None => match self.snapshot.spell_costs.get(&id.to_string()) {
+                Some(adjusted) => adjusted.symbols(),
+                None => card.cost().to_owned(),
+            },
         };
-        let offer = |via, alternative, unpayable| Offer {
-            choice: self.about(Action::Cast, id).with_via(via).with_unpayable(unpayable),
-            then: Then::Send { action: action.clone(), alternative },
-        };
-        if let (Some((price, _)), None) =
-            (text.split_once(" rather than pay this spell's mana cost"), &via)
-        {
-            let by_mana = self.mana.covers(card.cost());
-            let alternative = (!by_mana || self.can_sacrifice(price))
-                .then(|| offer(Some(Via::Alternative), Some(true), false));
-            return alternative
-                .into_iter()
-                .chain(by_mana.then(|| offer(None, Some(false), false)))
-                .collect();
-        }
         let surcharge = symbols_after(card.text(), " or pay ");
-        vec![offer(via, None, self.mana.falls_short(&format!("{cost}{surcharge}")))]
+        let mut choice = self.card_option(Action::Cast, id);
+        choice.via = via;
+        choice.unpayable = self.mana.falls_short(&(cost + surcharge));
+        vec![Offer::new(choice, Reply::new(action))]
     }
 
-    /// For a price such as `you may sacrifice two mountains`. Any other price is left to the engine.
+    /// For a spell such as Fireblast. Phase offers it only if one of its costs can be paid.
+    fn casts_for_either_cost(&self, action: &Value, card: &Card, price: &str) -> Vec<Offer<Reply>> {
+        let offer = |is_alternative: bool| {
+            let mut choice = self.card_option(Action::Cast, &action["data"]["object_id"]);
+            choice.via = is_alternative.then_some(Via::Alternative);
+            let reply = Reply { action: action.clone(), pays_alternative: Some(is_alternative) };
+            Offer::new(choice, reply)
+        };
+        if !self.mana.covers(card.cost()) {
+            vec![offer(true)]
+        } else if self.can_sacrifice(price) {
+            vec![offer(true), offer(false)]
+        } else {
+            vec![offer(false)]
+        }
+    }
+
+    /// For a price such as `you may sacrifice two mountains`. Any other is left to the engine.
     fn can_sacrifice(&self, price: &str) -> bool {
         let Some((count, kind)) = sacrifice_cost(price) else { return true };
-        self.state
-            .battlefield
-            .iter()
-            .filter(|card| card.types().to_lowercase().contains(kind))
-            .count()
-            >= count
+        let fits = |card: &&Card| card.types().to_lowercase().contains(kind);
+        self.state.battlefield.iter().filter(fits).count() >= count
     }
 
     fn pending_cost(&self) -> String {
-        self.view
-            .snapshot
-            .pending_play()
-            .map_or(String::new(), |play| ManaCost::of(&play["cost"]).symbols())
+        self.snapshot.pending_play().map_or(String::new(), |play| mana::symbols_of(&play["cost"]))
     }
 
     /// Paying takes a kicker, or the first of two costs. Declining takes the second.
-    fn optional_cost_falls_short(&self, pay: bool) -> bool {
+    fn optional_cost_falls_short(&self, pays: bool) -> bool {
         let cost = &self.prompt()["cost"];
-        let taken = match (cost["type"] == "Choice", pay) {
-            (true, _) => &cost["data"][usize::from(!pay)],
-            (false, true) => cost,
-            (false, false) => return false,
+        let taken = if cost["type"] == "Choice" {
+            &cost["data"][usize::from(!pays)]
+        } else if pays {
+            cost
+        } else {
+            return false;
         };
-        self.mana.falls_short(&(self.pending_cost() + &mana_within(taken).unwrap_or_default()))
+        let extra = mana::first_within(taken).unwrap_or_default();
+        self.mana.falls_short(&(self.pending_cost() + &extra))
     }
 }
 
-fn mode(text: Option<String>, index: &Value) -> Choice {
-    Choice::new(Action::Mode)
-        .with_text(Some(text.unwrap_or_else(|| format!("mode {index}")).into()))
+fn yes_or_no(yes: bool) -> Choice {
+    Choice::new(if yes { Action::Yes } else { Action::No })
 }
 
-/// The first mana cost at any depth of one of Phase's cost trees.
-fn mana_within(cost: &Value) -> Option<String> {
-    match cost {
-        Value::Object(fields) if fields.contains_key("shards") => {
-            Some(ManaCost::of(cost).symbols())
+/// One of Phase's type names, in the style of the protocol's words.
+pub fn snake_case(name: &str) -> String {
+    let mut word = String::new();
+    for letter in name.chars() {
+        if letter.is_uppercase() && !word.is_empty() {
+            word.push('_');
         }
-        Value::Object(fields) => fields.values().find_map(mana_within),
-        Value::Array(parts) => parts.iter().find_map(mana_within),
-        _ => None,
+        word.extend(letter.to_lowercase());
     }
-}
-
-pub fn snake_case(word: &str) -> String {
-    let spaced = word.chars().enumerate().flat_map(|(at, letter)| {
-        (at > 0 && letter.is_uppercase()).then_some('_').into_iter().chain(letter.to_lowercase())
-    });
-    spaced.collect()
+    word
 }

@@ -1,11 +1,16 @@
 //! The host's frames, as far as a player needs them.
 
 use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::shown::{DeckCard, PhaseClient};
+use super::mana::ManaCost;
+use crate::engines::json::{list, text};
+
+/// The parameter of a seat's URL that asks for [`FullState`]s.
+pub const FULL_STATES: (&str, &str) = ("client", "phase");
 
 pub type ObjectId = u64;
 
@@ -39,7 +44,8 @@ pub enum Frame {
 }
 
 impl Frame {
-    /// A tagged enum would copy all of a state before reading it, and most of a full state is skipped.
+    /// States take a short cut. serde copies the whole of a tagged enum before reading it, and a
+    /// full state is large and mostly skipped.
     pub fn parse(bytes: &[u8]) -> Result<Self, serde_json::Error> {
         if bytes.starts_with(br#"{"type":"state","#) {
             serde_json::from_slice(bytes).map(Self::State)
@@ -52,6 +58,17 @@ impl Frame {
 #[derive(Default, Deserialize)]
 pub struct DeckList {
     pub cards: Vec<DeckCard>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct DeckCard {
+    pub name: String,
+    pub type_line: Option<String>,
+    /// Symbols from the host, and a [`ManaCost`] from the shim.
+    pub mana_cost: Value,
+    pub power_toughness: Option<String>,
+    pub oracle_text: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -84,13 +101,33 @@ pub struct Snapshot {
     pub active_player: u8,
     pub waiting_for: Tagged,
     pub players: Vec<PlayerView>,
-    pub battlefield: Vec<Object>,
+    pub battlefield: Vec<ObjectView>,
     pub stack: Vec<StackEntry>,
-    pub exile: Vec<Object>,
+    pub exile: Vec<ObjectView>,
     /// Kept as they came, to be sent back unchanged.
     pub legal_actions: Vec<Value>,
     pub spell_costs: BTreeMap<String, ManaCost>,
-    pub phase_client: Option<PhaseClient>,
+    #[serde(rename = "phase_client")]
+    pub full_state: Option<FullState>,
+}
+
+/// Phase's own view for this player. Unlike the host's, it names the cards that a search reveals.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct FullState {
+    state: ObjectNames,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ObjectNames {
+    objects: BTreeMap<String, Named>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Named {
+    name: String,
 }
 
 #[derive(Default, Hash, Deserialize)]
@@ -99,8 +136,8 @@ pub struct PlayerView {
     pub id: u8,
     pub life: i32,
     pub mana_pool: Pool,
-    pub hand: Vec<Object>,
-    pub graveyard: Vec<Object>,
+    pub hand: Vec<ObjectView>,
+    pub graveyard: Vec<ObjectView>,
 }
 
 #[derive(Default, Hash, Deserialize)]
@@ -117,7 +154,7 @@ pub struct ManaUnit {
 
 #[derive(Clone, Default, Hash, Deserialize)]
 #[serde(default)]
-pub struct Object {
+pub struct ObjectView {
     pub object_id: ObjectId,
     pub owner: u8,
     pub controller: u8,
@@ -134,20 +171,13 @@ pub struct Object {
     pub counters: Value,
 }
 
-#[derive(Clone, Default, Hash, Deserialize)]
-#[serde(default)]
-pub struct ManaCost {
-    pub shards: Vec<String>,
-    pub generic: u32,
-}
-
 #[derive(Default, Hash, Deserialize)]
 #[serde(default)]
 pub struct StackEntry {
     pub id: ObjectId,
     pub source_id: ObjectId,
     pub controller: u8,
-    pub source: Option<Object>,
+    pub source: Option<ObjectView>,
     pub kind: Tagged,
 }
 
@@ -157,11 +187,15 @@ impl Snapshot {
     }
 
     /// Every object in a zone that the frame lists.
-    pub fn objects(&self) -> impl Iterator<Item = &Object> {
+    pub fn objects(&self) -> impl Iterator<Item = &ObjectView> {
         let held =
             self.players.iter().flat_map(|player| player.hand.iter().chain(&player.graveyard));
         let stacked = self.stack.iter().flat_map(|entry| &entry.source);
         self.battlefield.iter().chain(held).chain(&self.exile).chain(stacked)
+    }
+
+    pub fn object(&self, id: ObjectId) -> Option<&ObjectView> {
+        self.objects().find(|object| object.object_id == id)
     }
 
     /// This seat's part of a mulligan prompt, which both seats share.
@@ -187,53 +221,49 @@ impl Snapshot {
     /// The object that asks.
     pub fn source_id(&self) -> Option<ObjectId> {
         let data = &self.waiting_for.data;
-        let ids = [&data["source_id"], &data["object_id"], &data["kind"]["object_id"]];
-        self.pending_play()
-            .map(|play| &play["object_id"])
-            .into_iter()
-            .chain(ids)
-            .find_map(Value::as_u64)
+        let played = self.pending_play().map(|play| &play["object_id"]);
+        let named = [&data["source_id"], &data["object_id"], &data["kind"]["object_id"]];
+        played.into_iter().chain(named).find_map(Value::as_u64)
+    }
+
+    /// Equal for two states that put the same prompt to this seat. The opponent's mulligans do not
+    /// change it.
+    pub fn fingerprint(&self, seat: u8) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        if self.is_mulligan() {
+            self.own_mulligan(seat).hash(&mut hasher);
+        } else {
+            (&self.waiting_for, &self.battlefield, &self.stack).hash(&mut hasher);
+        }
+        (self.turn, &self.phase, self.player(seat), &self.legal_actions).hash(&mut hasher);
+        hasher.finish()
     }
 }
 
-impl Object {
+impl FullState {
+    pub fn name_of(&self, id: ObjectId) -> Option<&str> {
+        Some(&self.state.objects.get(&id.to_string())?.name)
+    }
+}
+
+impl StackEntry {
+    pub fn is_spell(&self) -> bool {
+        self.kind.tag == "Spell"
+    }
+}
+
+impl ObjectView {
     pub fn is_hidden(&self) -> bool {
         self.name == "Hidden Card"
     }
 }
 
-impl ManaCost {
-    pub fn of(value: &Value) -> Self {
-        Self::deserialize(value).unwrap_or_default()
-    }
-
-    /// As printed, such as `{X}{1}{G/U}`.
-    pub fn symbols(&self) -> String {
-        let (xs, others): (Vec<_>, Vec<_>) =
-            self.shards.iter().map(|shard| symbol(shard)).partition(|text| text == "X");
-        let generic = (self.generic > 0).then(|| self.generic.to_string());
-        xs.into_iter().chain(generic).chain(others).map(|text| format!("{{{text}}}")).collect()
-    }
+/// An action's type.
+pub fn tag(action: &Value) -> &str {
+    text(&action["type"])
 }
 
-/// `G/U` for Phase's `GreenBlue`.
-pub fn symbol(shard: &str) -> String {
-    const WORDS: [(&str, &str); 10] = [
-        ("White", "W"),
-        ("Blue", "U"),
-        ("Black", "B"),
-        ("Red", "R"),
-        ("Green", "G"),
-        ("Colorless", "C"),
-        ("Snow", "S"),
-        ("Two", "2"),
-        ("Phyrexian", "P"),
-        ("X", "X"),
-    ];
-    let mut found: Vec<_> = WORDS
-        .iter()
-        .filter_map(|&(word, letter)| Some((letter == "P", shard.find(word)?, letter)))
-        .collect();
-    found.sort_unstable();
-    found.iter().map(|&(_, _, letter)| letter).collect::<Vec<_>>().join("/")
+/// The ids in a list of objects.
+pub fn object_ids(ids: &Value) -> Vec<ObjectId> {
+    list(ids).iter().filter_map(Value::as_u64).collect()
 }

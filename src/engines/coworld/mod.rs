@@ -1,16 +1,19 @@
-//! Coworld MTG, which runs on the Phase engine. The shim for Phase without the host speaks the same frames.
+//! Coworld MTG, which runs on the Phase engine. The shim for Phase alone speaks the same frames.
 
 mod actions;
+mod board;
+mod clock;
 mod frames;
+mod library;
+mod mana;
 mod memory;
-mod picks;
-mod prompt;
+mod plays;
+mod prompts;
 mod seat;
-mod shown;
-mod view;
+mod selections;
 
+pub use frames::FULL_STATES;
 pub use seat::Seat;
-pub use shown::FULL_STATES;
 
 #[cfg(test)]
 mod tests;

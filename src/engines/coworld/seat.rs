@@ -1,281 +1,273 @@
-//! A seat at a Coworld table, as a state machine: frames and the time go in, questions and frames come out.
+//! A seat at a Coworld table.
+//!
+//! The host follows a command with an ack and a new state, in either order, or with a reject alone.
+//! The opponent's moves cause states too, which may still show the prompt that was just answered.
 
 use std::collections::VecDeque;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use super::frames::{Frame, Snapshot, StateFrame};
+use super::clock::TimeLimits;
+use super::frames::{DeckCard, Frame, StateFrame};
 use super::memory::Memory;
-use super::prompt::{self, Offer, Progress, Then, tag};
-use super::shown::DeckCard;
-use super::view::View;
+use super::plays::{Plays, Reply};
+use super::prompts::{self, Prompt};
 use crate::deck::Deck;
-use crate::engines::{Adapter, Event, Output};
-use crate::protocol::{Card, DeckChoice, Objective, Request};
+use crate::engines::adapter::{Adapter, Event, Output};
+use crate::engines::dialogue::{Dialogue, Progress};
+use crate::protocol::Objective;
 
-/// After an ack, a state that still shows the answered prompt counts as new once nothing follows it for this long.
+/// After an ack, a state that still shows the answered prompt is taken as asking again once no
+/// other has followed it for this long.
 pub const SAME_PROMPT_GRACE: Duration = Duration::from_secs(2);
-/// The longest silence while the host owes an ack or a state.
-pub const OWED_SILENCE: Duration = Duration::from_secs(10);
+/// The longest wait for the ack or the state that a command is owed.
+pub const COMMAND_TIMEOUT: Duration = Duration::from_secs(10);
 /// The host acts for the opponent at the decision cap, so it is never silent for this much longer.
 const IDLE_SILENCE_BEYOND_CAP: Duration = Duration::from_secs(45);
+/// Assumed until a state gives the decision cap.
 const USUAL_CAP: Duration = Duration::from_secs(30);
-const MAX_MARGIN: Duration = Duration::from_secs(2);
-/// No decision may take more than this part of the game clock.
-const CLOCK_SHARE: u32 = 10;
 
-struct Current {
-    frame: Box<StateFrame>,
-    fingerprint: u64,
-    since: Instant,
-    refused: Vec<Value>,
-    picked: Vec<Card>,
-    duty: Duty,
+pub struct Seat {
+    /// The player's place in the match. Clocks and results go by it.
+    slot: usize,
+    /// The player's place in the game, which changes between games. States go by it.
+    seat: u8,
+    deck_cards: Vec<DeckCard>,
+    memory: Memory,
+    plays: Plays,
+    current: Option<CurrentPrompt>,
+    dialogue: Dialogue,
+    /// False from a new connection until the host has sent the state again.
+    is_state_fresh: bool,
+    command: Option<PendingCommand>,
+    next_command_id: u64,
+    last_heard: Instant,
+    prompts_heard: u64,
+    outputs: VecDeque<Output>,
 }
 
-enum Duty {
+/// The latest state, whichever player it waits for.
+struct CurrentPrompt {
+    frame: Box<StateFrame>,
+    fingerprint: u64,
+    /// When the host's clock started for it.
+    since: Instant,
+    rejected: Vec<Value>,
+    status: Status,
+}
+
+#[derive(PartialEq)]
+enum Status {
     Open,
-    Asked {
-        ticket: u64,
-        offers: Vec<Offer>,
-    },
-    /// A command was sent for this very prompt.
     Answered,
-    /// Too late or out of options: the host will act.
+    /// It is too late or no action is left, so the host will act for the player.
     Abandoned,
 }
 
-struct Command {
+/// A command that still lacks its ack or its new state.
+struct PendingCommand {
     id: u64,
     action: Value,
     sent: Instant,
-    acked: bool,
+    is_acked: bool,
     /// When a state last came that still showed the answered prompt.
     same_prompt_seen: Option<Instant>,
 }
 
-pub struct Seat {
-    objective: Objective,
-    slot: usize,
-    seat: u8,
-    deck: Option<DeckChoice>,
-    deck_cards: Vec<DeckCard>,
-    memory: Memory,
-    current: Option<Current>,
-    /// False from a disconnection until the host has sent the state again.
-    in_step: bool,
-    command: Option<Command>,
-    /// The last play begun at priority, and which of its costs was chosen.
-    play: Option<(Value, Option<bool>)>,
-    /// Plays that had to be cancelled, with the turn and the number of permanents at the time.
-    dead_ends: Vec<(Value, (u32, usize))>,
-    next_command: u64,
-    next_ticket: u64,
-    last_heard: Instant,
-    progress: u64,
-    stale_answers: u64,
-    outputs: VecDeque<Output>,
+impl CurrentPrompt {
+    fn is_overdue(&self, slot: usize, now: Instant) -> bool {
+        TimeLimits::of(&self.frame, slot).is_overdue(now - self.since)
+    }
+
+    fn lacks_answer(&self) -> bool {
+        self.status != Status::Answered && !self.frame.state.legal_actions.is_empty()
+    }
 }
 
 impl Seat {
     pub fn new(objective: Objective, now: Instant) -> Self {
         Self {
-            objective,
             slot: 0,
             seat: 0,
-            deck: None,
             deck_cards: Vec::new(),
             memory: Memory::default(),
+            plays: Plays::default(),
             current: None,
-            in_step: false,
+            dialogue: Dialogue::new(objective, None),
+            is_state_fresh: false,
             command: None,
-            play: None,
-            dead_ends: Vec::new(),
-            next_command: 1,
-            next_ticket: 1,
+            next_command_id: 1,
             last_heard: now,
-            progress: 0,
-            stale_answers: 0,
+            prompts_heard: 0,
             outputs: VecDeque::new(),
         }
-    }
-
-    fn forget_game(&mut self) {
-        (self.current, self.command, self.play, self.memory) =
-            (None, None, None, Memory::default());
-        self.dead_ends.clear();
-    }
-
-    fn handle_state(&mut self, frame: Box<StateFrame>, now: Instant) {
-        if self
-            .current
-            .as_ref()
-            .is_some_and(|current| current.frame.game_number != frame.game_number)
-        {
-            self.forget_game();
-        }
-        self.memory.observe(&frame, self.seat, &self.deck_cards);
-        let fingerprint = fingerprint(&frame.state, self.seat);
-        let reconnected = !std::mem::replace(&mut self.in_step, true);
-        match &mut self.current {
-            Some(current) if current.fingerprint == fingerprint => {
-                current.frame = frame;
-                if reconnected {
-                    current.reopen();
-                } else if let Some(command) = &mut self.command {
-                    command.same_prompt_seen = Some(now);
-                }
-            }
-            replaced => {
-                let unanswered = |old: &Current| {
-                    !matches!(old.duty, Duty::Answered) && !old.frame.state.legal_actions.is_empty()
-                };
-                let timed_out = replaced
-                    .as_ref()
-                    .is_some_and(|old| unanswered(old) && old.is_overdue(self.slot, now));
-                let (refused, picked) = (Vec::new(), Vec::new());
-                *replaced = Some(Current {
-                    frame,
-                    fingerprint,
-                    since: now,
-                    refused,
-                    picked,
-                    duty: Duty::Open,
-                });
-                self.progress += 1;
-                if timed_out {
-                    self.emit(Event::TimedOut);
-                }
-            }
-        }
-    }
-
-    fn follow(&mut self, then: Then, now: Instant) {
-        let Some(current) = &mut self.current else { return };
-        let (action, alternative) = match then {
-            Then::Pick(card) => {
-                current.picked.push(*card);
-                current.duty = Duty::Open;
-                return;
-            }
-            Then::Send { action, alternative } => (action, alternative),
-        };
-        if current.is_overdue(self.slot, now) {
-            // The host would apply it to the next prompt.
-            current.duty = Duty::Abandoned;
-            return self.emit(Event::DroppedLateAnswer);
-        }
-        if current.frame.state.waiting_for.tag == "Priority" {
-            self.play = (tag(&action) != "PassPriority").then(|| (action.clone(), alternative));
-        } else if tag(&action) == "CancelCast" {
-            self.dead_ends.retain(|(_, when)| *when == current.situation());
-            self.dead_ends.extend(self.play.take().map(|(play, _)| (play, current.situation())));
-        }
-        current.duty = Duty::Answered;
-        self.outputs
-            .push_back(Output::Send(json!({"cmd_id": self.next_command, "action": action})));
-        self.command = Some(Command {
-            id: self.next_command,
-            action,
-            sent: now,
-            acked: false,
-            same_prompt_seen: None,
-        });
-        self.next_command += 1;
-    }
-
-    /// A command is settled by its ack and a new state, in either order.
-    fn settle_command(&mut self, now: Instant) {
-        let waited_out = self.grace_limit().is_some_and(|limit| now >= limit);
-        let (Some(command), Some(current)) = (&self.command, &mut self.current) else { return };
-        if waited_out && matches!(current.duty, Duty::Answered) {
-            current.since = command.sent;
-            current.reopen();
-        }
-        if command.acked && !matches!(current.duty, Duty::Answered) {
-            self.command = None;
-        }
-    }
-
-    fn grace_limit(&self) -> Option<Instant> {
-        let seen = self.command.as_ref().filter(|command| command.acked)?.same_prompt_seen?;
-        Some(seen + SAME_PROMPT_GRACE.min(self.cap() / 4))
-    }
-
-    fn silence_limit(&self) -> Instant {
-        match &self.command {
-            Some(command) => {
-                self.last_heard.max(command.sent)
-                    + OWED_SILENCE.min(self.cap() / 2).max(Duration::from_secs(1))
-            }
-            None => self.last_heard + self.cap() + IDLE_SILENCE_BEYOND_CAP,
-        }
-    }
-
-    fn cap(&self) -> Duration {
-        self.current.as_ref().and_then(Current::cap).unwrap_or(USUAL_CAP)
-    }
-
-    /// Whether there was an open prompt to work on.
-    fn take_a_step(&mut self, now: Instant) -> bool {
-        let Some(current) =
-            self.current.as_mut().filter(|current| matches!(current.duty, Duty::Open))
-        else {
-            return false;
-        };
-        let snapshot = &current.frame.state;
-        if !snapshot.waits_for(self.seat) {
-            return false;
-        }
-        let dead_ends = self
-            .dead_ends
-            .iter()
-            .filter(|(_, when)| *when == current.situation())
-            .map(|(play, _)| play);
-        let progress = Progress {
-            objective: self.objective,
-            withheld: &current.refused.iter().chain(dead_ends).collect::<Vec<_>>(),
-            picked: &current.picked,
-            alternative: self.play.as_ref().and_then(|(_, alternative)| *alternative),
-        };
-        let mut step = prompt::next_step(&View::new(snapshot, self.seat, &self.memory), &progress);
-        match step.offers.len() {
-            0 => {
-                let prompt = snapshot.waiting_for.tag.clone();
-                current.duty = Duty::Abandoned;
-                self.emit(Event::NoLegalAction { prompt });
-            }
-            1 => self.follow(step.offers.remove(0).then, now),
-            _ => {
-                let options = step.offers.iter().map(|offer| offer.choice.clone()).collect();
-                let request = Request::new(step.kind, options, step.state)
-                    .with_deck(self.deck.clone())
-                    .with_objective(Some(self.objective))
-                    .with_deadline_ms(
-                        current.thinking_time(self.slot, now).map(|time| time.as_millis() as u64),
-                    )
-                    .with_clock_ms(current.frame.clocks_ms.get(self.slot).copied());
-                current.duty = Duty::Asked { ticket: self.next_ticket, offers: step.offers };
-                self.outputs.push_back(Output::Ask {
-                    ticket: self.next_ticket,
-                    request: Box::new(request),
-                });
-                self.next_ticket += 1;
-            }
-        }
-        true
     }
 
     fn emit(&mut self, event: Event) {
         self.outputs.push_back(Output::Event(event));
     }
+
+    fn forget_game(&mut self) {
+        self.memory = Memory::default();
+        self.plays = Plays::default();
+        self.current = None;
+        self.command = None;
+        self.dialogue.restart();
+    }
+
+    /// Begins the current prompt again from its first step.
+    fn reopen(&mut self) {
+        if let Some(current) = &mut self.current {
+            current.status = Status::Open;
+        }
+        self.dialogue.restart();
+    }
+
+    fn answered_prompt(&mut self) -> Option<&mut CurrentPrompt> {
+        self.current.as_mut().filter(|current| current.status == Status::Answered)
+    }
+
+    fn handle_deck(&mut self, cards: Vec<DeckCard>) {
+        let deck = Deck::from_counts(cards.iter().map(|card| (card.name.as_str(), 1)));
+        self.dialogue.deck = (deck.size() > 0).then(|| deck.choice());
+        self.deck_cards = cards;
+    }
+
+    fn handle_state(&mut self, frame: Box<StateFrame>, now: Instant) {
+        if self.current.as_ref().is_some_and(|old| old.frame.game_number != frame.game_number) {
+            self.forget_game();
+        }
+        self.memory.observe(&frame, self.seat, &self.deck_cards);
+        let fingerprint = frame.state.fingerprint(self.seat);
+        let has_reconnected = !std::mem::replace(&mut self.is_state_fresh, true);
+        if let Some(same) = self.current.as_mut().filter(|old| old.fingerprint == fingerprint) {
+            same.frame = frame;
+            if has_reconnected {
+                self.reopen();
+            } else if let Some(command) = &mut self.command {
+                command.same_prompt_seen = Some(now);
+            }
+            return;
+        }
+        let status = Status::Open;
+        let new = CurrentPrompt { frame, fingerprint, since: now, rejected: Vec::new(), status };
+        let old = self.current.replace(new);
+        self.dialogue.restart();
+        self.prompts_heard += 1;
+        // The host does not say when it has acted for the player.
+        if old.is_some_and(|old| old.lacks_answer() && old.is_overdue(self.slot, now)) {
+            self.emit(Event::TimedOut);
+        }
+    }
+
+    fn handle_ack(&mut self, id: u64, now: Instant) {
+        if let Some(command) = self.command.as_mut().filter(|command| command.id == id) {
+            command.is_acked = true;
+            command.same_prompt_seen = command.same_prompt_seen.map(|_| now);
+        }
+    }
+
+    fn handle_reject(&mut self, id: u64, error: Value) {
+        let Some(command) = self.command.take_if(|command| command.id == id) else { return };
+        // No state follows a reject, so choose again from this one, unless the host has moved on.
+        if let Some(current) = self.answered_prompt() {
+            current.rejected.push(command.action.clone());
+            self.reopen();
+        }
+        self.emit(Event::Rejected { action: command.action, error });
+    }
+
+    /// Drops an acked command once its prompt has been replaced, or has come back for good.
+    fn settle_command(&mut self, now: Instant) {
+        let Some(PendingCommand { is_acked: true, sent, .. }) = self.command else { return };
+        let is_grace_over = self.grace_ends().is_some_and(|end| now >= end);
+        if let Some(current) = self.answered_prompt() {
+            if !is_grace_over {
+                return;
+            }
+            current.since = sent;
+            self.reopen();
+        }
+        self.command = None;
+    }
+
+    fn work_on_prompt(&mut self, now: Instant) {
+        let Some(current) = &mut self.current else { return };
+        let snapshot = &current.frame.state;
+        if current.status != Status::Open || !snapshot.waits_for(self.seat) {
+            return;
+        }
+        let prompt = Prompt {
+            snapshot,
+            seat: self.seat,
+            memory: &self.memory,
+            plays: &self.plays,
+            rejected: &current.rejected,
+        };
+        match self.dialogue.advance(|dialogue| prompts::reply(dialogue, &prompt)) {
+            Progress::Waiting => {}
+            Progress::Ask { ticket, mut request } => {
+                let limits = TimeLimits::of(&current.frame, self.slot);
+                let thinking_time = limits.thinking_time(now - current.since);
+                request.deadline_ms = thinking_time.map(|time| time.as_millis() as u64);
+                request.clock_ms = current.frame.clocks_ms.get(self.slot).copied();
+                self.outputs.push_back(Output::Ask { ticket, request });
+            }
+            // The host would apply a late command to the next prompt.
+            Progress::Reply(_) if current.is_overdue(self.slot, now) => {
+                current.status = Status::Abandoned;
+                self.emit(Event::DroppedLateAnswer);
+            }
+            Progress::Reply(reply) => {
+                current.status = Status::Answered;
+                self.plays.observe(&reply, snapshot);
+                self.send(reply, now);
+            }
+            Progress::Exhausted => {
+                let prompt = snapshot.waiting_for.tag.clone();
+                current.status = Status::Abandoned;
+                self.emit(Event::NoLegalAction { prompt });
+            }
+        }
+    }
+
+    fn send(&mut self, Reply { action, .. }: Reply, now: Instant) {
+        let id = self.next_command_id;
+        self.next_command_id += 1;
+        self.outputs.push_back(Output::Send(json!({"cmd_id": id, "action": action})));
+        self.command =
+            Some(PendingCommand { id, action, sent: now, is_acked: false, same_prompt_seen: None });
+    }
+
+    fn grace_ends(&self) -> Option<Instant> {
+        let seen = self.command.as_ref().filter(|command| command.is_acked)?.same_prompt_seen?;
+        Some(seen + SAME_PROMPT_GRACE.min(self.decision_cap() / 4))
+    }
+
+    /// When the connection is presumed dead, if nothing more is heard.
+    fn silence_limit(&self) -> Instant {
+        let cap = self.decision_cap();
+        let Some(command) = &self.command else {
+            return self.last_heard + cap + IDLE_SILENCE_BEYOND_CAP;
+        };
+        // Half of the cap is left for reconnecting and answering again.
+        let timeout = (cap / 2).clamp(Duration::from_secs(1), COMMAND_TIMEOUT);
+        self.last_heard.max(command.sent) + timeout
+    }
+
+    fn decision_cap(&self) -> Duration {
+        let limits = self.current.as_ref().map(|current| TimeLimits::of(&current.frame, self.slot));
+        limits.and_then(|limits| limits.decision_cap).unwrap_or(USUAL_CAP)
+    }
 }
 
 impl Adapter for Seat {
     fn handle_connected(&mut self, now: Instant) {
-        (self.command, self.in_step, self.last_heard) = (None, false, now);
+        self.command = None;
+        self.is_state_fresh = false;
+        self.last_heard = now;
+        self.dialogue.restart();
         self.outputs.retain(|output| matches!(output, Output::Event(_)));
     }
 
@@ -283,36 +275,13 @@ impl Adapter for Seat {
         self.last_heard = now;
         match Frame::parse(bytes)? {
             Frame::Hello { slot, seat, decklist } => {
-                (self.slot, self.seat) = (slot, seat);
-                let deck =
-                    Deck::from_counts(decklist.cards.iter().map(|card| (card.name.as_str(), 1)));
-                self.deck = (deck.size() > 0).then(|| deck.choice());
-                self.deck_cards = decklist.cards;
+                self.slot = slot;
+                self.seat = seat;
+                self.handle_deck(decklist.cards);
             }
             Frame::State(frame) => self.handle_state(frame, now),
-            Frame::Ack { cmd_id } => {
-                if let Some(command) = self.command.as_mut().filter(|command| command.id == cmd_id)
-                {
-                    command.acked = true;
-                    command.same_prompt_seen = command.same_prompt_seen.map(|_| now);
-                }
-            }
-            Frame::Reject { cmd_id, error } => {
-                if let Some(Command { action, .. }) =
-                    self.command.take_if(|command| command.id == cmd_id)
-                {
-                    // No state follows a reject: choose again from this one, unless the host has moved on.
-                    if let Some(current) = self
-                        .current
-                        .as_mut()
-                        .filter(|current| matches!(current.duty, Duty::Answered))
-                    {
-                        current.refused.push(action.clone());
-                        current.reopen();
-                    }
-                    self.emit(Event::Rejected { action, error });
-                }
-            }
+            Frame::Ack { cmd_id } => self.handle_ack(cmd_id, now),
+            Frame::Reject { cmd_id, error } => self.handle_reject(cmd_id, error),
             Frame::GameEnd { outcome } => {
                 self.forget_game();
                 self.emit(Event::GameEnd { slot: self.slot, outcome });
@@ -326,29 +295,15 @@ impl Adapter for Seat {
         Ok(())
     }
 
-    fn handle_answer(&mut self, ticket: u64, index: usize, now: Instant) {
-        let then = match self.current.as_ref().filter(|_| self.in_step).map(|current| &current.duty)
-        {
-            Some(Duty::Asked { ticket: asked, offers }) if *asked == ticket => {
-                offers.get(index).map(|offer| offer.then.clone())
-            }
-            _ => {
-                self.stale_answers += 1;
-                None
-            }
-        };
-        if let Some(then) = then {
-            self.follow(then, now);
-        }
+    fn handle_answer(&mut self, ticket: u64, index: usize, _now: Instant) {
+        self.dialogue.answer(ticket, index);
     }
 
     fn poll(&mut self, now: Instant) -> Option<Output> {
         self.settle_command(now);
-        while self.outputs.is_empty()
-            && self.command.is_none()
-            && self.in_step
-            && self.take_a_step(now)
-        {}
+        if self.outputs.is_empty() && self.command.is_none() && self.is_state_fresh {
+            self.work_on_prompt(now);
+        }
         if self.outputs.is_empty() && now >= self.silence_limit() {
             let silence = now - std::mem::replace(&mut self.last_heard, now);
             self.emit(Event::Silent(silence));
@@ -357,74 +312,21 @@ impl Adapter for Seat {
     }
 
     fn wake_at(&self) -> Option<Instant> {
-        self.grace_limit().into_iter().chain([self.silence_limit()]).min()
+        self.grace_ends().into_iter().chain([self.silence_limit()]).min()
     }
 
     fn progress(&self) -> u64 {
-        self.progress
+        self.prompts_heard
     }
 
     fn stale_answers(&self) -> u64 {
-        self.stale_answers
+        self.dialogue.stale_answers
     }
 
     fn has_move(&self) -> bool {
-        // The shim sends no state to a seat that is not asked, so an accepted command also ends the move.
-        let is_taken = self.command.as_ref().is_some_and(|command| command.acked);
-        !is_taken
-            && self.current.as_ref().is_some_and(|current| current.frame.state.waits_for(self.seat))
+        // The shim sends no state to a seat that it does not ask, so an ack also ends the move.
+        let is_acked = self.command.as_ref().is_some_and(|command| command.is_acked);
+        let is_asked = |current: &CurrentPrompt| current.frame.state.waits_for(self.seat);
+        !is_acked && self.current.as_ref().is_some_and(is_asked)
     }
-}
-
-impl Current {
-    fn reopen(&mut self) {
-        self.picked.clear();
-        self.duty = Duty::Open;
-    }
-
-    /// While this stays the same, a play that was a dead end still is.
-    fn situation(&self) -> (u32, usize) {
-        (self.frame.state.turn, self.frame.state.battlefield.len())
-    }
-
-    fn cap(&self) -> Option<Duration> {
-        self.frame.decision_cap_ms.map(duration)
-    }
-
-    fn clock(&self, slot: usize) -> Option<Duration> {
-        self.frame.clocks_ms.get(slot).copied().map(duration)
-    }
-
-    /// How long the host waits for this prompt, and the margin to leave for the way there.
-    fn allowance(&self, slot: usize) -> Option<(Duration, Duration)> {
-        let limit = self.cap().into_iter().chain(self.clock(slot)).min()?;
-        Some((limit, (limit / 5).min(MAX_MARGIN)))
-    }
-
-    fn is_overdue(&self, slot: usize, now: Instant) -> bool {
-        self.allowance(slot).is_some_and(|(limit, margin)| now - self.since > limit - margin / 2)
-    }
-
-    fn thinking_time(&self, slot: usize, now: Instant) -> Option<Duration> {
-        let (limit, margin) = self.allowance(slot)?;
-        let left = (limit - 2 * margin).saturating_sub(now - self.since);
-        Some(self.clock(slot).map_or(left, |clock| left.min(clock / CLOCK_SHARE)))
-    }
-}
-
-/// Capped at a year, so that adding it to an instant cannot overflow.
-fn duration(milliseconds: u64) -> Duration {
-    Duration::from_millis(milliseconds).min(Duration::from_secs(365 * 24 * 3600))
-}
-
-/// Equal for two states that put the same prompt to this seat. The opponent's mulligans do not change it.
-fn fingerprint(state: &Snapshot, seat: u8) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    if state.is_mulligan() {
-        state.own_mulligan(seat).hash(&mut hasher);
-    } else {
-        (&state.waiting_for, &state.battlefield, &state.stack).hash(&mut hasher);
-    }
-    (state.turn, &state.phase, state.player(seat), &state.legal_actions).hash(&mut hasher);
-    hasher.finish()
 }

@@ -59,8 +59,10 @@ struct Attempt {
 impl Seat {
     /// Forge may not tell who starts until the mulligans are over, so give `on_the_play` if known.
     pub fn new(objective: Objective, deck: &Deck, on_the_play: Option<bool>) -> Self {
-        let conversation =
-            || Conversation { dialogue: Dialogue::new(objective, deck.choice()), attempt: None };
+        let conversation = || Conversation {
+            dialogue: Dialogue::new(objective, Some(deck.choice())),
+            attempt: None,
+        };
         Self {
             memory: Memory::new(on_the_play),
             next_view: None,

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::engines::coworld::seat::{OWED_SILENCE, SAME_PROMPT_GRACE};
+use crate::engines::coworld::seat::{COMMAND_TIMEOUT, SAME_PROMPT_GRACE};
 
 /// A prompt whose actions carry its number, so that a stale one shows.
 fn prompt(number: usize) -> Value {
@@ -153,10 +153,10 @@ fn silence_while_an_answer_is_owed_ends_the_connection_and_the_command_is_sent_a
     let mut bench = at_first_prompt();
     bench.choose(2);
     let lost = bench.command();
-    bench.wait(OWED_SILENCE - Duration::from_millis(1));
+    bench.wait(COMMAND_TIMEOUT - Duration::from_millis(1));
     assert!(bench.poll().is_none());
     bench.wait(Duration::from_millis(1));
-    assert_eq!(bench.event(), Event::Silent(OWED_SILENCE));
+    assert_eq!(bench.event(), Event::Silent(COMMAND_TIMEOUT));
 
     bench.seat.handle_connected(bench.now);
     assert!(bench.poll().is_none(), "the old state may be stale");
