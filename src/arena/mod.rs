@@ -8,6 +8,8 @@ pub mod duel;
 pub mod goldfish;
 mod host;
 mod parallel;
+#[cfg(test)]
+mod recorded_matches;
 pub mod shim;
 mod statistics;
 

@@ -5,8 +5,6 @@
 
 mod adapter;
 pub mod argentum;
-#[cfg(test)]
-pub mod bench;
 mod board;
 mod cards;
 mod combat;
@@ -14,6 +12,8 @@ pub mod coworld;
 mod dialogue;
 mod draws;
 pub mod forge;
+#[cfg(test)]
+pub mod harness;
 mod json;
 mod optional_costs;
 mod steps;

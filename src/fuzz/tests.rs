@@ -5,12 +5,12 @@ use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
-use crate::engines::bench::recordings;
+use crate::engines::harness::recordings;
 
 static GAMES: std::sync::LazyLock<Vec<Vec<Value>>> = std::sync::LazyLock::new(|| {
     ["phase", "argentum-goldfish", "forge"]
         .into_iter()
-        .map(|engine| recordings(engine).remove(0).1)
+        .map(|engine| recordings(engine).remove(0).log)
         .collect()
 });
 

@@ -5,7 +5,7 @@ use super::follow::follow;
 use crate::arena::shim::Engine;
 use crate::daemon::MadeDecision;
 use crate::deck::Deck;
-use crate::engines::bench::{Bench, recordings};
+use crate::engines::harness::{Answered, Recording, SeatHarness, recordings};
 use crate::engines::{argentum, coworld, forge};
 use crate::goldfish_sim::{Setup, SimDeck};
 use crate::protocol::Objective::Goldfish;
@@ -16,21 +16,23 @@ fn every_engines_recorded_positions_give_the_simulators_requests() {
     let now = Instant::now();
     let setup = Setup::new(SimDeck::new(&deck).unwrap(), true);
     for engine in [Engine::Phase, Engine::Argentum, Engine::Forge] {
-        for (name, log) in recordings(&format!("{}-goldfish", engine.key())) {
+        for Recording { name, log } in recordings(&format!("{}-goldfish", engine.key())) {
             let replayed = match engine {
                 Engine::Phase => {
-                    Bench::new(coworld::Seat::new(Goldfish, now)).replay(&log).decisions
+                    SeatHarness::new(coworld::Seat::new(Goldfish, now)).replay(&log).decisions
                 }
                 Engine::Argentum => {
-                    Bench::new(argentum::Seat::new(Goldfish, &deck, None, now))
+                    SeatHarness::new(argentum::Seat::new(Goldfish, &deck, None, now))
                         .replay(&log)
                         .decisions
                 }
                 Engine::Forge => {
-                    Bench::new(forge::Seat::new(Goldfish, &deck, Some(true))).replay(&log).decisions
+                    SeatHarness::new(forge::Seat::new(Goldfish, &deck, Some(true)))
+                        .replay(&log)
+                        .decisions
                 }
             };
-            let made = |(request, choice)| MadeDecision { request, choice };
+            let made = |Answered { request, choice }| MadeDecision { request, choice };
             let mut decisions: Vec<_> = replayed.into_iter().map(made).collect();
             let agreement = follow(engine, &setup, &decisions).expect(&name);
             assert!(

@@ -1,8 +1,8 @@
 use super::*;
-use crate::engines::Event;
-use crate::engines::bench::recordings;
+use crate::engines::adapter::Event;
+use crate::engines::harness::{Recording, recordings};
 
-fn replay(name: &str, log: &[Value]) -> Bench<Seat> {
+fn replay(name: &str, log: &[Value]) -> SeatHarness<Seat> {
     let deck = |color| {
         Deck::open(&format!("{}/examples/decks/{color}.txt", env!("CARGO_MANIFEST_DIR"))).unwrap()
     };
@@ -15,18 +15,18 @@ fn replay(name: &str, log: &[Value]) -> Bench<Seat> {
 
 #[test]
 fn a_game_on_the_real_server_replays_from_the_lobby_to_its_end() {
-    for (name, log) in recordings("argentum-server") {
-        let bench = replay(&name, &log);
-        assert!(bench.decisions.len() > 20);
+    for Recording { name, log } in recordings("argentum-server") {
+        let harness = replay(&name, &log);
+        assert!(harness.decisions.len() > 20);
         assert!(
-            matches!(bench.events[..], [Event::GameEnd { .. }, Event::MatchEnd { .. }]),
+            matches!(harness.events[..], [Event::GameEnd { .. }, Event::MatchEnd { .. }]),
             "{:?}",
-            bench.events
+            harness.events
         );
     }
 }
 
-/// Gives every card another id, and reverses every library. Counts the library cards that it found.
+/// Gives every card another id, and reverses every library. Counts the cards in those.
 fn disguise(value: &mut Value) -> usize {
     let renamed =
         |text: &str| match text.strip_prefix('e').and_then(|number| number.parse::<u32>().ok()) {
@@ -56,7 +56,7 @@ fn disguise(value: &mut Value) -> usize {
 
 #[test]
 fn no_request_depends_on_the_order_of_a_library_or_on_an_id() {
-    for (name, log) in recordings("argentum") {
+    for Recording { name, log } in recordings("argentum") {
         let mut disguised = log.clone();
         assert!(disguised.iter_mut().map(disguise).sum::<usize>() > 100, "{name} leaks no library");
         assert!(replay(&name, &log).decisions == replay(&name, &disguised).decisions, "{name}");

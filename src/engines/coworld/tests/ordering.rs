@@ -16,10 +16,8 @@ fn opponents_turn() -> Value {
     state("Priority", json!({}), &[], json!({}))
 }
 
-fn at_first_prompt() -> Bench {
-    let mut bench = Bench::new(Objective::Duel);
-    bench.hear(&prompt(0));
-    bench
+fn at_first_prompt() -> SeatHarness<Seat> {
+    hearing(&prompt(0))
 }
 
 #[derive(Clone, Debug)]
@@ -46,42 +44,54 @@ fn any_reaction() -> impl Strategy<Value = Reaction> {
     )
 }
 
+/// The seat takes the first option of each prompt, and the host reacts like this.
+fn play_against(reactions: &[Reaction]) -> Result<(), TestCaseError> {
+    let mut harness = at_first_prompt();
+    let mut number = 0;
+    let mut refused = 0;
+    for reaction in reactions {
+        let request = harness.choose(0);
+        prop_assert_eq!(request.options.len(), 4 - refused);
+        let command = harness.command();
+        prop_assert_eq!(&command["action"]["data"], &json!({"value": refused, "prompt": number}));
+
+        let mut frames = vec![prompt(number); reaction.echoes];
+        let accepted = reaction.accepted || refused == 2;
+        if accepted || reaction.moves_on {
+            number += 1;
+            refused = 0;
+            frames.extend(reaction.through_opponent.then(opponents_turn));
+            frames.push(prompt(number));
+        } else {
+            refused += 1;
+        }
+        let place = reaction.place.index(frames.len() + 1);
+        let verdict = if accepted { "ack" } else { "reject" };
+        frames.insert(place, json!({"type": verdict, "cmd_id": command["cmd_id"]}));
+
+        for (index, frame) in frames.iter().enumerate() {
+            harness.hear(frame);
+            if index == place && !accepted {
+                let is_reported = matches!(harness.event(), Event::Rejected { .. });
+                prop_assert!(is_reported);
+            }
+            // After a reject the seat may ask again, and the next round checks what it asks.
+            if index + 1 < frames.len() && (accepted || index < place) {
+                prop_assert!(harness.poll().is_none(), "it acted after frame {}", index);
+            }
+        }
+    }
+    Ok(())
+}
+
 proptest! {
     #![proptest_config(ProptestConfig::with_cases(2000))]
 
     #[test]
-    fn one_fresh_command_follows_every_order_of_ack_reject_and_state(reactions in prop::collection::vec(any_reaction(), 1..12)) {
-        let (mut bench, mut number, mut refused) = (at_first_prompt(), 0, 0);
-        for reaction in reactions {
-            let request = bench.choose(0);
-            prop_assert_eq!(request.options.len(), 4 - refused);
-            let command = bench.command();
-            prop_assert_eq!(&command["action"]["data"], &json!({"value": refused, "prompt": number}));
-
-            let mut frames = vec![prompt(number); reaction.echoes];
-            let accepted = reaction.accepted || refused == 2;
-            let mut places = frames.len() + 1;
-            if accepted || reaction.moves_on {
-                (number, refused) = (number + 1, 0);
-                frames.extend(reaction.through_opponent.then(opponents_turn));
-                frames.push(prompt(number));
-                places = frames.len() + 1;
-            } else {
-                refused += 1;
-            }
-            let (place, verdict) = (reaction.place.index(places), if accepted { "ack" } else { "reject" });
-            frames.insert(place, json!({"type": verdict, "cmd_id": command["cmd_id"]}));
-
-            for (index, frame) in frames.iter().enumerate() {
-                bench.hear(frame);
-                if index == place && !accepted {
-                    prop_assert!(matches!(bench.event(), Event::Rejected { .. }), "the reject is reported");
-                }
-                // After a reject the seat is free to ask again, and what it asks is checked in the next round.
-                let still_owed = index + 1 < frames.len() && (accepted || index < place);
-                prop_assert!(!still_owed || bench.poll().is_none(), "it acted after frame {} of {:?}", index, reaction);
-            }
-        }
+    fn one_fresh_command_follows_every_order_of_ack_reject_and_state(
+        reactions in prop::collection::vec(any_reaction(), 1..12),
+    ) {
+        play_against(&reactions)?;
     }
 }
 
@@ -93,104 +103,102 @@ fn the_opponents_mulligan_is_not_a_new_prompt() {
         state("MulliganDecision", json!({"pending": pending}), &actions, json!({}))
     };
     let declare = |player, count| json!({"player": player, "mulligan_count": count});
-    let mut bench = Bench::new(Objective::Duel);
-    bench.hear(&mulligans(json!([declare(0, 0), declare(1, 0)])));
-    let (ticket, _) = bench.question();
-    bench.hear(&mulligans(json!([declare(0, 1), declare(1, 0)])));
-    bench.seat.handle_answer(ticket, 1, bench.now);
-    bench.acked_action();
-    bench.hear(&mulligans(json!([declare(1, 0)])));
-    assert!(bench.poll().is_none());
-    bench.hear(&mulligans(json!([declare(1, 1)])));
-    assert_eq!(bench.question().1.state.mulligans, 1);
+    let mut harness = hearing(&mulligans(json!([declare(0, 0), declare(1, 0)])));
+    let question = harness.question();
+    harness.hear(&mulligans(json!([declare(0, 1), declare(1, 0)])));
+    harness.answer(question, 1);
+    harness.acked_action();
+    harness.hear(&mulligans(json!([declare(1, 0)])));
+    assert!(harness.poll().is_none());
+    harness.hear(&mulligans(json!([declare(1, 1)])));
+    assert_eq!(harness.question().request.state.mulligans, 1);
 }
 
 #[test]
 fn a_prompt_that_really_returns_is_answered_after_a_grace() {
-    let mut bench = at_first_prompt();
-    bench.choose(0);
-    bench.acked_action();
-    bench.hear(&prompt(0));
-    assert_eq!(bench.seat.wake_at(), Some(bench.now + SAME_PROMPT_GRACE));
-    bench.wait(SAME_PROMPT_GRACE);
-    assert_eq!(bench.question().1.options.len(), 4);
+    let mut harness = at_first_prompt();
+    harness.choose(0);
+    harness.acked_action();
+    harness.hear(&prompt(0));
+    assert_eq!(harness.seat.wake_at(), Some(harness.now + SAME_PROMPT_GRACE));
+    harness.wait(SAME_PROMPT_GRACE);
+    assert_eq!(harness.question().request.options.len(), 4);
 }
 
 #[test]
 fn an_answer_to_a_replaced_prompt_is_dropped() {
-    let mut bench = at_first_prompt();
-    let (stale, _) = bench.question();
-    bench.wait(Duration::from_secs(30));
-    bench.hear(&prompt(1));
-    bench.seat.handle_answer(stale, 3, bench.now);
-    assert_eq!(bench.event(), Event::TimedOut);
-    bench.choose(1);
-    assert_eq!(bench.command()["action"]["data"], json!({"value": 1, "prompt": 1}));
+    let mut harness = at_first_prompt();
+    let stale = harness.question();
+    harness.wait(Duration::from_secs(30));
+    harness.hear(&prompt(1));
+    harness.answer(stale, 3);
+    assert_eq!(harness.event(), Event::TimedOut);
+    harness.choose(1);
+    assert_eq!(harness.command()["action"]["data"], json!({"value": 1, "prompt": 1}));
 }
 
 #[test]
 fn an_answer_at_the_cap_is_not_sent_to_land_on_the_next_prompt() {
-    let mut bench = at_first_prompt();
-    let (ticket, _) = bench.question();
-    bench.wait(Duration::from_millis(29_500));
-    bench.seat.handle_answer(ticket, 0, bench.now);
-    assert_eq!(bench.event(), Event::DroppedLateAnswer);
-    assert!(bench.poll().is_none());
+    let mut harness = at_first_prompt();
+    let question = harness.question();
+    harness.wait(Duration::from_millis(29_500));
+    harness.answer(question, 0);
+    assert_eq!(harness.event(), Event::DroppedLateAnswer);
+    assert!(harness.poll().is_none());
 }
 
 #[test]
 fn the_deadline_leaves_a_margin_and_follows_our_slots_clock() {
-    assert_eq!(at_first_prompt().question().1.deadline_ms, Some(26_000));
-    let (mut bench, mut short) = (Bench::new(Objective::Duel), prompt(0));
+    assert_eq!(at_first_prompt().question().request.deadline_ms, Some(26_000));
+    let mut short = prompt(0);
     short["clocks_ms"] = json!([5000, 480_000]);
-    bench.hear(&short);
-    let (_, request) = bench.question();
-    assert_eq!((request.deadline_ms, request.clock_ms), (Some(500), Some(5000)));
+    let request = hearing(&short).question().request;
+    assert_eq!(request.deadline_ms, Some(500));
+    assert_eq!(request.clock_ms, Some(5000));
 }
 
 #[test]
 fn silence_while_an_answer_is_owed_ends_the_connection_and_the_command_is_sent_again() {
-    let mut bench = at_first_prompt();
-    bench.choose(2);
-    let lost = bench.command();
-    bench.wait(COMMAND_TIMEOUT - Duration::from_millis(1));
-    assert!(bench.poll().is_none());
-    bench.wait(Duration::from_millis(1));
-    assert_eq!(bench.event(), Event::Silent(COMMAND_TIMEOUT));
+    let mut harness = at_first_prompt();
+    harness.choose(2);
+    let lost = harness.command();
+    harness.wait(COMMAND_TIMEOUT - Duration::from_millis(1));
+    assert!(harness.poll().is_none());
+    harness.wait(Duration::from_millis(1));
+    assert_eq!(harness.event(), Event::Silent(COMMAND_TIMEOUT));
 
-    bench.seat.handle_connected(bench.now);
-    assert!(bench.poll().is_none(), "the old state may be stale");
-    bench.hear(&prompt(0));
-    assert_eq!(bench.choose(2).deadline_ms, Some(16_000), "the host's clock has kept running");
-    assert_eq!(bench.command()["action"], lost["action"]);
+    harness.seat.handle_connected(harness.now);
+    assert!(harness.poll().is_none(), "the old state may be stale");
+    harness.hear(&prompt(0));
+    assert_eq!(harness.choose(2).deadline_ms, Some(16_000), "the host's clock has kept running");
+    assert_eq!(harness.command()["action"], lost["action"]);
 }
 
 #[test]
 fn an_opponent_who_thinks_for_the_whole_cap_is_not_a_dead_connection() {
-    let mut bench = Bench::new(Objective::Duel);
-    bench.hear(&opponents_turn());
-    bench.wait(Duration::from_secs(60));
-    assert!(bench.poll().is_none());
-    bench.wait(Duration::from_secs(20));
-    assert!(matches!(bench.event(), Event::Silent(_)));
+    let mut harness = hearing(&opponents_turn());
+    harness.wait(Duration::from_secs(60));
+    assert!(harness.poll().is_none());
+    harness.wait(Duration::from_secs(20));
+    assert!(matches!(harness.event(), Event::Silent(_)));
 }
 
 #[test]
 fn a_prompt_with_no_legal_action_is_named_once_and_nothing_is_invented() {
-    let (mut bench, mut empty) = (Bench::new(Objective::Duel), prompt(0));
+    let mut empty = prompt(0);
     empty["state"]["legal_actions"] = json!([]);
-    bench.hear(&empty);
-    assert_eq!(bench.event(), Event::NoLegalAction { prompt: "ChooseXValue".into() });
-    assert!(bench.poll().is_none());
+    let mut harness = hearing(&empty);
+    assert_eq!(harness.event(), Event::NoLegalAction { prompt: "ChooseXValue".into() });
+    assert!(harness.poll().is_none());
 }
 
 #[test]
 fn the_seat_rotates_between_games() {
-    let mut bench = at_first_prompt();
-    assert_eq!(bench.question().1.state.opponent.life, 17);
-    bench.hear(&json!({"type": "game_end", "outcome": {"winner_slot": 0}}));
-    bench.hear(&json!({"type": "hello", "slot": 0, "seat": 0}));
-    bench.hear(&prompt(0));
-    assert!(matches!(bench.event(), Event::GameEnd { slot: 0, .. }));
-    assert_eq!(bench.question().1.state.life, 17);
+    let mut harness = at_first_prompt();
+    assert_eq!(harness.question().request.state.opponent.life, 17);
+    harness.hear(&json!({"type": "game_end", "outcome": {"winner_slot": 0}}));
+    harness.hear(&json!({"type": "hello", "slot": 0, "seat": 0}));
+    harness.hear(&prompt(0));
+    assert!(matches!(harness.event(), Event::GameEnd { slot: 0, .. }));
+    assert_eq!(harness.question().request.state.life, 17);
 }
