@@ -25,9 +25,15 @@ pub struct Prompt<'a> {
 
 pub fn reply(dialogue: &mut Dialogue, prompt: &Prompt) -> Interruptible<Reply> {
     let Prompt { snapshot, seat, memory, .. } = *prompt;
-    let board = board::current(snapshot, seat, memory);
     let (cancels, actions): (Vec<&Value>, Vec<&Value>) =
         usable_actions(prompt).partition(|action| tag(action) == "CancelCast");
+    // Most prompts are of this kind, and building the board is most of the work.
+    if let [only] = actions[..]
+        && tag(only) == "PassPriority"
+    {
+        return Ok(Reply::new(only));
+    }
+    let board = board::current(snapshot, seat, memory);
     if !actions.is_empty() && actions.iter().all(|action| tag(action) == "SelectCards") {
         let waiting_for = &snapshot.waiting_for;
         return selections::choose(dialogue, &board, memory, waiting_for, &actions).map(Reply::new);
