@@ -79,6 +79,38 @@ pub struct Card {
     /// Kind of counter to count.
     #[serde(default, skip_serializing_if = "is_default")]
     pub counters: BTreeMap<String, i64>,
+    /// The damage marked on it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub damage: u32,
+    /// Whether it is a token.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub token: bool,
+    /// Its keywords as they now are, in any letter case. Without them, its text decides.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub keywords: Option<Vec<Text>>,
+    /// The `id` of what it enchants or equips.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub attached_to: Option<Value>,
+    /// On the stack: what it targets.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub targets: Vec<Target>,
+}
+
+/// What a spell or an ability targets.
+///
+/// ```
+/// # use deckpilot_protocol::*;
+/// let targets = [Target::Player(Player::Own), Target::Card(7.into())];
+/// assert_eq!(serde_json::to_string(&targets)?, r#"[{"player":"self"},{"card":7}]"#);
+/// # Ok::<(), serde_json::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Target {
+    /// A player.
+    Player(Player),
+    /// The card with this `id`.
+    Card(Value),
 }
 
 impl Card {
@@ -196,5 +228,10 @@ setters! {
         with_power => power: Option<i32>,
         with_toughness => toughness: Option<i32>,
         with_counters => counters: BTreeMap<String, i64>,
+        with_damage => damage: u32,
+        with_token => token: bool,
+        with_keywords => keywords: Option<Vec<Text>>,
+        with_attached_to => attached_to: Option<Value>,
+        with_targets => targets: Vec<Target>,
     }
 }

@@ -23,6 +23,8 @@
 
 mod answer;
 mod card;
+mod deck;
+mod event;
 mod fields;
 mod limits;
 mod request;
@@ -31,11 +33,13 @@ mod vocabulary;
 pub mod wire;
 
 pub use answer::{By, Decision, ErrorCode, ProtocolError};
-pub use card::{Card, Plotted, Text};
+pub use card::{Card, Plotted, Target, Text};
+pub use deck::{DeckChoice, DeckCounts};
+pub use event::GameEvent;
 pub use limits::{MAX_DEPTH, MAX_MESSAGE_BYTES, MAX_OPTIONS, MAX_VALUES};
-pub use request::{Block, Choice, DeckChoice, Objective, Request};
-pub use state::{DeckCounts, ManaPool, Opponent, Phase, State};
-pub use vocabulary::{Action, Kind, Player, Via};
+pub use request::{Block, Choice, Objective, Request};
+pub use state::{ManaPool, Opponent, Phase, State};
+pub use vocabulary::{Action, EventKind, Kind, Player, Step, Via, Zone};
 
 #[cfg(test)]
 mod tests;

@@ -1,50 +1,16 @@
 //! A decision to be made.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
-use serde::de::value::MapAccessDeserializer;
-use serde::de::{MapAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::card::{Card, Text};
+use crate::deck::DeckChoice;
 use crate::fields::{is_default, setters};
 use crate::limits::MAX_OPTIONS;
-use crate::state::{DeckCounts, State};
+use crate::state::State;
 use crate::vocabulary::{Action, Kind, Player, Via};
-
-/// The deck that the player plays.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
-#[serde(untagged)]
-pub enum DeckChoice {
-    /// A shipped deck.
-    Name(String),
-    /// Any list.
-    Counts(DeckCounts),
-}
-
-/// serde's own reading of an untagged enum would copy the list first.
-impl<'de> Deserialize<'de> for DeckChoice {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct NameOrCounts;
-
-        impl<'de> Visitor<'de> for NameOrCounts {
-            type Value = DeckChoice;
-
-            fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-                formatter.write_str("a deck's name, or an object of card name to count")
-            }
-
-            fn visit_str<E>(self, name: &str) -> Result<DeckChoice, E> {
-                Ok(DeckChoice::Name(name.to_owned()))
-            }
-
-            fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<DeckChoice, A::Error> {
-                Deserialize::deserialize(MapAccessDeserializer::new(map)).map(DeckChoice::Counts)
-            }
-        }
-
-        deserializer.deserialize_any(NameOrCounts)
-    }
-}
 
 /// What the player is trying to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
@@ -117,7 +83,7 @@ impl Request {
 
 /// One of the options on offer.
 #[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize, JsonSchema)]
-#[serde(default, expecting = "an object")]
+#[serde(remote = "Self", default, expecting = "an object")]
 #[non_exhaustive]
 pub struct Choice {
     /// What it does.
@@ -190,6 +156,32 @@ impl Choice {
             Action::Block => self.blocks.is_empty() && self.card.is_none(),
             _ => false,
         }
+    }
+}
+
+/// A declaration of no attack or no block keeps its empty list.
+impl Serialize for Choice {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct EmptyDeclaration<'a> {
+            #[serde(flatten, serialize_with = "Choice::serialize")]
+            choice: &'a Choice,
+            #[serde(flatten)]
+            list: BTreeMap<&'static str, [Card; 0]>,
+        }
+
+        let field = match self.action {
+            Action::Attack if self.declines() => "attackers",
+            Action::Block if self.declines() => "blocks",
+            _ => return Self::serialize(self, serializer),
+        };
+        EmptyDeclaration { choice: self, list: [(field, [])].into() }.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Choice {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::deserialize(deserializer)
     }
 }
 

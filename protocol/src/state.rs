@@ -1,8 +1,8 @@
 //! What the player can see.
 
 use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
-use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::de::value::MapAccessDeserializer;
@@ -10,10 +10,10 @@ use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::card::Card;
+use crate::deck::{DeckChoice, DeckCounts};
+use crate::event::GameEvent;
 use crate::fields::{is_default, setters};
-
-/// Card name to count.
-pub type DeckCounts = Arc<BTreeMap<String, u32>>;
+use crate::vocabulary::{Player, Step};
 
 /// The part of the turn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
@@ -102,7 +102,7 @@ impl ManaPool {
 /// assert_eq!([state.life, state.opponent.life], [20, 7]);
 /// # Ok::<(), serde_json::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, expecting = "an object")]
 #[non_exhaustive]
 pub struct State {
@@ -161,6 +161,33 @@ pub struct State {
     /// Cards that the plays under way will draw.
     #[serde(skip_serializing_if = "is_default")]
     pub pending_draws: u32,
+    /// The exact step, within `phase`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub step: Option<Step>,
+    /// How many cards are left in the player's library.
+    #[serde(skip_serializing_if = "is_default")]
+    pub library_size: Option<u32>,
+    /// Who is the monarch, if anybody is.
+    #[serde(skip_serializing_if = "is_default")]
+    pub monarch: Option<Player>,
+    /// Who has the initiative, if anybody has.
+    #[serde(skip_serializing_if = "is_default")]
+    pub initiative: Option<Player>,
+    /// What happened in the open since this player's last request, oldest first.
+    #[serde(skip_serializing_if = "is_default")]
+    pub events: Vec<GameEvent>,
+}
+
+/// Leaves out the events, so that the loop guard knows a position however it was reached.
+impl Hash for State {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.turn, self.phase, &self.step, self.active, self.life, self.mulligans).hash(hasher);
+        (self.land_played, self.cards_drawn, self.spells_cast, self.blocks_declared).hash(hasher);
+        (&self.hand, &self.battlefield, &self.graveyard, &self.exile, &self.stack).hash(hasher);
+        (&self.opponent, self.block_limit, &self.library, self.library_size).hash(hasher);
+        (&self.source, &self.mana_pool, self.mana_due, &self.picked, self.picks_left).hash(hasher);
+        (self.pending_draws, &self.monarch, &self.initiative).hash(hasher);
+    }
 }
 
 impl Default for State {
@@ -189,6 +216,11 @@ impl Default for State {
             picked: Vec::new(),
             picks_left: 1,
             pending_draws: 0,
+            step: None,
+            library_size: None,
+            monarch: None,
+            initiative: None,
+            events: Vec::new(),
         }
     }
 }
@@ -221,11 +253,28 @@ pub struct Opponent {
     /// How many cards they hold.
     #[serde(skip_serializing_if = "is_default")]
     pub hand_size: u32,
+    /// Their cards in exile.
+    #[serde(skip_serializing_if = "is_default")]
+    pub exile: Vec<Card>,
+    /// How many cards are left in their library.
+    #[serde(skip_serializing_if = "is_default")]
+    pub library_size: Option<u32>,
+    /// Their list, where the player may know it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub deck: Option<DeckChoice>,
 }
 
 impl Default for Opponent {
     fn default() -> Self {
-        Self { life: 20, battlefield: Vec::new(), graveyard: Vec::new(), hand_size: 0 }
+        Self {
+            life: 20,
+            battlefield: Vec::new(),
+            graveyard: Vec::new(),
+            hand_size: 0,
+            exile: Vec::new(),
+            library_size: None,
+            deck: None,
+        }
     }
 }
 
@@ -275,6 +324,11 @@ setters! {
         with_picked => picked: Vec<Card>,
         with_picks_left => picks_left: u32,
         with_pending_draws => pending_draws: u32,
+        with_step => step: Option<Step>,
+        with_library_size => library_size: Option<u32>,
+        with_monarch => monarch: Option<Player>,
+        with_initiative => initiative: Option<Player>,
+        with_events => events: Vec<GameEvent>,
     }
 }
 
@@ -284,5 +338,8 @@ setters! {
         with_battlefield => battlefield: Vec<Card>,
         with_graveyard => graveyard: Vec<Card>,
         with_hand_size => hand_size: u32,
+        with_exile => exile: Vec<Card>,
+        with_library_size => library_size: Option<u32>,
+        with_deck => deck: Option<DeckChoice>,
     }
 }

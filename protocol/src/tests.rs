@@ -177,3 +177,12 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_declaration_of_nothing_is_written_with_its_empty_list() {
+    let written = |choice| serde_json::to_string(&choice).unwrap();
+    assert_eq!(written(Choice::new(Action::Attack)), r#"{"action":"attack","attackers":[]}"#);
+    assert_eq!(written(Choice::new(Action::Block)), r#"{"action":"block","blocks":[]}"#);
+    let attack = Choice::new(Action::Attack).with_attackers(vec![Card::named("Bear")]);
+    assert_eq!(written(attack), r#"{"action":"attack","attackers":["Bear"]}"#);
+}

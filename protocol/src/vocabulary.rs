@@ -120,3 +120,53 @@ open_enum! {
     /// A player, from the pilot's side of the table.
     Player { Own = "self", Opponent = "opponent" }
 }
+
+open_enum! {
+    /// The exact step of the turn.
+    Step {
+        Untap = "untap",
+        Upkeep = "upkeep",
+        Draw = "draw",
+        Main1 = "main1",
+        BeginCombat = "begin_combat",
+        DeclareAttackers = "declare_attackers",
+        DeclareBlockers = "declare_blockers",
+        FirstStrikeDamage = "first_strike_damage",
+        CombatDamage = "combat_damage",
+        EndCombat = "end_combat",
+        Main2 = "main2",
+        End = "end",
+        Cleanup = "cleanup",
+    }
+}
+
+open_enum! {
+    /// Where a card can be.
+    Zone {
+        Library = "library",
+        Hand = "hand",
+        Battlefield = "battlefield",
+        Graveyard = "graveyard",
+        Exile = "exile",
+        Stack = "stack",
+    }
+}
+
+open_enum! {
+    /// What a player can see happen.
+    EventKind {
+        Turn = "turn",
+        Draw = "draw",
+        PlayLand = "play_land",
+        Cast = "cast",
+        Activate = "activate",
+        Attack = "attack",
+        Block = "block",
+        Discard = "discard",
+        Reveal = "reveal",
+        Move = "move",
+        Damage = "damage",
+        Life = "life",
+        Shuffle = "shuffle",
+    }
+}

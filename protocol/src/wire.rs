@@ -25,8 +25,9 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::answer::{Decision, ErrorCode, ProtocolError};
+use crate::deck::DeckChoice;
 use crate::limits::{MAX_DEPTH, MAX_MESSAGE_BYTES, MAX_OPTIONS, MAX_VALUES};
-use crate::request::{Choice, DeckChoice, Objective, Request};
+use crate::request::{Choice, Objective, Request};
 use crate::state::{State, from_object};
 use crate::vocabulary::{Action, Kind};
 

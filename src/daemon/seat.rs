@@ -1,5 +1,6 @@
 //! The seat's loop: it joins an adapter to a pilot and a log, and keeps the score. It does no I/O.
 
+use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
@@ -13,6 +14,8 @@ use crate::pilot::Pilot;
 
 /// How long to sleep when the adapter has no deadline.
 const IDLE: Duration = Duration::from_secs(3600);
+/// A seat warns of this many kinds of unknown prompt at most.
+const MOST_WARNINGS: usize = 100;
 
 /// What the owner of the connection has to do.
 pub enum Next {
@@ -39,6 +42,8 @@ pub struct SeatedPilot<'a> {
     unsent_answer: Option<Answer>,
     tally: Tally,
     is_stuck: bool,
+    /// Those that have been warned of.
+    unknown_prompts: BTreeSet<String>,
     /// The engine's account of the last game that ended.
     pub outcome: Option<Value>,
     /// The match's score once it is over: ours, then the opponent's.
@@ -57,6 +62,7 @@ impl<'a> SeatedPilot<'a> {
             unsent_answer: None,
             tally: Tally::default(),
             is_stuck: false,
+            unknown_prompts: BTreeSet::new(),
             outcome: None,
             scores: None,
             stops_at_tron: false,
@@ -133,6 +139,15 @@ impl<'a> SeatedPilot<'a> {
                     "no legal action: the engine waits at {prompt} and offers nothing that it \
                      accepts"
                 ));
+            }
+            Event::UnknownPrompt { prompt } => {
+                self.tally.unknown_prompts += 1;
+                self.pilot.note("unknown_prompt", &json!({"prompt": prompt}));
+                if self.unknown_prompts.len() < MOST_WARNINGS
+                    && self.unknown_prompts.insert(prompt.clone())
+                {
+                    tracing::warn!("the engine sent {prompt:?}, which deckpilot does not know");
+                }
             }
             Event::Silent(silence) => return Next::Reconnect(silence),
             Event::AwaitingOpponent(code) => {

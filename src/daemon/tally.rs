@@ -13,6 +13,8 @@ pub struct Tally {
     pub fallbacks: u64,
     /// Unfinished games in which it was this player's move.
     pub stalls: u64,
+    #[serde(default)]
+    pub unknown_prompts: u64,
 }
 
 impl std::ops::Add for Tally {
@@ -27,6 +29,7 @@ impl std::ops::Add for Tally {
             timeouts: self.timeouts + other.timeouts,
             fallbacks: self.fallbacks + other.fallbacks,
             stalls: self.stalls + other.stalls,
+            unknown_prompts: self.unknown_prompts + other.unknown_prompts,
         }
     }
 }

@@ -51,6 +51,10 @@ pub enum Event {
     NoLegalAction {
         prompt: String,
     },
+    /// The adapter cannot read this prompt or message. It answers as safely as it can.
+    UnknownPrompt {
+        prompt: String,
+    },
     /// The engine has been silent for so long that the connection is presumed dead.
     Silent(Duration),
     /// The game starts when somebody joins with this code.

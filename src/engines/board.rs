@@ -3,11 +3,15 @@
 //! An adapter fills in a [`Board`], and every request's state is made from it. The ids stay behind,
 //! because they follow a deck list or a shuffle and so would give away hidden cards.
 
+use std::collections::HashMap;
+
+use serde_json::Value;
+
 use super::cards::{self, unmarked};
 use super::draws;
 use crate::card_text::oracle::{CardFacts, plain_text};
 use crate::card_text::printed;
-use crate::protocol::{Card, Player, State};
+use crate::protocol::{Card, Player, State, Target};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Zone {
@@ -56,11 +60,12 @@ pub struct Board {
 }
 
 impl Board {
-    /// A card's `blocking` comes as the engine's id of the attacker.
+    /// A card's `blocking`, `attached_to` and `targets` come as the engine's ids, in strings.
     pub fn new(status: State, players: PlayerIds, objects: Vec<Object>) -> Self {
         let mut board = Self { status, players, pending_draws: None, objects, source: None };
         board.drop_stray_marks();
         board.number_creatures();
+        board.resolve_references();
         board
     }
 
@@ -68,7 +73,9 @@ impl Board {
     fn drop_stray_marks(&mut self) {
         for Object { zone, card, .. } in &mut self.objects {
             if *zone != Zone::Battlefield {
-                *card = unmarked(card).with_plotted(card.plotted).with_ability(card.ability);
+                let targets = if *zone == Zone::Stack { card.targets.clone() } else { Vec::new() };
+                let marked = unmarked(card).with_plotted(card.plotted).with_ability(card.ability);
+                *card = marked.with_targets(targets);
             } else if !card.is_creature() {
                 card.summoning_sick = false;
             }
@@ -84,10 +91,48 @@ impl Board {
         for (creature, number) in creatures.into_iter().zip(1_u32..) {
             creature.card.id = Some(number.into());
         }
+    }
+
+    /// Turns the engine's ids on the cards into those that a pilot sees. Whatever is not on the
+    /// board, such as a target that has gone, is dropped.
+    fn resolve_references(&mut self) {
+        let places = self.objects.iter().enumerate().map(|(place, it)| (it.id.clone(), place));
+        let places: HashMap<String, usize> = places.rev().collect();
+        let mut last_id = self.objects.iter().filter(|it| it.card.id.is_some()).count();
         for index in 0..self.objects.len() {
-            let engine_id = self.objects[index].card.blocking.take();
-            let attacker = engine_id.and_then(|id| self.object(id.as_str()?));
-            self.objects[index].card.blocking = attacker.and_then(|it| it.card.id.clone());
+            let card = &mut self.objects[index].card;
+            let (blocking, attached_to) = (card.blocking.take(), card.attached_to.take());
+            let targets = std::mem::take(&mut card.targets);
+            let players: Vec<_> = targets.iter().map(|target| self.player_of(target)).collect();
+            // Other cards than creatures get an id only when something refers to them.
+            let mut resolve = |engine_id: Value| {
+                let object = &mut self.objects[*places.get(engine_id.as_str()?)?];
+                let is_in_state = object.zone != Zone::Elsewhere;
+                if is_in_state && object.card.id.is_none() {
+                    last_id += 1;
+                    object.card.id = Some(last_id.into());
+                }
+                object.card.id.clone()
+            };
+            let blocking = blocking.and_then(&mut resolve);
+            let attached_to = attached_to.and_then(&mut resolve);
+            let targets = targets.into_iter().zip(players).filter_map(|pair| match pair {
+                (Target::Card(id), None) => resolve(id).map(Target::Card),
+                (_, player) => player.map(Target::Player),
+            });
+            let targets = targets.collect();
+            let card = &mut self.objects[index].card;
+            card.blocking = blocking;
+            card.attached_to = attached_to;
+            card.targets = targets;
+        }
+    }
+
+    /// A target that comes as a card may have a player's id.
+    fn player_of(&self, target: &Target) -> Option<Player> {
+        match target {
+            Target::Player(player) => Some(player.clone()),
+            Target::Card(id) => self.player(id.as_str()?),
         }
     }
 
@@ -117,7 +162,7 @@ impl Board {
         self.object(id).map_or_else(cards::hidden, |object| object.card.clone())
     }
 
-    /// A card as an option names it. Only creatures keep their marks, so that the copies of any
+    /// A card as an option names it. Only one with an id keeps its marks, so that the copies of any
     /// other card fold into one option.
     pub fn label(&self, id: &str) -> Card {
         let card = self.label_with_marks(id);
@@ -196,6 +241,7 @@ impl Board {
         state.exile = own(Zone::Exile);
         state.opponent.battlefield = opposing(Zone::Battlefield);
         state.opponent.graveyard = opposing(Zone::Graveyard);
+        state.opponent.exile = opposing(Zone::Exile);
         state.stack = self.objects_in(Zone::Stack).map(on_stack).collect();
         state.picked = self.objects_in(Zone::Picked).map(card).collect();
         state.source = self.source.as_ref().map(|source| unmarked(&source.card));

@@ -1,5 +1,7 @@
 //! An engine's cards as the protocol's.
 
+use std::collections::BTreeSet;
+
 use crate::card_text::oracle::{CardFacts, plain_text};
 use crate::card_text::printed;
 use crate::protocol::{Card, Text};
@@ -24,7 +26,17 @@ pub fn unmarked(card: &Card) -> Card {
     card.attacking = false;
     card.blocking = None;
     card.plotted = None;
+    card.damage = 0;
+    card.keywords = None;
+    card.attached_to = None;
+    card.targets.clear();
     card
+}
+
+/// Keywords as a request has them: in lower case, sorted, and each once.
+pub fn keywords(words: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<Text> {
+    let plain = words.into_iter().map(|word| word.as_ref().to_lowercase().replace('_', " "));
+    plain.collect::<BTreeSet<_>>().into_iter().map(Text::from).collect()
 }
 
 /// Engines send an empty string for a field that a card lacks.

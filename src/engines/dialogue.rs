@@ -4,11 +4,15 @@
 //! answer yet interrupts the function, which is run again from the top once the pilot has answered.
 //! So a play of many steps needs no states of its own.
 
+use std::collections::VecDeque;
+
 use crate::deck::{Deck, Goal};
-use crate::protocol::{Action, Choice, DeckChoice, Kind, Objective, Request, State};
+use crate::protocol::{Action, Choice, DeckChoice, GameEvent, Kind, Objective, Request, State};
 
 /// After this many refusals of one play, its other targets and costs are not tried.
 const REFUSALS_PER_PLAY: usize = 3;
+/// A request has only the newest this many events.
+const MOST_EVENTS: usize = 500;
 
 /// An option for the pilot, and what the reply function gets back if it is chosen.
 pub struct Offer<T> {
@@ -65,6 +69,8 @@ pub struct Dialogue {
     /// `None` until the engine has said, if it is the engine that picks the deck.
     pub deck: Option<DeckChoice>,
     pub stale_answers: u64,
+    /// What has happened since the last question.
+    events: VecDeque<GameEvent>,
     path: Path,
     /// How many steps of the path the current run of the reply function has taken.
     depth: usize,
@@ -80,6 +86,7 @@ impl Dialogue {
             objective,
             deck,
             stale_answers: 0,
+            events: VecDeque::new(),
             path: Vec::new(),
             depth: 0,
             refused: Vec::new(),
@@ -92,6 +99,19 @@ impl Dialogue {
     pub fn deck_goal(&self) -> Option<Goal> {
         let deck = Deck::from_choice(self.deck.as_ref()?)?;
         (self.objective == Objective::Goldfish).then(|| deck.goal())
+    }
+
+    /// Keeps something that the player saw happen, for the next request.
+    pub fn record(&mut self, event: GameEvent) {
+        if self.events.len() == MOST_EVENTS {
+            self.events.pop_front();
+        }
+        self.events.push_back(event);
+    }
+
+    /// For a new game.
+    pub fn forget_events(&mut self) {
+        self.events.clear();
     }
 
     /// Forgets all steps and refusals. An answer to the open question will count as stale.
@@ -148,7 +168,8 @@ impl Dialogue {
                 Ok(reply) => return Progress::Reply(reply),
                 Err(Interruption::DeadEnd) => self.refuse_last_step(),
                 Err(Interruption::Cancelled) => self.refuse_play(),
-                Err(Interruption::Question { request, offer_indices }) => {
+                Err(Interruption::Question { mut request, offer_indices }) => {
+                    request.state.events = self.events.drain(..).collect();
                     self.last_ticket += 1;
                     let ticket = self.last_ticket;
                     self.open_question = Some(OpenQuestion { ticket, offer_indices });

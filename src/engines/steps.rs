@@ -82,7 +82,7 @@ pub fn cards(
 /// One target at a time, among the ids of players and objects.
 ///
 /// If the engine `allows_cancel`, a duellist may take back a play that can target only its own
-/// side.
+/// side, and anybody one that was refused: the targets that are left may be bad ones.
 pub fn targets(
     dialogue: &mut Dialogue,
     board: &Board,
@@ -95,8 +95,8 @@ pub fn targets(
     }
     let is_own =
         |id: &String| *id == board.players.own || board.object(id).is_some_and(|it| it.is_own);
-    let may_cancel =
-        allows_cancel && dialogue.objective == Objective::Duel && candidates.iter().all(is_own);
+    let has_only_own = dialogue.objective == Objective::Duel && candidates.iter().all(is_own);
+    let may_cancel = allows_cancel && (has_only_own || dialogue.was_refused());
     let mut left = candidates.to_vec();
     let mut picked = Vec::new();
     while picked.len() < *count.end() && !left.is_empty() {

@@ -22,6 +22,8 @@ pub struct Deal<'a> {
     pub decks: [&'a Deck; 2],
     /// Pilots come first.
     pub players: [Controller; 2],
+    /// How well the engine's own AI plays: one of the engine's levels. `None` is the usual level.
+    pub level: Option<&'a str>,
     pub seed: u64,
     /// `None` leaves it to the seed. Forge always does, and skips a seed that decides otherwise.
     pub first_player: Option<u8>,
@@ -38,6 +40,7 @@ impl<'a> Deal<'a> {
         Self {
             decks,
             players,
+            level: None,
             seed,
             first_player: None,
             goldfish_turns: None,

@@ -56,6 +56,15 @@ impl Engine {
         ["Phase", "Argentum", "Forge"][self as usize]
     }
 
+    /// The levels of its own AI, as its shim takes them.
+    pub fn levels(self) -> &'static [&'static str] {
+        match self {
+            Self::Phase => &["VeryEasy", "Easy", "Medium", "Hard", "VeryHard"],
+            Self::Argentum => &[],
+            Self::Forge => &[],
+        }
+    }
+
     pub fn how_to_install(self) -> String {
         match self {
             Self::Phase => "run `pip install phase-python==0.103.0`, and name that Python with \
