@@ -2,6 +2,8 @@
 // own messages. deckpilot carries this file, and compiles it against the user's jars.
 
 import com.wingedsheep.ai.ActionResponse
+import com.wingedsheep.ai.engine.AIPlayer
+import com.wingedsheep.ai.engine.AiProfile
 import com.wingedsheep.ai.engine.EngineAiPlayerController
 import com.wingedsheep.ai.llm.BottomCardsInfo
 import com.wingedsheep.ai.llm.CardSummary
@@ -15,6 +17,7 @@ import com.wingedsheep.engine.core.DeclareBlockers
 import com.wingedsheep.engine.core.EngineServices
 import com.wingedsheep.engine.core.GameAction
 import com.wingedsheep.engine.core.GameConfig
+import com.wingedsheep.engine.core.GameEvent
 import com.wingedsheep.engine.core.GameInitializer
 import com.wingedsheep.engine.core.KeepHand
 import com.wingedsheep.engine.core.PassPriority
@@ -58,10 +61,14 @@ import kotlinx.serialization.json.putJsonObject
 import java.io.FileDescriptor
 import java.io.FileOutputStream
 import java.io.PrintStream
+import java.lang.reflect.Executable
 import kotlin.system.exitProcess
 
 private const val MOST_ACTIONS = 50_000
 private val MAIN_STEPS = setOf(Step.PRECOMBAT_MAIN, Step.POSTCOMBAT_MAIN)
+
+/** The AI's earlier versions. The level `live` is the one that the server plays. */
+private val PROFILES = mapOf("v0" to AiProfile.LEGACY_V0, "production" to AiProfile.PRODUCTION)
 
 private val output = PrintStream(FileOutputStream(FileDescriptor.out), false, Charsets.UTF_8)
 private val json =
@@ -82,6 +89,15 @@ private inline fun <reified T> JsonObject.read(field: String): T =
 private inline fun <reified T> JsonObjectBuilder.write(field: String, value: T) =
     put(field, json.encodeToJsonElement(value))
 
+/**
+ * For a function whose parameters differ between Argentum's commits: each gets the first of these
+ * that fits it, and a flag is off.
+ */
+private fun Executable.argumentsAmong(vararg values: Any): Array<Any> =
+    parameterTypes
+        .map { type -> if (type == Boolean::class.java) false else values.first(type::isInstance) }
+        .toTypedArray()
+
 private class Rules {
     val cards =
         CardRegistry().apply {
@@ -91,7 +107,15 @@ private class Rules {
     val names = cards.allCardNames().associateBy { it.lowercase() }
     private val services = EngineServices(cards)
     val processor = ActionProcessor(services)
-    val views = ClientStateTransformer(cards)
+    val views =
+        ClientStateTransformer::class.java.constructors.first { !it.isSynthetic }.run {
+            newInstance(*argumentsAmong(cards, services.predicateEvaluator))
+        } as ClientStateTransformer
+    private val eventTransformer =
+        ClientEventTransformer::class.java.methods.first {
+            // Kotlin adds a suffix to the name of a function that takes an id.
+            it.name.substringBefore('-') == "transform" && !it.isSynthetic
+        }
     private val enricher = LegalActionEnricher(services.manaSolver, cards)
     private val enumerator =
         services.run {
@@ -105,11 +129,20 @@ private class Rules {
             )
         }
 
-    fun legalActions(state: GameState, player: EntityId): List<LegalActionInfo> =
-        if (state.pendingDecision != null || state.priorityPlayerId != player) {
-            emptyList()
-        } else {
-            enricher.enrich(enumerator.enumerate(state, player), state, player)
+    fun legalActions(state: GameState, player: EntityId): List<LegalActionInfo> {
+        val mayAct =
+            state.pendingDecision?.run {
+                // Older commits have no such class.
+                playerId == player && javaClass.simpleName == "PlayCardDecision"
+            } ?: (state.priorityPlayerId == player)
+        val actions = if (mayAct) enumerator.enumerate(state, player) else emptyList()
+        return if (actions.isEmpty()) emptyList() else enricher.enrich(actions, state, player)
+    }
+
+    fun clientEvents(events: List<GameEvent>, viewer: EntityId, state: GameState) =
+        eventTransformer.run {
+            val arguments = argumentsAmong(events, viewer.value, viewer, state)
+            (invoke(ClientEventTransformer, *arguments) as List<*>).filterIsInstance<ClientEvent>()
         }
 }
 
@@ -124,6 +157,9 @@ private class Table(private val rules: Rules, deal: JsonObject) {
     private var state: GameState
     private val ais =
         ids.map { id -> lazy { EngineAiPlayerController(rules.cards, id, { state }) } }
+    private val profile = PROFILES[deal["level"]?.jsonPrimitive?.content]
+    private val earlierAis =
+        ids.map { id -> lazy { profile?.let { AIPlayer.create(rules.cards, id, it) } } }
     private val unsentEvents = mutableListOf<ClientEvent>()
     private var lastSent: ClientGameState? = null
     private var version = 0
@@ -156,12 +192,12 @@ private class Table(private val rules: Rules, deal: JsonObject) {
                 "keepHand" -> KeepHand(pilot)
                 "mulligan" -> TakeMulligan(pilot)
                 "chooseBottomCards" -> BottomCards(pilot, command.read("cardIds"))
-                "submitAction" -> command.read<GameAction>("action")
+                "submitAction" -> runCatching { command.read<GameAction>("action") }.getOrNull()
                 "ping" -> return send("pong") {}
                 "requestResync" -> return sendState(previous = null)
                 else -> return
             }
-        val refusal = apply(action)
+        val refusal = if (action == null) "The action cannot be read" else apply(action)
         if (refusal != null) {
             send("error") {
                 put("code", "INVALID_ACTION")
@@ -179,8 +215,7 @@ private class Table(private val rules: Rules, deal: JsonObject) {
         if (result.error == null) {
             state = result.state
             if (kinds[0] == "pilot") {
-                unsentEvents +=
-                    ClientEventTransformer.transform(result.events, pilot)
+                unsentEvents += rules.clientEvents(result.events, pilot, state)
             }
         }
         return result.error
@@ -284,6 +319,10 @@ private class Table(private val rules: Rules, deal: JsonObject) {
     }
 
     private fun aiAction(player: EntityId): GameAction {
+        earlierAis[ids.indexOf(player)].value?.run {
+            val decision = state.pendingDecision ?: return chooseAction(state)
+            return SubmitDecision(player, respondToDecision(state, decision))
+        }
         val (ai, view) = ais[ids.indexOf(player)].value to rules.views.transform(state, player)
         return when (
             val reply =

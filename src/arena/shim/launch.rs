@@ -60,7 +60,7 @@ impl Engine {
     pub fn levels(self) -> &'static [&'static str] {
         match self {
             Self::Phase => &["VeryEasy", "Easy", "Medium", "Hard", "VeryHard"],
-            Self::Argentum => &[],
+            Self::Argentum => &["v0", "production", "live"],
             Self::Forge => &[],
         }
     }

@@ -3,12 +3,12 @@
 use super::frames::{CardView, PlayerView, ZoneKey};
 use super::memory::Memory;
 use crate::engines::board::{Board, Object, PlayerIds, Zone};
-use crate::engines::json::count;
+use crate::engines::json::{count, list};
 use crate::engines::turns::own_turn;
-use crate::protocol::{ManaPool, Phase, State};
+use crate::protocol::{ManaPool, Phase, Player, State, Step};
 
 /// Argentum's name for each kind of mana, and its symbol.
-const COLORS: [(&str, &str); 6] = [
+pub const COLORS: [(&str, &str); 6] = [
     ("white", "W"),
     ("blue", "U"),
     ("black", "B"),
@@ -31,6 +31,15 @@ pub fn opening(memory: &Memory, hand: &[String]) -> Board {
 }
 
 pub fn current(memory: &Memory) -> Board {
+    let mut board = before_damage(memory);
+    if matches!(memory.state.step.as_str(), "COMBAT_DAMAGE" | "END_COMBAT") {
+        board.clear_combat_marks();
+    }
+    board
+}
+
+/// With the attackers and blockers still marked, whatever the step.
+pub fn before_damage(memory: &Memory) -> Board {
     let state = &memory.state;
     let is_own = |player: &&PlayerView| player.player_id == state.player;
     let own = state.players.iter().find(is_own).cloned().unwrap_or_default();
@@ -41,6 +50,7 @@ pub fn current(memory: &Memory) -> Board {
     status.active = state.active_player == state.player;
     status.turn = own_turn(state.turn, status.active);
     status.phase = phase(&state.step);
+    status.step = step(&state.step);
     status.blocks_declared = state.step == "DECLARE_BLOCKERS";
     status.life = own.life;
     status.land_played = status.active && own.lands_played_this_turn > 0;
@@ -48,15 +58,27 @@ pub fn current(memory: &Memory) -> Board {
     status.spells_cast = memory.spells_cast;
     status.mulligans = memory.mulligans;
     status.mana_pool = ManaPool::of(floating);
+    status.library_size = own.library_size;
+    status.monarch = holder_of("monarch", &own, &opponent);
+    status.initiative = holder_of("initiative", &own, &opponent);
     status.opponent.life = opponent.life;
+    status.opponent.library_size = opponent.library_size;
     status.opponent.hand_size = opponent.hand_size;
 
     let players = PlayerIds { own: own.player_id, opponent: opponent.player_id };
     let mut board = Board::new(status, players, objects(memory));
-    if matches!(state.step.as_str(), "COMBAT_DAMAGE" | "END_COMBAT") {
-        board.clear_combat_marks();
+    // Such as a library's top card that may be cast.
+    for (id, view) in state.cards.iter().filter(|(id, _)| state.zone_of(id).is_none()) {
+        board.reveal(id, &view.to_card(&state.player));
     }
     board
+}
+
+fn holder_of(badge: &str, own: &PlayerView, opponent: &PlayerView) -> Option<Player> {
+    let has = |player: &PlayerView| {
+        list(&player.active_effects).iter().any(|effect| effect["effectId"] == badge)
+    };
+    if has(own) { Some(Player::Own) } else { has(opponent).then_some(Player::Opponent) }
 }
 
 fn objects(memory: &Memory) -> Vec<Object> {
@@ -103,4 +125,23 @@ fn phase(step: &str) -> Phase {
         "END" | "CLEANUP" => Phase::End,
         _ => Phase::Combat,
     }
+}
+
+fn step(name: &str) -> Option<Step> {
+    Some(match name {
+        "UNTAP" => Step::Untap,
+        "UPKEEP" => Step::Upkeep,
+        "DRAW" => Step::Draw,
+        "PRECOMBAT_MAIN" => Step::Main1,
+        "BEGIN_COMBAT" => Step::BeginCombat,
+        "DECLARE_ATTACKERS" => Step::DeclareAttackers,
+        "DECLARE_BLOCKERS" => Step::DeclareBlockers,
+        "FIRST_STRIKE_COMBAT_DAMAGE" => Step::FirstStrikeDamage,
+        "COMBAT_DAMAGE" => Step::CombatDamage,
+        "END_COMBAT" => Step::EndCombat,
+        "POSTCOMBAT_MAIN" => Step::Main2,
+        "END" => Step::End,
+        "CLEANUP" => Step::Cleanup,
+        _ => return None,
+    })
 }

@@ -3,10 +3,12 @@
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::board;
-use super::frames::CardView;
+use super::frames::{CardView, GameState};
+use super::kinds::Decision;
+use super::mana::{Cost, Purse};
 use super::memory::Memory;
-use super::shares::divide_evenly;
+use super::targets::Requirement;
+use super::{board, card_choices, priority, shares};
 use crate::card_text::oracle::{CardFacts, mana_value, symbols_after};
 use crate::engines::board::{Board, Zone};
 use crate::engines::dialogue::{Dialogue, Interruptible, Interruption};
@@ -15,16 +17,45 @@ use crate::engines::optional_costs::OptionalCosts;
 use crate::engines::steps::{self, Mode};
 use crate::protocol::Kind;
 
-pub fn respond(dialogue: &mut Dialogue, memory: &Memory, decision: &Value) -> Interruptible<Value> {
-    // Cancelling can loop, so it is tried only once every other response has been refused.
-    let cancel = decision["canCancel"] == true && dialogue.first_of(vec![false, true])?;
-    let mut response = if cancel {
-        json!({"type": "CancelDecisionResponse"})
-    } else {
-        response(dialogue, &decision_board(memory, decision), decision)?
+/// The action to submit. `offers` are the legal actions that came with the decision.
+pub fn respond(
+    dialogue: &mut Dialogue,
+    memory: &Memory,
+    decision: &Value,
+    offers: &[Value],
+) -> Interruptible<Value> {
+    let mut response = match Decision::of(decision) {
+        None => dialogue.first_of(guesses(decision))?,
+        // Cancelling can loop, so it waits until the pilot gives up or all else has been refused.
+        Some(_) if decision["canCancel"] == true && dialogue.first_of(vec![false, true])? => {
+            json!({"type": "CancelDecisionResponse"})
+        }
+        Some(kind) => {
+            let board = decision_board(memory, kind, decision);
+            response(dialogue, &board, &memory.state, kind, decision, offers)?
+        }
     };
     response["decisionId"] = decision["id"].clone();
     Ok(json!({"type": "SubmitDecision", "playerId": decision["playerId"], "response": response}))
+}
+
+/// For a decision that the adapter does not know: the least answer to whatever it resembles, then
+/// ways to decline, and last an empty response named as Argentum names them.
+fn guesses(decision: &Value) -> Vec<Value> {
+    let has = |field: &str| !decision[field].is_null();
+    let fewest: Vec<&Value> =
+        list(&decision["options"]).iter().take(count(&decision["minSelections"])).collect();
+    let own_name = text(&decision["type"]).replace("Decision", "Response");
+    let guesses = [
+        (has("maxSelections"), json!({"type": "CardsSelectedResponse", "selectedCards": fewest})),
+        (has("options"), json!({"type": "OptionChosenResponse", "optionIndex": 0})),
+        (has("minValue"), json!({"type": "NumberChosenResponse", "number": decision["minValue"]})),
+        (has("objects"), json!({"type": "OrderedResponse", "orderedObjects": decision["objects"]})),
+        (decision["canCancel"] == true, json!({"type": "CancelDecisionResponse"})),
+        (true, json!({"type": "YesNoResponse", "choice": false})),
+        (true, json!({"type": own_name})),
+    ];
+    guesses.into_iter().filter_map(|(fits, guess)| fits.then_some(guess)).collect()
 }
 
 fn offers_madness(decision: &Value) -> bool {
@@ -32,8 +63,11 @@ fn offers_madness(decision: &Value) -> bool {
 }
 
 /// The board with the cards that the decision reveals, and the spell that asks on the stack.
-fn decision_board(memory: &Memory, decision: &Value) -> Board {
-    let mut board = board::current(memory);
+fn decision_board(memory: &Memory, kind: Decision, decision: &Value) -> Board {
+    let mut board = match kind {
+        Decision::CombatResolution => board::before_damage(memory),
+        _ => board::current(memory),
+    };
     let revealed = ["cardInfo", "cards"].iter().filter_map(|field| decision[field].as_object());
     for (id, card) in revealed.flatten() {
         if let Ok(card) = CardView::deserialize(card) {
@@ -57,64 +91,125 @@ fn decision_board(memory: &Memory, decision: &Value) -> Board {
     board
 }
 
-fn response(dialogue: &mut Dialogue, board: &Board, decision: &Value) -> Interruptible<Value> {
-    Ok(match text(&decision["type"]) {
-        "YesNoDecision" if offers_madness(decision) => {
+fn response(
+    dialogue: &mut Dialogue,
+    board: &Board,
+    state: &GameState,
+    kind: Decision,
+    decision: &Value,
+    offers: &[Value],
+) -> Interruptible<Value> {
+    Ok(match kind {
+        Decision::YesNo if offers_madness(decision) => {
             let source = board.card(text(&decision["context"]["sourceId"]));
             json!({"type": "YesNoResponse", "choice": steps::madness(dialogue, board, &source)?})
         }
-        "YesNoDecision" => {
+        Decision::YesNo => {
             let yes = steps::yes_or_no(dialogue, board, Kind::Confirm)?;
             json!({"type": "YesNoResponse", "choice": yes})
         }
-        "BatchYesNoDecision" => {
+        Decision::BatchYesNo => {
             let yes = steps::yes_or_no(dialogue, board, Kind::Confirm)?;
             json!({"type": "BatchYesNoResponse", "choice": yes, "applyToAll": false})
         }
-        "SelectCardsDecision" | "SearchLibraryDecision" => {
-            let options = texts(&decision["options"]);
-            let count = range(decision, "minSelections", "maxSelections");
-            let cards = steps::cards(dialogue, board, &selection_kind(decision), &options, count)?;
+        Decision::SelectCards | Decision::SearchLibrary => {
+            let cards = card_choices::select(dialogue, board, decision)?;
             json!({"type": "CardsSelectedResponse", "selectedCards": cards})
         }
-        "ChooseTargetsDecision" => targets(dialogue, board, decision)?,
-        "ChooseOptionDecision" => {
+        Decision::ReorderLibrary => {
+            let cards = card_choices::reorder(dialogue, board, decision)?;
+            json!({"type": "OrderedResponse", "orderedObjects": cards})
+        }
+        Decision::SplitPiles => {
+            let piles = card_choices::split(dialogue, board, decision)?;
+            json!({"type": "PilesSplitResponse", "piles": piles})
+        }
+        Decision::ChooseTargets => targets(dialogue, board, state, decision)?,
+        Decision::ChooseOption => {
             let index = option_index(dialogue, board, decision)?;
             json!({"type": "OptionChosenResponse", "optionIndex": index})
         }
-        "ChooseModeDecision" => modes(dialogue, board, decision)?,
-        "BudgetModalDecision" => modes_within_budget(dialogue, board, decision)?,
-        "ChooseColorDecision" => {
+        Decision::ChooseMode => modes(dialogue, board, decision)?,
+        Decision::BudgetModal => modes_within_budget(dialogue, board, decision)?,
+        Decision::ChooseColor => {
             let colors = texts(&decision["availableColors"]);
-            let index = steps::one_mode(dialogue, board, &colors)?;
+            let names: Vec<String> = colors.iter().map(|color| color.to_lowercase()).collect();
+            let index = steps::one_mode(dialogue, board, &names)?;
             json!({"type": "ColorChosenResponse", "color": colors[index]})
         }
-        "ChooseReplacementDecision" => word_replacement(dialogue, board, decision)?,
-        "ChooseNumberDecision" => {
+        Decision::ChooseReplacement => word_replacement(dialogue, board, decision)?,
+        Decision::ChooseNumber => {
             let values = integer(&decision["minValue"])..=integer(&decision["maxValue"]);
             let number = steps::number(dialogue, board, values)?;
             json!({"type": "NumberChosenResponse", "number": number})
         }
-        "SelectManaSourcesDecision" => {
-            let wants_to_pay =
-                decision["canDecline"] != true || steps::yes_or_no(dialogue, board, Kind::Confirm)?;
-            // If the payment is refused, decline.
-            let pays = wants_to_pay && dialogue.first_of(vec![true, false])?;
-            json!({"type": "ManaSourcesSelectedResponse", "autoPay": pays, "declined": !pays})
+        Decision::SelectManaSources => mana_payment(dialogue, board, state, decision)?,
+        Decision::Distribute => distribution(dialogue, board, decision)?,
+        Decision::CombatResolution => {
+            let edges = shares::combat_damage(dialogue, board, decision)?;
+            json!({"type": "CombatResolutionResponse", "edges": edges})
         }
-        _ => chore(decision).ok_or(Interruption::DeadEnd)?,
+        Decision::PlayCard => {
+            // Nothing else may be done first, so a play that needs a mana ability will be refused.
+            let mut actions = priority::choose_play(dialogue, board.clone(), state, offers)?;
+            json!({"type": "PlayCardResponse", "action": actions.pop().ok_or(Interruption::DeadEnd)?})
+        }
+        // Argentum declares these two, and raises neither.
+        Decision::OrderObjects => {
+            json!({"type": "OrderedResponse", "orderedObjects": decision["objects"]})
+        }
+        Decision::AssignDamage => {
+            let assignments = &decision["defaultAssignments"];
+            json!({"type": "DamageAssignmentResponse", "assignments": assignments})
+        }
     })
 }
 
-fn targets(dialogue: &mut Dialogue, board: &Board, decision: &Value) -> Interruptible<Value> {
+fn targets(
+    dialogue: &mut Dialogue,
+    board: &Board,
+    state: &GameState,
+    decision: &Value,
+) -> Interruptible<Value> {
     let mut chosen = Map::new();
-    for requirement in list(&decision["targetRequirements"]) {
-        let index = count(&requirement["index"]).to_string();
-        let candidates = texts(&decision["legalTargets"][&index]);
-        let count = range(requirement, "minTargets", "maxTargets");
-        chosen.insert(index, steps::targets(dialogue, board, &candidates, count, false)?.into());
+    let mut earlier = Vec::new();
+    for fields in list(&decision["targetRequirements"]) {
+        let index = count(&fields["index"]).to_string();
+        let requirement = Requirement::of_decision(fields, &decision["legalTargets"][&index]);
+        let ids =
+            requirement.meet(dialogue, board, state, &earlier, decision["canCancel"] == true)?;
+        earlier.extend(ids.iter().cloned());
+        chosen.insert(index, ids.into());
     }
     Ok(json!({"type": "TargetsResponse", "selectedTargets": chosen}))
+}
+
+/// Such as ward's. With nothing to pay from, it is declined without asking.
+fn mana_payment(
+    dialogue: &mut Dialogue,
+    board: &Board,
+    state: &GameState,
+    decision: &Value,
+) -> Interruptible<Value> {
+    let cost = text(&decision["requiredCost"]);
+    let is_payable = !list(&decision["autoPaySuggestion"]).is_empty()
+        || Purse::of(state, &[]).plan(&Cost::parse(cost, 0)).is_some();
+    let mut board = board.clone();
+    board.status.mana_due = mana_value(cost);
+    let wants_to_pay = decision["canDecline"] != true
+        || (is_payable && steps::yes_or_no(dialogue, &board, Kind::Confirm)?);
+    let pays = dialogue.first_of(vec![wants_to_pay, !wants_to_pay])?;
+    Ok(json!({"type": "ManaSourcesSelectedResponse", "autoPay": pays, "declined": !pays}))
+}
+
+fn distribution(dialogue: &mut Dialogue, board: &Board, decision: &Value) -> Interruptible<Value> {
+    let total = count(&decision["totalAmount"]);
+    let due = if decision["allowPartial"] == true { 0 } else { total };
+    let recipients = texts(&decision["targets"]);
+    let least = count(&decision["minPerTarget"]);
+    let most = |id: &str| limit(&decision["maxPerTarget"][id]);
+    let shares = shares::divide(dialogue, board, due..=total, &recipients, least, most)?;
+    Ok(json!({"type": "DistributionResponse", "distribution": shares}))
 }
 
 fn modes(dialogue: &mut Dialogue, board: &Board, decision: &Value) -> Interruptible<Value> {
@@ -157,13 +252,6 @@ fn word_replacement(
     Ok(json!({"type": "ReplacementChosenResponse", "fromIndex": from, "toIndex": to}))
 }
 
-/// In a scry or a surveil, the selected cards are the ones that the player does not want.
-fn selection_kind(decision: &Value) -> Kind {
-    let label = text(&decision["selectedLabel"]).to_lowercase();
-    let unwanted = label.contains("bottom") || label.contains("graveyard");
-    if unwanted { Kind::Bottom } else { steps::selection_kind(text(&decision["prompt"])) }
-}
-
 fn option_index(dialogue: &mut Dialogue, board: &Board, decision: &Value) -> Interruptible<usize> {
     let options = texts(&decision["options"]);
     // Answering "Done" before any mode is chosen makes the engine ask again, for ever.
@@ -175,42 +263,4 @@ fn option_index(dialogue: &mut Dialogue, board: &Board, decision: &Value) -> Int
         }
         None => steps::one_mode(dialogue, board, &options),
     }
-}
-
-/// A response that no pilot is asked for. Orders stay as they are, damage goes as the engine
-/// suggests, and amounts and piles are divided evenly.
-fn chore(decision: &Value) -> Option<Value> {
-    Some(match text(&decision["type"]) {
-        "OrderObjectsDecision" => {
-            json!({"type": "OrderedResponse", "orderedObjects": decision["objects"]})
-        }
-        "ReorderLibraryDecision" => {
-            json!({"type": "OrderedResponse", "orderedObjects": decision["cards"]})
-        }
-        "AssignDamageDecision" => {
-            let assignments = &decision["defaultAssignments"];
-            json!({"type": "DamageAssignmentResponse", "assignments": assignments})
-        }
-        "CombatResolutionDecision" => {
-            let own = list(&decision["edges"])
-                .iter()
-                .filter(|edge| edge["editableBy"] == decision["playerId"]);
-            let edges: Vec<Value> =
-                own.map(|edge| json!({"edgeId": edge["id"], "amount": edge["amount"]})).collect();
-            json!({"type": "CombatResolutionResponse", "edges": edges})
-        }
-        "DistributeDecision" => {
-            let targets = texts(&decision["targets"]);
-            let most = |id: &str| limit(&decision["maxPerTarget"][id]);
-            let shares = divide_evenly(count(&decision["totalAmount"]), &targets, most);
-            json!({"type": "DistributionResponse", "distribution": shares})
-        }
-        "SplitPilesDecision" => {
-            let cards = list(&decision["cards"]);
-            let piles = count(&decision["numberOfPiles"]);
-            let pile = |first| cards.iter().skip(first).step_by(piles).collect::<Vec<_>>();
-            json!({"type": "PilesSplitResponse", "piles": (0..piles).map(pile).collect::<Vec<_>>()})
-        }
-        _ => return None,
-    })
 }

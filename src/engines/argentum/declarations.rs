@@ -2,13 +2,13 @@
 
 use serde_json::{Value, json};
 
-use super::frames::GameState;
+use super::evasion::Evasion;
 use super::memory::Memory;
-use crate::card_text::oracle::CardFacts;
 use crate::engines::board::{Board, Object, Zone};
 use crate::engines::combat::{self, Attacker, BlockIds};
 use crate::engines::dialogue::{Dialogue, Interruptible};
-use crate::engines::json::{list, text, texts};
+use crate::engines::json::texts;
+use crate::engines::steps;
 
 pub fn attack(
     dialogue: &mut Dialogue,
@@ -18,11 +18,22 @@ pub fn attack(
 ) -> Interruptible<Value> {
     let able = memory.late_returns.without_wrong_returns(&offer["validAttackers"], board);
     let declared = combat::attackers(dialogue, board, &able, &texts(&offer["mandatoryAttackers"]))?;
-    let defenders = list(&offer["validAttackTargets"]);
-    let opponent = defenders.iter().find(|id| text(id) == board.players.opponent);
-    let defender = json!(opponent.or(defenders.first()));
+    let defenders = texts(&offer["validAttackTargets"]);
     let mut action = offer["action"].clone();
-    action["attackers"] = declared.into_iter().map(|id| (id, defender.clone())).collect();
+    action["attackers"] = json!({});
+    for id in declared {
+        action["attackers"][&id] = match &defenders[..] {
+            [] => board.players.opponent.clone(),
+            [only] => only.clone(),
+            // Planeswalkers and battles, beside the player.
+            several => {
+                let mut board = board.clone();
+                board.set_source(&id);
+                steps::targets(dialogue, &board, several, 1..=1, false)?.concat()
+            }
+        }
+        .into();
+    }
     Ok(action)
 }
 
@@ -34,12 +45,13 @@ pub fn block(
 ) -> Interruptible<Value> {
     let able = memory.late_returns.without_wrong_returns(&offer["validBlockers"], board);
     let attacker = |object: &Object| {
-        let may_block = |blocker: &&String| can_block(&memory.state, board, blocker, &object.id);
+        let evasion = Evasion::of(&memory.state, board, &object.id);
+        let may_block = |blocker: &&String| evasion.allows(blocker);
         Attacker {
             id: object.id.clone(),
             possible_blockers: able.iter().filter(may_block).cloned().collect(),
-            fewest_blockers: if has_keyword(&memory.state, &object.id, "MENACE") { 2 } else { 1 },
-            most_blockers: usize::MAX,
+            fewest_blockers: evasion.fewest_blockers(),
+            most_blockers: evasion.most_blockers(),
         }
     };
     let attacking = board.objects_in(Zone::Battlefield).filter(|object| object.card.attacking);
@@ -57,25 +69,4 @@ fn required_blocks(offer: &Value) -> Vec<BlockIds> {
         Some(BlockIds { blocker: blocker.clone(), attacker: attackers[0].as_str()?.to_owned() })
     });
     blocks.collect()
-}
-
-/// Argentum lists the creatures that can block, but not what each can block. This knows the common
-/// kinds of evasion. With a rarer one the declaration is refused, and the pilot is asked again.
-fn can_block(state: &GameState, board: &Board, blocker: &str, attacker: &str) -> bool {
-    let has = |id, keyword: &str| has_keyword(state, id, keyword);
-    let is_walked = |land: &Object| {
-        let mut types = land.card.types().split(' ');
-        types.any(|kind| has(attacker, &format!("{}WALK", kind.to_uppercase())))
-    };
-    let mut lands = board.own_objects_in(Zone::Battlefield).filter(|object| object.card.is_land());
-    !has(attacker, "CANT_BE_BLOCKED")
-        && (!has(attacker, "FLYING") || has(blocker, "FLYING") || has(blocker, "REACH"))
-        && (!has(attacker, "HORSEMANSHIP") || has(blocker, "HORSEMANSHIP"))
-        && has(attacker, "SHADOW") == has(blocker, "SHADOW")
-        && !lands.any(is_walked)
-}
-
-fn has_keyword(state: &GameState, id: &str, keyword: &str) -> bool {
-    let Some(card) = state.cards.get(id) else { return false };
-    card.keywords.iter().chain(&card.ability_flags).any(|own| own == keyword)
 }

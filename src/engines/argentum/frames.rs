@@ -1,15 +1,17 @@
 //! The parts of Argentum's messages that the adapter reads.
 //!
 //! The server gives away every library: it lists the ids in order, and ids follow the deck list.
-//! [`GameState::apply`] drops them.
+//! [`GameState::apply`] drops them. A newer server gives a card another id whenever the seat has
+//! lost sight of it, so an id says nothing about a card that is not in the current state.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::engines::cards::{Description, face_down};
-use crate::protocol::Card;
+use crate::engines::cards::{self, Description, face_down};
+use crate::protocol::{Card, Target, Text};
 
 /// Any message, read only for its type.
 #[derive(Deserialize)]
@@ -31,6 +33,8 @@ pub struct Update {
     pub pending_decision: Option<Value>,
     #[serde(default)]
     pub state_version: u64,
+    /// A newer server takes only actions that repeat this. An undo changes it.
+    pub interaction_epoch: Option<String>,
 }
 
 /// A whole state is read as the changes to an empty one.
@@ -89,8 +93,11 @@ pub struct PlayerView {
     pub player_id: String,
     pub life: i32,
     pub hand_size: u32,
+    pub library_size: Option<u32>,
     pub lands_played_this_turn: u32,
     pub mana_pool: Value,
+    /// Badges, such as the monarch's.
+    pub active_effects: Value,
 }
 
 /// Opening hands and searches show cards with fewer of these fields.
@@ -101,10 +108,19 @@ pub struct CardView {
     mana_cost: Option<String>,
     type_line: Option<String>,
     oracle_text: Option<String>,
-    power: Option<i32>,
+    pub mana_value: u32,
+    pub colors: Vec<String>,
+    pub power: Option<i32>,
     toughness: Option<i32>,
+    damage: Option<u32>,
     pub keywords: Vec<String>,
     pub ability_flags: Vec<String>,
+    /// The colours that it has protection from.
+    pub protections: Vec<String>,
+    attached_to: Option<Value>,
+    targets: Vec<Value>,
+    /// Badges, such as one for evasion that an effect grants.
+    pub active_effects: Value,
     counters: BTreeMap<String, i64>,
     is_tapped: bool,
     has_summoning_sickness: bool,
@@ -115,6 +131,7 @@ pub struct CardView {
     pub is_plotted: bool,
     pub is_token: bool,
     pub controller_id: String,
+    pub owner_id: String,
 }
 
 /// A `mulliganDecision` or a `chooseBottomCards`.
@@ -148,6 +165,16 @@ impl GameState {
         replace(&mut self.is_over, changes.is_game_over);
     }
 
+    /// A card that the player cannot see has an empty one.
+    pub fn view(&self, id: &str) -> &CardView {
+        static UNSEEN: LazyLock<CardView> = LazyLock::new(CardView::default);
+        self.cards.get(id).unwrap_or(&UNSEEN)
+    }
+
+    pub fn player_view(&self, id: &str) -> Option<&PlayerView> {
+        self.players.iter().find(|player| player.player_id == id)
+    }
+
     pub fn zone_of(&self, id: &str) -> Option<&ZoneKey> {
         self.zones.iter().find(|(_, ids)| ids.iter().any(|other| other == id)).map(|(zone, _)| zone)
     }
@@ -157,6 +184,12 @@ fn replace<T>(field: &mut T, change: Option<T>) {
     if let Some(value) = change {
         *field = value;
     }
+}
+
+/// The board tells a player's id from a card's.
+fn target(chosen: &Value) -> Option<Target> {
+    let fields = ["playerId", "entityId", "spellEntityId", "cardId"];
+    fields.iter().find_map(|field| chosen.get(field)).cloned().map(Target::Card)
 }
 
 impl CardView {
@@ -174,7 +207,18 @@ impl CardView {
         card.power = self.power.or(card.power);
         card.toughness = self.toughness.or(card.toughness);
         card.counters = self.counters.clone();
+        card.damage = self.damage.unwrap_or(0);
+        card.token = self.is_token;
+        card.attached_to = self.attached_to.clone();
+        card.targets = self.targets.iter().filter_map(target).collect();
+        let keywords = self.current_keywords();
+        card.keywords = (card.power.is_some() || !keywords.is_empty()).then_some(keywords);
         card
+    }
+
+    fn current_keywords(&self) -> Vec<Text> {
+        let protections = self.protections.iter().map(|color| format!("protection from {color}"));
+        cards::keywords(self.keywords.iter().cloned().chain(protections))
     }
 
     fn is_ability(&self) -> bool {

@@ -6,9 +6,10 @@ use serde_json::Value;
 
 use super::faults::LateReturns;
 use super::frames::{CardView, Changes, GameState, OpeningHand};
-use crate::card_text::oracle::amount_after;
+use super::history::{History, cards_in_draw};
 use crate::engines::json::text;
 use crate::engines::turns::Arrivals;
+use crate::protocol::GameEvent;
 
 #[derive(Default)]
 pub struct Memory {
@@ -21,6 +22,7 @@ pub struct Memory {
     pub spells_cast: u32,
     pub plots: Arrivals,
     pub late_returns: LateReturns,
+    history: History,
     /// Every card seen so far. A resolving spell is in no zone, and an opening hand that is sent
     /// again comes without its cards' names.
     pub last_seen: BTreeMap<String, CardView>,
@@ -33,7 +35,14 @@ impl Memory {
         self.last_seen.extend(opening.cards.clone());
     }
 
-    pub fn observe(&mut self, mut changes: Changes, is_whole: bool, events: &[Value]) {
+    /// Gives what has happened in the open since the last state.
+    pub fn observe(
+        &mut self,
+        mut changes: Changes,
+        is_whole: bool,
+        events: &[Value],
+        before: &GameState,
+    ) -> Vec<GameEvent> {
         // Events can be lost with a connection, so where there is a log, count again from that.
         let log = std::mem::take(&mut changes.game_log);
         if is_whole {
@@ -59,16 +68,11 @@ impl Memory {
                 self.last_seen.insert(id.clone(), card.clone());
             }
         }
+        self.history.read(events, &log, before, &self.state)
     }
 
     fn begin_turn(&mut self) {
         self.cards_drawn = 0;
         self.spells_cast = 0;
     }
-}
-
-/// A draw of several cards is one event, and only its English description has their number.
-fn cards_in_draw(event: &Value) -> u32 {
-    let start = text(&event["description"]).split_once(" cards").map(|(start, _)| start);
-    start.and_then(|start| amount_after(start, "You drew ")).unwrap_or(1)
 }

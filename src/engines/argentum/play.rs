@@ -1,48 +1,21 @@
 //! Fills in a chosen action's mode, X, costs and targets, from the lists that come with its offer.
 
-use serde_json::{Map, Value, json};
+use serde_json::Value;
 
-use super::faults;
+use super::costs::{self, Payer};
 use super::frames::GameState;
-use super::shares::divide_evenly;
-use crate::card_text::oracle::{CardFacts, mana_value};
+use super::mana::Purse;
+use super::payment::Bill;
+use super::selection::{ask_in_play, number_in_play};
+use super::shares;
+use super::targets::{Requirement, chosen_target};
+use crate::card_text::oracle::mana_value;
 use crate::engines::board::{Board, Zone};
-use crate::engines::dialogue::{Dialogue, Interruptible, Interruption};
-use crate::engines::json::{count, fields, list, range, text, texts};
+use crate::engines::dialogue::{Dialogue, Interruptible, Offer};
+use crate::engines::json::{count, text};
 use crate::engines::optional_costs::OptionalCosts;
-use crate::engines::steps;
+use crate::engines::steps::{MOST_NUMBERS, mode_option};
 use crate::protocol::Kind;
-
-/// The names of the fields that belong to one kind of additional cost.
-struct CostFields {
-    /// In the offer: the cards that can pay.
-    candidates: &'static str,
-    /// In the offer: how many it takes.
-    count: &'static str,
-    /// In the action: the cards that pay.
-    payment: &'static str,
-}
-
-const COSTS: [CostFields; 6] = [
-    CostFields {
-        candidates: "validDiscardTargets",
-        count: "discardCount",
-        payment: "discardedCards",
-    },
-    CostFields {
-        candidates: "validSacrificeTargets",
-        count: "sacrificeCount",
-        payment: "sacrificedPermanents",
-    },
-    CostFields { candidates: "validTapTargets", count: "tapCount", payment: "tappedPermanents" },
-    CostFields {
-        candidates: "validBounceTargets",
-        count: "bounceCount",
-        payment: "bouncedPermanents",
-    },
-    CostFields { candidates: "validExileTargets", count: "exileMinCount", payment: "exiledCards" },
-    CostFields { candidates: "validBeholdTargets", count: "beholdCount", payment: "beheldCards" },
-];
 
 /// The id of the card that an offer plays or activates.
 pub fn subject(offer: &Value) -> &str {
@@ -50,33 +23,25 @@ pub fn subject(offer: &Value) -> &str {
     fields.iter().find_map(|field| offer["action"][field].as_str()).unwrap_or_default()
 }
 
-/// Null if there is none.
-pub fn additional_cost(offer: &Value, board: &Board) -> Value {
-    match &offer["additionalCostInfo"] {
-        Value::Null => faults::unadvertised_cost(offer, board).unwrap_or_default(),
-        advertised => advertised.clone(),
-    }
-}
-
-/// The action of this `offer`, ready to submit.
+/// The actions to submit for this `offer`: any mana abilities that it needs, and then its own.
 pub fn complete<'a>(
-    dialogue: &'a mut Dialogue,
+    dialogue: &mut Dialogue,
     mut board: Board,
     state: &'a GameState,
+    purse: &Purse<'a>,
     offer: &'a Value,
     playable: &[&'a Value],
-) -> Interruptible<Value> {
+) -> Interruptible<Vec<Value>> {
     board.set_source(subject(offer));
     board.status.mana_due = mana_value(text(&offer["manaCostString"]));
     if offer["action"]["type"] == "CastSpell" {
         board.move_to(subject(offer), Zone::Stack);
     }
     let offer = choose_mode(dialogue, &board, offer, playable)?;
-    let mut play = Play { dialogue, board, state, offer, action: offer["action"].clone() };
-    play.choose_x()?;
-    play.pay_costs()?;
-    play.choose_targets()?;
-    Ok(play.action)
+    let x = choose_x(dialogue, &board, state, purse, offer)?;
+    let bill = Bill::new(offer, state, purse, x.unwrap_or(0));
+    let mut play = Play { dialogue, board, state, offer, x, bill, spent: Vec::new() };
+    play.actions()
 }
 
 /// Argentum makes each mode of a spell an offer of its own. They were folded into one option.
@@ -92,130 +57,113 @@ fn choose_mode<'a>(
         return Ok(offer);
     }
     let modes: Vec<&Value> = playable.iter().copied().filter(is_mode).collect();
-    let texts: Vec<&str> = modes.iter().map(|mode| text(&mode["description"])).collect();
-    let index = match OptionalCosts::among(texts.iter().copied(), board) {
-        Some(costs) => costs.choose_without_declining(dialogue, board)?,
-        None => steps::one_mode(dialogue, board, &texts)?,
-    };
-    Ok(modes[index])
+    let texts = || modes.iter().map(|mode| text(&mode["description"]));
+    if let Some(costs) = OptionalCosts::among(texts(), board) {
+        return Ok(modes[costs.choose_without_declining(dialogue, board)?]);
+    }
+    let offers = texts().zip(&modes).map(|(text, &mode)| Offer::new(mode_option(text), mode));
+    ask_in_play(dialogue, Kind::Mode, board.state(), offers.collect())
 }
 
-struct Play<'a> {
-    dialogue: &'a mut Dialogue,
+/// Only values that can be paid, and that leave something to target, are offered.
+fn choose_x(
+    dialogue: &mut Dialogue,
+    board: &Board,
+    state: &GameState,
+    purse: &Purse,
+    offer: &Value,
+) -> Interruptible<Option<usize>> {
+    if offer["hasXCost"] != true {
+        return Ok(None);
+    }
+    let least = count(&offer["minX"]);
+    let is_possible = |&x: &usize| {
+        let bill = Bill::new(offer, state, purse, x);
+        (x == least || bill.is_plain() || bill.can_be_paid())
+            && Requirement::all_of(offer, state, Some(x)).iter().all(Requirement::can_be_met)
+    };
+    let values = (least..=count(&offer["maxAffordableX"])).take(MOST_NUMBERS as usize);
+    number_in_play(dialogue, board, values.filter(is_possible)).map(Some)
+}
+
+struct Play<'a, 'b> {
+    dialogue: &'b mut Dialogue,
     board: Board,
     state: &'a GameState,
     offer: &'a Value,
-    action: Value,
+    x: Option<usize>,
+    bill: Bill<'a>,
+    spent: Vec<String>,
 }
 
-impl Play<'_> {
-    fn choose_x(&mut self) -> Interruptible<()> {
-        if self.offer["hasXCost"] == true {
-            let least = count(&self.offer["minX"]) as i64;
-            let most = count(&self.offer["maxAffordableX"]) as i64;
-            self.action["xValue"] = steps::number(self.dialogue, &self.board, least..=most)?.into();
-        }
-        Ok(())
-    }
-
-    fn pay_costs(&mut self) -> Interruptible<()> {
-        let payment = self.additional_payment()?;
-        match text(&self.action["type"]) {
-            "CastSpell" if !payment.is_empty() => {
-                self.action["additionalCostPayment"] = payment.into()
-            }
-            "ActivateAbility" if !payment.is_empty() => self.action["costPayment"] = payment.into(),
-            "TurnFaceUp" => {
-                self.action["costTargetIds"] = payment.into_values().next().unwrap_or(json!([]))
-            }
-            "CrewVehicle" => self.action["crewCreatures"] = self.tap_for_power()?.into(),
-            "SaddleMount" => self.action["saddleCreatures"] = self.tap_for_power()?.into(),
-            _ => {}
-        }
-        Ok(())
-    }
-
-    fn additional_payment(&mut self) -> Interruptible<Map<String, Value>> {
-        let cost = additional_cost(self.offer, &self.board);
-        let mut payment = Map::new();
-        for fields in COSTS {
-            let candidates = texts(&cost[fields.candidates]);
-            if candidates.is_empty() {
-                continue;
-            }
-            let due = count(&cost[fields.count]);
-            let least = if cost["costType"] == "SacrificeForCostReduction" { 0 } else { due };
-            let kind = steps::selection_kind(fields.payment);
-            let paid = steps::cards(self.dialogue, &self.board, &kind, &candidates, least..=due)?;
-            if kind == Kind::Discard {
-                paid.iter().for_each(|id| self.board.move_to(id, Zone::Graveyard));
-            }
-            payment.insert(fields.payment.into(), paid.into());
-        }
-        Ok(payment)
-    }
-
-    /// Picks creatures one at a time, until they have the power that crewing or saddling takes.
-    fn tap_for_power(&mut self) -> Interruptible<Vec<String>> {
-        let required = count(&self.offer["tapForPowerRequired"]) as i64;
-        let mut left = fields(&self.offer["tapForPowerCreatures"], "entityId");
-        let mut tapped = Vec::new();
-        let mut total_power = 0;
-        while total_power < required {
-            let mut picked = steps::cards(self.dialogue, &self.board, &Kind::Select, &left, 1..=1)?;
-            let creature = picked.pop().ok_or(Interruption::DeadEnd)?;
-            let (power, _) = self.board.card(&creature).size();
-            total_power += power;
-            left.retain(|id| *id != creature);
-            tapped.push(creature);
-        }
-        Ok(tapped)
-    }
-
-    fn choose_targets(&mut self) -> Interruptible<()> {
+impl<'a> Play<'a, '_> {
+    fn actions(&mut self) -> Interruptible<Vec<Value>> {
         let offer = self.offer;
-        let requirements = list(&offer["targetRequirements"]);
-        let mut ids = Vec::new();
-        // An offer with a single requirement may have its fields itself.
-        if requirements.is_empty() && offer["requiresTargets"] == true {
-            ids = self.meet_requirement(offer, "targetCount")?;
+        let mut action = offer["action"].clone();
+        if let Some(x) = self.x {
+            action["xValue"] = x.into();
         }
-        for requirement in requirements {
-            ids.extend(self.meet_requirement(requirement, "maxTargets")?);
+        if costs::depends_on_targets(offer) {
+            let targets = self.choose_targets(&mut action)?;
+            self.payer().pay(offer, &mut action, &targets)?;
+        } else {
+            self.payer().pay(offer, &mut action, &[])?;
+            self.choose_targets(&mut action)?;
+        }
+        self.bill.choose_stand_ins(self.dialogue, &self.board)?;
+        self.bill.fill_in(&mut action);
+
+        let mut actions = Vec::new();
+        // They pay for the play, so they have nothing of their own to keep payable.
+        let mana_abilities = self.bill.mana_abilities();
+        self.bill.set_cost("");
+        for (ability, mut activation) in mana_abilities {
+            self.payer().pay(ability, &mut activation, &[])?;
+            actions.push(activation);
+        }
+        actions.push(action);
+        Ok(actions)
+    }
+
+    fn payer(&mut self) -> Payer<'a, '_> {
+        let Self { dialogue, board, bill, spent, .. } = self;
+        Payer { dialogue, board, bill, spent }
+    }
+
+    fn choose_targets(&mut self, action: &mut Value) -> Interruptible<Vec<String>> {
+        let offer = self.offer;
+        let is_divided = offer["requiresDamageDistribution"] == true;
+        let damage = offer["totalDamageToDistribute"].as_u64().map(|it| it as usize).or(self.x);
+        let damage = damage.filter(|_| is_divided);
+        let surcharge = text(&offer["manaCostPerExtraTarget"]);
+        let mut ids = Vec::new();
+        for mut requirement in Requirement::all_of(offer, self.state, self.x) {
+            requirement.most = requirement.most.min(damage.unwrap_or(usize::MAX));
+            if !surcharge.is_empty() {
+                requirement.most = requirement.most.min(self.affordable_targets(surcharge));
+            }
+            let chosen = requirement.meet(self.dialogue, &self.board, self.state, &ids, true)?;
+            ids.extend(chosen);
         }
         if ids.is_empty() {
-            return Ok(());
+            return Ok(ids);
         }
-        self.action["targets"] = ids.iter().map(|id| self.target(id)).collect();
-        if offer["requiresDamageDistribution"] == true {
-            let damage = count(&offer["totalDamageToDistribute"]);
-            self.action["damageDistribution"] = divide_evenly(damage, &ids, |_| usize::MAX);
+        self.bill.add_cost(&surcharge.repeat(ids.len() - 1));
+        action["targets"] = ids.iter().map(|id| chosen_target(self.state, id)).collect();
+        if let Some(damage) = damage {
+            action["damageDistribution"] =
+                shares::divide(self.dialogue, &self.board, damage..=damage, &ids, 1, |_| damage)?;
         }
-        Ok(())
+        Ok(ids)
     }
 
-    fn meet_requirement(
-        &mut self,
-        requirement: &Value,
-        maximum_field: &str,
-    ) -> Interruptible<Vec<String>> {
-        let candidates = texts(&requirement["validTargets"]);
-        let count = range(requirement, "minTargets", maximum_field);
-        steps::targets(self.dialogue, &self.board, &candidates, count, true)
-    }
-
-    fn target(&self, id: &str) -> Value {
-        if self.board.player(id).is_some() {
-            return json!({"type": "Player", "playerId": id});
-        }
-        match self.state.zone_of(id).filter(|zone| zone.zone_type != "Battlefield") {
-            None => json!({"type": "Permanent", "entityId": id}),
-            Some(zone) if zone.zone_type == "Stack" => {
-                json!({"type": "Spell", "spellEntityId": id})
-            }
-            Some(zone) => json!({
-                "type": "Card", "cardId": id, "ownerId": zone.owner_id, "zone": zone.zone_type,
-            }),
-        }
+    /// For a spell that costs more for each target beyond the first.
+    fn affordable_targets(&self, surcharge: &str) -> usize {
+        let mut bill = self.bill.clone();
+        let is_affordable = |_: &i64| {
+            bill.add_cost(surcharge);
+            bill.can_be_paid()
+        };
+        1 + (1..MOST_NUMBERS).take_while(is_affordable).count()
     }
 }

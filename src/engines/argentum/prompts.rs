@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::frames::OpeningHand;
+use super::kinds::{self, Decision};
 use super::memory::Memory;
 use super::{board, decisions, priority};
 use crate::engines::dialogue::{Dialogue, Interruptible};
@@ -17,34 +18,59 @@ pub enum Prompt {
     /// With the legal actions. Attackers and blockers are declared this way too.
     Priority(Vec<Value>),
     /// The game has paused for a choice, such as one that a resolving spell asks for.
-    Decision(Value),
+    /// One that has the player play a card comes with the ways to do so.
+    Decision {
+        decision: Value,
+        offers: Vec<Value>,
+    },
 }
 
 impl Prompt {
     /// For messages.
     pub fn name(&self) -> &str {
         match self {
-            Self::Decision(decision) => text(&decision["type"]),
+            Self::Decision { decision, .. } => text(&decision["type"]),
             _ => "priority",
+        }
+    }
+
+    /// The names of the decision, actions or costs in it that the adapter does not know.
+    pub fn unknown_parts(&self) -> Vec<&str> {
+        match self {
+            Self::Decision { decision, .. } if Decision::of(decision).is_none() => {
+                vec![self.name()]
+            }
+            Self::Decision { offers, .. } | Self::Priority(offers) => {
+                offers.iter().filter_map(kinds::unknown_in).collect()
+            }
+            Self::Mulligan(_) | Self::Bottom(_) => Vec::new(),
         }
     }
 }
 
-/// The message to send.
-pub fn reply(dialogue: &mut Dialogue, memory: &Memory, prompt: &Prompt) -> Interruptible<Value> {
+/// The messages to send, one after the other.
+pub fn reply(
+    dialogue: &mut Dialogue,
+    memory: &Memory,
+    prompt: &Prompt,
+) -> Interruptible<Vec<Value>> {
     let submit = |action| json!({"type": "submitAction", "action": action});
     match prompt {
         Prompt::Mulligan(opening) => {
             let keep = steps::keep_hand(dialogue, &board::opening(memory, &opening.hand))?;
-            Ok(json!({"type": if keep { "keepHand" } else { "mulligan" }}))
+            Ok(vec![json!({"type": if keep { "keepHand" } else { "mulligan" }})])
         }
         Prompt::Bottom(opening) => {
             let board = board::opening(memory, &opening.hand);
             let due = opening.cards_to_put_on_bottom;
             let cards = steps::cards(dialogue, &board, &Kind::Bottom, &opening.hand, due..=due)?;
-            Ok(json!({"type": "chooseBottomCards", "cardIds": cards}))
+            Ok(vec![json!({"type": "chooseBottomCards", "cardIds": cards})])
         }
-        Prompt::Priority(offers) => priority::choose(dialogue, memory, offers).map(submit),
-        Prompt::Decision(decision) => decisions::respond(dialogue, memory, decision).map(submit),
+        Prompt::Priority(offers) => {
+            Ok(priority::choose(dialogue, memory, offers)?.into_iter().map(submit).collect())
+        }
+        Prompt::Decision { decision, offers } => {
+            Ok(vec![submit(decisions::respond(dialogue, memory, decision, offers)?)])
+        }
     }
 }

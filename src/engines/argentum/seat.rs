@@ -3,16 +3,17 @@
 //! The server sends no ack, and its errors carry no id. But it handles a connection's messages in
 //! order, so the seat follows each with a ping. All that the message caused comes before the pong.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, from_slice, json};
 
-use super::board;
 use super::frames::{OpeningHand, Tagged, Update};
 use super::lobby::{Booking, Lobby};
 use super::memory::Memory;
+use super::play::subject;
 use super::prompts::{self, Prompt};
+use super::{board, kinds};
 use crate::deck::Deck;
 use crate::engines::adapter::{Adapter, Event, Output};
 use crate::engines::dialogue::{Dialogue, Progress};
@@ -24,6 +25,8 @@ use crate::protocol::Objective;
 pub const RESYNC_AFTER: Duration = Duration::from_secs(15);
 /// The longest wait for a pong. The server keeps a disconnected player's seat for 120 seconds.
 pub const PONG_TIMEOUT: Duration = Duration::from_secs(30);
+/// Each unknown message, action or cost is reported once, up to this many.
+const MOST_UNKNOWN_NAMES: usize = 100;
 
 /// A reply whose pong has not come.
 struct SentReply {
@@ -32,6 +35,8 @@ struct SentReply {
     changes: u64,
     error: Option<Value>,
     prompt_came_again: bool,
+    /// Whether it answers the dialogue's prompt, and not one that came in the course of a play.
+    is_first: bool,
 }
 
 pub struct Seat {
@@ -40,12 +45,18 @@ pub struct Seat {
     memory: Memory,
     /// The last state's version, or `None` while a whole state is awaited.
     version: Option<u64>,
+    /// The last frame with a state, to know it if it comes again.
+    last_update: Vec<u8>,
+    epoch: Option<String>,
     prompt: Option<Prompt>,
     is_answered: bool,
     /// Counts the changes of the prompt and the state.
     changes: u64,
     dialogue: Dialogue,
     sent: Option<SentReply>,
+    /// The rest of a play that began with a mana ability.
+    follow_ups: VecDeque<Value>,
+    unknown_names: BTreeSet<String>,
     pongs_due: u32,
     last_traffic: Instant,
     /// Whether the server has been told to stop passing priority for the player.
@@ -61,11 +72,15 @@ impl Seat {
             lobby: booking.map(|booking| Lobby::new(booking, deck.clone())),
             memory: Memory::default(),
             version: None,
+            last_update: Vec::new(),
+            epoch: None,
             prompt: None,
             is_answered: false,
             changes: 0,
             dialogue: Dialogue::new(objective, Some(deck.choice())),
             sent: None,
+            follow_ups: VecDeque::new(),
+            unknown_names: BTreeSet::new(),
             pongs_due: 0,
             last_traffic: now,
             is_over: false,
@@ -93,6 +108,9 @@ impl Seat {
 
     fn set_prompt(&mut self, prompt: Option<Prompt>, state_changed: bool) {
         if state_changed || prompt != self.prompt {
+            for name in prompt.iter().flat_map(Prompt::unknown_parts) {
+                self.report_unknown(name);
+            }
             self.prompt = prompt;
             self.is_answered = false;
             self.changes += 1;
@@ -100,6 +118,20 @@ impl Seat {
         } else if let Some(sent) = &mut self.sent {
             sent.prompt_came_again = true;
         }
+    }
+
+    fn report_unknown(&mut self, name: &str) {
+        if self.unknown_names.len() < MOST_UNKNOWN_NAMES && self.unknown_names.insert(name.into()) {
+            self.emit(Event::UnknownPrompt { prompt: name.into() });
+        }
+    }
+
+    fn handle_state_frame(&mut self, bytes: &[u8], is_whole: bool) -> serde_json::Result<()> {
+        if self.version.is_none() || self.last_update != bytes {
+            self.handle_update(from_slice(bytes)?, is_whole);
+            bytes.clone_into(&mut self.last_update);
+        }
+        Ok(())
     }
 
     fn handle_update(&mut self, update: Update, is_whole: bool) {
@@ -113,7 +145,11 @@ impl Seat {
         }
         self.version = Some(update.state_version);
         let before = self.memory.state.clone();
-        self.memory.observe(update.state, is_whole, &update.events);
+        for event in self.memory.observe(update.state, is_whole, &update.events, &before) {
+            self.dialogue.record(event);
+        }
+        let is_new_epoch = self.epoch != update.interaction_epoch;
+        self.epoch = update.interaction_epoch;
         if self.memory.state.is_over {
             return self.end_game(self.memory.state.winner.clone());
         }
@@ -122,10 +158,15 @@ impl Seat {
         if is_opening && !self.is_answered {
             return;
         }
-        let priority =
-            (!update.legal_actions.is_empty()).then_some(Prompt::Priority(update.legal_actions));
-        let prompt = update.pending_decision.map(Prompt::Decision).or(priority);
-        self.set_prompt(prompt, before != self.memory.state);
+        let offers = update.legal_actions;
+        let prompt = match update.pending_decision {
+            Some(decision) => Some(Prompt::Decision { decision, offers }),
+            None => (!offers.is_empty()).then_some(Prompt::Priority(offers)),
+        };
+        if is_new_epoch || prompt.is_none() {
+            self.follow_ups.clear();
+        }
+        self.set_prompt(prompt, is_new_epoch || before != self.memory.state);
         // Sent during the mulligans, this would make the server pass priority for the opponent.
         if !std::mem::replace(&mut self.has_full_control, true) {
             self.send(json!({"type": "setFullControl", "enabled": true}));
@@ -141,14 +182,21 @@ impl Seat {
         self.pongs_due = self.pongs_due.saturating_sub(1);
         let Some(sent) = self.sent.take_if(|_| self.pongs_due == 0) else { return };
         let same_prompt = sent.changes == self.changes;
+        if sent.error.is_some() {
+            self.follow_ups.clear();
+        }
         match sent.error {
             Some(error) if text(&error).starts_with("Mulligan phase") => {
                 self.set_prompt(None, false)
             }
+            // The opponent took a move back, and the new state has come already.
+            Some(error) if !same_prompt && error == "Action is no longer current" => {}
             Some(error) => {
                 self.emit(Event::Rejected { action: sent.message, error });
                 if same_prompt {
-                    self.dialogue.refuse_last_step();
+                    if sent.is_first {
+                        self.dialogue.refuse_last_step();
+                    }
                     self.is_answered = false;
                     // The seat's copy of the state may be what was wrong.
                     if self.version.is_some() {
@@ -174,6 +222,7 @@ impl Seat {
                 }
             }
             "mulliganComplete" => self.set_prompt(None, false),
+            kind if !kinds::is_known_message(kind) => self.report_unknown(kind),
             kind => {
                 if kind == "connected" || kind == "reconnected" {
                     self.memory.state.player = text(&message["playerId"]).to_owned();
@@ -201,28 +250,57 @@ impl Seat {
 
     fn work_on_prompt(&mut self) {
         let Some(prompt) = self.prompt.as_ref().filter(|_| !self.is_answered) else { return };
+        if let Prompt::Priority(offers) = prompt
+            && let Some(message) = self.follow_ups.pop_front()
+        {
+            // A mana ability can trigger something, so that a sorcery has to wait.
+            let is_offered = |offer: &Value| {
+                offer["action"]["type"] == message["action"]["type"]
+                    && subject(offer) == subject(&message)
+                    && offer["isAffordable"] != false
+            };
+            if offers.iter().any(is_offered) {
+                return self.reply(message, false);
+            }
+            self.follow_ups.clear();
+        }
         match self.dialogue.advance(|dialogue| prompts::reply(dialogue, &self.memory, prompt)) {
             Progress::Waiting => {}
             Progress::Ask { ticket, request } => {
                 self.outputs.push_back(Output::Ask { ticket, request })
             }
-            Progress::Reply(message) => {
-                self.is_answered = true;
-                self.sent = Some(SentReply {
-                    message: message.clone(),
-                    changes: self.changes,
-                    error: None,
-                    prompt_came_again: false,
-                });
-                self.send(message);
+            Progress::Reply(messages) => {
+                let mut messages = messages.into_iter();
+                let Some(first) = messages.next() else { return };
+                self.follow_ups.extend(messages);
+                self.reply(first, true);
             }
             Progress::Exhausted => {
+                let is_understood = prompt.unknown_parts().is_empty();
                 self.emit(Event::NoLegalAction { prompt: prompt.name().to_owned() });
-                // The server has no clock, so the opponent would wait for ever.
                 self.is_answered = true;
-                self.send(json!({"type": "concede"}));
+                // The server has no clock, so the opponent would wait for ever. But a game is not
+                // thrown away over something that the adapter cannot read.
+                if is_understood {
+                    self.send(json!({"type": "concede"}));
+                }
             }
         }
+    }
+
+    fn reply(&mut self, mut message: Value, is_first: bool) {
+        if let Some(epoch) = self.epoch.as_deref().filter(|_| message["type"] == "submitAction") {
+            message["interactionEpoch"] = epoch.into();
+        }
+        self.is_answered = true;
+        self.sent = Some(SentReply {
+            message: message.clone(),
+            changes: self.changes,
+            error: None,
+            prompt_came_again: false,
+            is_first,
+        });
+        self.send(message);
     }
 }
 
@@ -231,6 +309,7 @@ impl Adapter for Seat {
         // The server sends the open prompt again, unless the reply to it arrived.
         self.prompt = None;
         self.sent = None;
+        self.follow_ups.clear();
         self.version = None;
         self.pongs_due = 0;
         self.last_traffic = now;
@@ -245,8 +324,8 @@ impl Adapter for Seat {
     fn handle_frame(&mut self, bytes: &[u8], now: Instant) -> Result<(), serde_json::Error> {
         self.last_traffic = now;
         match from_slice::<Tagged>(bytes)?.tag.as_str() {
-            "stateUpdate" => self.handle_update(from_slice(bytes)?, true),
-            "stateDeltaUpdate" => self.handle_update(from_slice(bytes)?, false),
+            "stateUpdate" => self.handle_state_frame(bytes, true)?,
+            "stateDeltaUpdate" => self.handle_state_frame(bytes, false)?,
             "mulliganDecision" => self.handle_opening_hand(from_slice(bytes)?, Prompt::Mulligan),
             "chooseBottomCards" => self.handle_opening_hand(from_slice(bytes)?, Prompt::Bottom),
             "pong" => self.handle_pong(),

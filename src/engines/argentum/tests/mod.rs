@@ -1,7 +1,13 @@
+mod combat;
+mod kinds;
 mod lobby;
+mod newer;
 mod ordering;
+mod payments;
 mod prompts;
 mod recordings;
+mod requests;
+mod targets;
 
 use std::time::Instant;
 
@@ -11,7 +17,7 @@ use super::{Booking, Company, Seat};
 use crate::deck::Deck;
 use crate::engines::adapter::Adapter;
 use crate::engines::harness::SeatHarness;
-use crate::protocol::Objective;
+use crate::protocol::{Action, Objective, Request};
 
 /// A seat behind the shim, which has no lobby.
 fn seat(objective: Objective) -> SeatHarness<Seat> {
@@ -73,4 +79,75 @@ fn message(harness: &mut SeatHarness<Seat>, choices: &[usize]) -> Value {
 
 fn pong() -> Value {
     json!({"type": "pong"})
+}
+
+/// The object with these fields too.
+fn with(mut object: Value, fields: Value) -> Value {
+    for (field, value) in fields.as_object().unwrap() {
+        object[field] = value.clone();
+    }
+    object
+}
+
+/// Gives a card of the state more fields.
+fn mark(frame: &mut Value, id: &str, fields: Value) {
+    let card = &mut frame["state"]["cards"][id];
+    *card = with(card.take(), fields);
+}
+
+fn deciding(decision: &Value, cards: &[PlacedCard]) -> Value {
+    with(state(1, cards, &[]), json!({"pendingDecision": decision, "legalActions": []}))
+}
+
+#[track_caller]
+fn action(objective: Objective, frame: &Value, choices: &[usize]) -> Value {
+    let mut harness = seat(objective);
+    harness.hear(frame);
+    message(&mut harness, choices)["action"].clone()
+}
+
+#[track_caller]
+fn duel(frame: &Value, choices: &[usize]) -> Value {
+    action(Objective::Duel, frame, choices)
+}
+
+/// The question that follows these choices.
+#[track_caller]
+fn request_after(frame: &Value, choices: &[usize]) -> Request {
+    let mut harness = seat(Objective::Duel);
+    harness.hear(frame);
+    for &choice in choices {
+        harness.choose(choice);
+    }
+    harness.question().request
+}
+
+#[track_caller]
+fn options_after(frame: &Value, choices: &[usize]) -> Vec<String> {
+    options(&request_after(frame, choices))
+}
+
+/// Each as its card, player, text and number, or else as its action.
+fn options(request: &Request) -> Vec<String> {
+    let words = request.options.iter().map(|option| {
+        let parts = [
+            option.card.as_ref().map(|card| card.name.to_string()),
+            option.player.as_ref().map(|player| player.as_str().to_owned()),
+            option.text.as_ref().map(|text| text.to_string()),
+            option.value.filter(|_| option.action == Action::Number).map(|it| it.to_string()),
+        ];
+        let parts: Vec<String> = parts.into_iter().flatten().collect();
+        if parts.is_empty() { option.action.as_str().to_owned() } else { parts.join(" ") }
+    });
+    words.collect()
+}
+
+/// The engine refuses what was sent, and sends the same state when it is asked to.
+#[track_caller]
+fn refuse(harness: &mut SeatHarness<Seat>, frame: &Value) {
+    harness.hear(&json!({"type": "error", "message": "no"}));
+    harness.hear(&pong());
+    assert_eq!(message(harness, &[])["type"], "requestResync");
+    harness.hear(frame);
+    harness.hear(&pong());
 }

@@ -41,6 +41,37 @@ fn a_pong_alone_repeats_no_answer() {
 }
 
 #[test]
+fn a_repeated_state_is_answered_once_and_its_events_count_once() {
+    let mut whole = holding_a_bolt(1);
+    whole["events"] = json!([{"type": "spellCast", "isYours": true, "casterId": "us"}]);
+    let mut harness = seat(Objective::Duel);
+    for (frame, spells_cast) in [(whole, 1), (delta(2, 6), 1)] {
+        harness.hear(&frame);
+        harness.hear(&frame);
+        assert_eq!(message(&mut harness, &[0])["type"], "submitAction");
+        assert_eq!(harness.last_request().state.spells_cast, spells_cast);
+        for late in [&frame, &pong(), &frame] {
+            harness.hear(late);
+            assert!(harness.sent(&[]).is_empty());
+        }
+    }
+    assert_eq!(harness.decisions[0].request.state.events.len(), 1);
+}
+
+#[test]
+fn a_repeated_end_counts_once() {
+    let mut harness = after_casting();
+    let mut last_state = delta(2, 0);
+    last_state["delta"]["isGameOver"] = true.into();
+    let game_over = json!({"type": "gameOver", "winnerId": "us"});
+    for frame in [&game_over, &last_state, &last_state, &game_over] {
+        harness.hear(frame);
+    }
+    assert!(harness.sent(&[]).is_empty());
+    assert!(matches!(harness.events[..], [Event::GameEnd { .. }, Event::MatchEnd { .. }]));
+}
+
+#[test]
 fn a_gap_in_the_deltas_waits_for_a_whole_state() {
     let mut harness = after_casting();
     harness.hear(&delta(3, 3));

@@ -1,17 +1,5 @@
 use super::*;
 
-fn action(objective: Objective, frame: &Value, choices: &[usize]) -> Value {
-    let mut harness = seat(objective);
-    harness.hear(frame);
-    message(&mut harness, choices)["action"].clone()
-}
-
-fn deciding(decision: &Value, cards: &[PlacedCard]) -> Value {
-    let mut frame = state(1, cards, &[]);
-    frame["pendingDecision"] = decision.clone();
-    frame
-}
-
 #[test]
 fn a_plotted_card_is_cast_for_free_only_from_its_plot() {
     let mut free = cast("robbery");
@@ -73,7 +61,7 @@ fn an_unaffordable_action_and_madness_without_mana_reach_no_pilot() {
 #[test]
 fn a_snacker_that_returned_too_late_does_not_attack() {
     let declare = json!({
-        "actionType": "DeclareAttackers", "action": {},
+        "actionType": "DeclareAttackers", "action": {"type": "DeclareAttackers"},
         "validAttackers": ["s"], "validAttackTargets": ["them"],
     });
     let draws = json!({"type": "cardDrawn", "isYours": true, "description": "You drew 3 cards"});
@@ -86,74 +74,75 @@ fn a_snacker_that_returned_too_late_does_not_attack() {
     assert_eq!(action(Objective::Goldfish, &frame, &[])["attackers"], json!({}));
 }
 
-/// With these choices, the response to the decision has at least the `expected` fields.
-#[track_caller]
-fn assert_response(decision: Value, choices: &[usize], expected: Value) {
-    let response = &action(Objective::Duel, &deciding(&decision, &[]), choices)["response"];
-    for (field, value) in expected.as_object().unwrap() {
-        assert_eq!(response[field], *value, "{response}");
-    }
+#[test]
+fn a_discard_may_stop_early_only_with_the_card_that_excuses_it() {
+    let decision = json!({
+        "type": "SelectCardsDecision", "prompt": "Discard", "options": ["bolt", "dart", "land"],
+        "minSelections": 1, "maxSelections": 2,
+        "conditionalMinimums":
+            [{"requiredSelections": 2, "minimumSelections": 1, "matchingOptions": ["land"]}],
+    });
+    let cards = [
+        card("dart", "Hand", "Lava Dart"),
+        card("bolt", "Hand", "Lightning Bolt"),
+        card("land", "Hand", "Mountain"),
+    ];
+    let frame = deciding(&decision, &cards);
+    assert_eq!(options_after(&frame, &[0]), ["Lightning Bolt", "Mountain"]);
+    assert_eq!(options_after(&frame, &[2]), ["Lava Dart", "Lightning Bolt", "done"]);
+    assert_eq!(duel(&frame, &[2, 2])["response"]["selectedCards"], json!(["land"]));
 }
 
 #[test]
-fn every_kind_of_choice_has_a_response_from_its_own_lists() {
-    assert_response(json!({"type": "BatchYesNoDecision"}), &[0], json!({"choice": true}));
-    let search = json!({
-        "type": "SearchLibraryDecision", "options": ["z", "y"], "maxSelections": 1,
-        "cards": {"z": {"name": "Mountain"}, "y": {"name": "Guttersnipe"}},
-    });
-    assert_response(search, &[0], json!({"selectedCards": ["y"]}));
-    let targets = json!({
-        "type": "ChooseTargetsDecision", "legalTargets": {"0": ["us", "them"]},
-        "targetRequirements": [{"index": 0, "minTargets": 1, "maxTargets": 1}],
-    });
-    assert_response(targets, &[1], json!({"selectedTargets": {"0": ["them"]}}));
-    let option = json!({
-        "type": "ChooseOptionDecision", "prompt": "Choose (1 of 1)", "options": ["a", "Done"],
-    });
-    assert_response(option, &[], json!({"optionIndex": 0}));
-    let modes = json!({
-        "type": "ChooseModeDecision", "minModes": 1, "maxModes": 1,
-        "modes": [{"index": 0, "text": "a", "available": false}, {"index": 1, "text": "b"}],
-    });
-    assert_response(modes, &[], json!({"selectedModes": [1]}));
-    let budget = json!({
-        "type": "BudgetModalDecision", "budget": 4, "modes": [{"cost": 2, "description": "a"}],
-    });
-    assert_response(budget, &[0, 0], json!({"selectedModeIndices": [0, 0]}));
-    let color = json!({"type": "ChooseColorDecision", "availableColors": ["RED", "BLUE"]});
-    assert_response(color, &[1], json!({"color": "BLUE"}));
-    let replacement = json!({
-        "type": "ChooseReplacementDecision",
-        "fromOptions": ["a"], "toOptions": ["a", "b"], "allowedToByFrom": [[1]],
-    });
-    assert_response(replacement, &[], json!({"fromIndex": 0, "toIndex": 1}));
-    let number = json!({"type": "ChooseNumberDecision", "minValue": 1, "maxValue": 3});
-    assert_response(number, &[2], json!({"number": 3}));
-    let mana = json!({"type": "SelectManaSourcesDecision", "canDecline": true});
-    assert_response(mana, &[1], json!({"autoPay": false, "declined": true}));
+fn a_selection_keeps_within_its_limits_on_names_and_mana_value() {
+    let cards = [
+        card("a", "Graveyard", "Guttersnipe"),
+        card("b", "Graveyard", "Lightning Bolt"),
+        card("c", "Graveyard", "Lightning Bolt"),
+    ];
+    let mut decision =
+        json!({"type": "SelectCardsDecision", "options": ["a", "b", "c"], "maxSelections": 3});
+    decision["onePerCardName"] = true.into();
+    assert_eq!(options_after(&deciding(&decision, &cards), &[1]), ["Guttersnipe", "done"]);
+    decision["onePerCardName"] = false.into();
+    decision["maxTotalManaValue"] = 3.into();
+    assert_eq!(options_after(&deciding(&decision, &cards), &[1]), ["Lightning Bolt", "done"]);
 }
 
 #[test]
-fn orders_damage_and_piles_are_settled_without_a_pilot() {
-    let order = json!({"type": "OrderObjectsDecision", "objects": ["a", "b"]});
-    assert_response(order, &[], json!({"orderedObjects": ["a", "b"]}));
-    let library = json!({"type": "ReorderLibraryDecision", "cards": ["a", "b"]});
-    assert_response(library, &[], json!({"orderedObjects": ["a", "b"]}));
-    let damage = json!({"type": "AssignDamageDecision", "defaultAssignments": {"a": 2}});
-    assert_response(damage, &[], json!({"assignments": {"a": 2}}));
-    let combat = json!({
-        "type": "CombatResolutionDecision", "playerId": "us",
-        "edges": [{"id": "e", "amount": 2, "editableBy": "us"}, {"id": "f", "editableBy": "them"}],
+fn the_legend_rule_asks_which_to_lose() {
+    let decision = json!({
+        "type": "SelectCardsDecision", "prompt": "Choose which one to keep (legend rule)",
+        "options": ["old", "new"], "minSelections": 1, "maxSelections": 1,
     });
-    assert_response(combat, &[], json!({"edges": [{"edgeId": "e", "amount": 2}]}));
-    let amounts = json!({
-        "type": "DistributeDecision",
-        "totalAmount": 4, "targets": ["a", "b"], "maxPerTarget": {"a": 1},
-    });
-    assert_response(amounts, &[], json!({"distribution": {"a": 1, "b": 3}}));
-    let piles = json!({"type": "SplitPilesDecision", "cards": ["a", "b", "c"], "numberOfPiles": 2});
-    assert_response(piles, &[], json!({"piles": [["a", "c"], ["b"]]}));
+    let cards = ["old", "new"].map(|id| card(id, "Battlefield", "Guttersnipe"));
+    let mut harness = seat(Objective::Duel);
+    harness.hear(&deciding(&decision, &cards));
+    assert_eq!(message(&mut harness, &[0])["action"]["response"]["selectedCards"], json!(["new"]));
+    assert_eq!(harness.last_request().kind.as_str(), "sacrifice");
+}
+
+#[test]
+fn a_colour_is_a_mode_in_lower_case() {
+    let decision = json!({"type": "ChooseColorDecision", "availableColors": ["RED", "BLUE"]});
+    assert_eq!(options_after(&deciding(&decision, &[]), &[]), ["red", "blue"]);
+}
+
+#[test]
+fn ways_to_play_one_card_do_not_fold_into_one_option() {
+    let offer = |id, description: &str, zone: &str| {
+        with(cast(id), json!({"description": description, "sourceZone": zone}))
+    };
+    let cards = [card("held", "Hand", "Lava Dart"), card("exiled", "Exile", "Lava Dart")];
+    let offers = [
+        offer("held", "Cast it", "HAND"),
+        offer("held", "Cast it (Behold)", "HAND"),
+        offer("exiled", "Cast it", "EXILE"),
+    ];
+    assert_eq!(
+        options_after(&state(1, &cards, &offers), &[]),
+        ["pass", "Lava Dart", "Lava Dart Cast it (Behold)", "Lava Dart from exile"]
+    );
 }
 
 #[test]
