@@ -139,6 +139,12 @@ private class Rules {
         return if (actions.isEmpty()) emptyList() else enricher.enrich(actions, state, player)
     }
 
+    fun canOnlyPass(state: GameState, player: EntityId): Boolean =
+        state.pendingDecision == null &&
+            enumerator.enumerate(state, player).all {
+                it.action is PassPriority || it.isManaAbility || !it.affordable
+            }
+
     fun clientEvents(events: List<GameEvent>, viewer: EntityId, state: GameState) =
         eventTransformer.run {
             val arguments = argumentsAmong(events, viewer.value, viewer, state)
@@ -247,6 +253,9 @@ private class Table(private val rules: Rules, deal: JsonObject) {
                 // The adapter would pass here too, and describing the game is most of the work.
                 else if lastTurn != null && isIdlePriority() ->
                     applyFirstLegal(*waysToDoNothing(player))
+
+                else if unsentEvents.isEmpty() && rules.canOnlyPass(state, player) ->
+                    applyFirstLegal(PassPriority(player))
 
                 else -> return sendState(lastSent)
             }

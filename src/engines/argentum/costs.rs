@@ -231,8 +231,7 @@ impl Payer<'_, '_> {
             let index = ask_in_play(self.dialogue, Kind::Select, state, offers)?;
             piles[index].taken += 1;
         }
-        let removal = |pile: &Pile| json!({"entityId": pile.holder, "counterType": pile.counter, "count": pile.taken});
-        Ok(piles.iter().filter(|pile| pile.taken > 0).map(removal).collect())
+        Ok(piles.iter().filter(|pile| pile.taken > 0).map(Pile::removal).collect())
     }
 }
 
@@ -245,6 +244,10 @@ struct Pile<'a> {
 }
 
 impl<'a> Pile<'a> {
+    fn removal(&self) -> Value {
+        json!({"entityId": self.holder, "counterType": self.counter, "count": self.taken})
+    }
+
     fn all_on(listed: &'a Value) -> Vec<Self> {
         let holder = text(&listed["entityId"]);
         let pile = |counter, size: &Value| Self { holder, counter, size: count(size), taken: 0 };

@@ -152,7 +152,8 @@ fn response(
         Decision::PlayCard => {
             // Nothing else may be done first, so a play that needs a mana ability will be refused.
             let mut actions = priority::choose_play(dialogue, board.clone(), state, offers)?;
-            json!({"type": "PlayCardResponse", "action": actions.pop().ok_or(Interruption::DeadEnd)?})
+            let action = actions.pop().ok_or(Interruption::DeadEnd)?;
+            json!({"type": "PlayCardResponse", "action": action})
         }
         // Argentum declares these two, and raises neither.
         Decision::OrderObjects => {

@@ -58,7 +58,7 @@ struct Batch<'a> {
     spells: &'a mut BTreeSet<String>,
     /// Where the events so far have put cards.
     moved: BTreeMap<&'a str, Zone>,
-    /// By player: the lands played, and the cards that left the library, that no event has explained.
+    /// By player: the lands played and the cards gone from the library that await an event.
     land_plays: BTreeMap<&'a str, u32>,
     library_losses: BTreeMap<&'a str, u32>,
 }

@@ -206,7 +206,7 @@ impl<'a> Purse<'a> {
         self.floating.iter().chain(untapped).copied().collect()
     }
 
-    /// The fewest abilities to activate before Argentum can pay the rest, or `None` if none will do.
+    /// The fewest abilities to activate before Argentum can pay the rest. `None` if none will do.
     pub fn plan(&self, cost: &Cost) -> Option<Vec<Activation<'a>>> {
         let (mut purse, mut cost) = (self.clone(), cost.clone());
         let mut plan = Vec::new();

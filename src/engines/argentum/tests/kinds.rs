@@ -126,7 +126,8 @@ fn actions() -> Vec<Case> {
     let attack = json!({"action": {}, "validAttackers": ["a"], "validAttackTargets": ["them"]});
     let unmorph = json!({
         "action": {"sourceId": "a"},
-        "additionalCostInfo": {"costType": "RevealCard", "validDiscardTargets": ["c"], "discardCount": 1},
+        "additionalCostInfo":
+            {"costType": "RevealCard", "validDiscardTargets": ["c"], "discardCount": 1},
     });
     vec![
         case("ActivateAbility", equip, &[1, 1], equipped),

@@ -102,7 +102,10 @@ fn life_pays_a_phyrexian_symbol_by_choice_or_for_want_of_the_colour() {
     let mut frame = paying(json!({"manaCostString": "{1}{B/P}"}), &[mountain("land")]);
     assert_eq!(
         duel(&frame, &[1])["paymentStrategy"],
-        json!({"type": "Explicit", "manaAbilitiesToActivate": ["land"], "phyrexianLifePayments": ["BLACK"]})
+        json!({
+            "type": "Explicit",
+            "manaAbilitiesToActivate": ["land"], "phyrexianLifePayments": ["BLACK"],
+        })
     );
     frame["state"]["players"][0]["life"] = 2.into();
     assert!(request_after(&frame, &[]).options[1].unpayable);
@@ -159,7 +162,8 @@ fn a_play_that_is_refused_after_its_mana_was_made_is_asked_about_anew() {
 fn ninjutsu_is_a_cast_that_returns_an_attacker() {
     let cost = json!({"validBounceTargets": ["elf", "imp"], "bounceCount": 1});
     let ninjutsu = json!({
-        "actionType": "CastWithAlternativeCost", "description": "Ninjutsu", "additionalCostInfo": cost,
+        "actionType": "CastWithAlternativeCost", "description": "Ninjutsu",
+        "additionalCostInfo": cost,
         "action": {"type": "CastSpell", "cardId": "spell", "useAlternativeCost": true},
     });
     let frame = paying(ninjutsu, &[]);

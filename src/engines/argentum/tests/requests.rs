@@ -53,7 +53,10 @@ fn events_between(before: &Value, after: &Value) -> Value {
 }
 
 fn left(id: &str, name: &str, owner: &str, destination: &str) -> Value {
-    json!({"type": "permanentLeft", "cardId": id, "cardName": name, "ownerId": owner, "destination": destination})
+    json!({
+        "type": "permanentLeft",
+        "cardId": id, "cardName": name, "ownerId": owner, "destination": destination,
+    })
 }
 
 #[test]
@@ -80,7 +83,10 @@ fn events_say_where_each_card_came_from() {
         left("milled", "Fireblast", "us", "graveyard"),
         {"type": "cardDrawn", "playerId": "them", "description": "Opponent drew 12 cards"},
     ]);
-    let moved = |card, from| json!({"event": "move", "player": "self", "card": card, "from": from, "to": "graveyard"});
+    let moved = |card, from| {
+        let event = json!({"event": "move", "player": "self", "to": "graveyard"});
+        with(event, json!({"card": card, "from": from}))
+    };
     let expected = json!([
         {"event": "play_land", "player": "self", "card": "Mountain"},
         {"event": "cast", "player": "self", "card": "Lightning Bolt"},
@@ -102,7 +108,7 @@ fn an_event_names_no_card_that_the_player_cannot_see() {
         left("tutored", "Secret", "them", "hand"),
         {"type": "cardDrawn", "playerId": "them", "cardId": "drawn", "cardName": "Secret"},
         {"type": "spellCast", "spellId": "morph", "spellName": "Secret", "casterId": "them"},
-        {"type": "permanentEntered", "cardId": "morph", "cardName": "Secret", "controllerId": "them"},
+        {"type": "permanentEntered", "cardId": "morph", "cardName": "Secret"},
     ]);
     let events = events_between(&before, &after);
     assert_eq!(events.as_array().unwrap().len(), 4);

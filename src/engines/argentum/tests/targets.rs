@@ -39,7 +39,10 @@ fn x_limits_the_targets_and_no_x_is_offered_that_leaves_none() {
 
 #[test]
 fn another_target_is_not_the_first_one() {
-    let requirement = |description| json!({"description": description, "minTargets": 1, "maxTargets": 1, "validTargets": ["1", "2", "3"]});
+    let requirement = |description| {
+        let fields = json!({"minTargets": 1, "maxTargets": 1, "validTargets": ["1", "2", "3"]});
+        with(fields, json!({"description": description}))
+    };
     let requirements = ["target creature", "another target creature"].map(requirement);
     let frame = aiming(json!({"targetRequirements": requirements}));
     assert_eq!(options_after(&frame, &[1, 0]), ["Two", "Three"]);
