@@ -26,6 +26,7 @@ mod card;
 mod deck;
 mod event;
 mod fields;
+mod leniency;
 mod limits;
 mod request;
 mod state;

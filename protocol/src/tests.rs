@@ -186,3 +186,60 @@ fn a_declaration_of_nothing_is_written_with_its_empty_list() {
     let attack = Choice::new(Action::Attack).with_attackers(vec![Card::named("Bear")]);
     assert_eq!(written(attack), r#"{"action":"attack","attackers":["Bear"]}"#);
 }
+
+#[test]
+fn a_whole_number_may_have_a_point_in_every_field() {
+    let written = |point: &str| {
+        r#"{"kind":"number","deadline_ms":5#,"clock_ms":9#,"deck":{"Mountain":20#},
+            "options":[{"action":"number","value":-2#,"card":{"name":"A \" 1.0","id":7#}}],
+            "state":{"turn":2#,"life":-0#,"mana_pool":{"R":1#},"library":{"Mountain":3#},
+              "library_size":40#,"block_limit":1#,"events":[{"event":"life","amount":-3#}],
+              "opponent":{"life":3#,"hand_size":2#,"library_size":1#,"deck":{"Island":4#}},
+              "battlefield":[{"name":"A","id":7#,"power":2#,"damage":1#,"counters":{"x":2#}}]}}"#
+            .replace("-0#", if point.is_empty() { "0" } else { "-0#" })
+            .replace('#', point)
+    };
+    let plain = request_in(&written("")).request;
+    assert_eq!(plain.options[0].card.as_ref().unwrap().name, "A \" 1.0");
+    for point in [".0", ".000", "e0", ".0E+0"] {
+        let received = request_in(&written(point));
+        assert_eq!((&received.request, received.ignored_fields.len()), (&plain, 0));
+        let echo = format!(r#""value":-2{point},"#);
+        assert!(received.answer(Decision::new(0, By::Forced)).contains(&echo));
+    }
+    for state in [r#"{"life":3.5}"#, r#"{"life":1e30}"#, r#"{"life":1e400}"#] {
+        assert!(refusal(&with_state(state)).error.message.starts_with("state.life:"), "{state}");
+    }
+}
+
+#[test]
+fn a_newer_field_of_another_shape_counts_as_absent() {
+    let written = |card: Value, mut state: Value, mut opponent: Value| {
+        opponent["battlefield"] = json!([card]);
+        opponent["life"] = 3.into();
+        state["opponent"] = opponent;
+        state["source"] = card.clone();
+        state["stack"] = json!(["Shock", card]);
+        let options = json!([
+            {"action": "block", "blocks": [{"blocker": card, "attacker": card}]},
+            {"action": "attack", "attackers": [card]},
+            {"action": "juggle", "card": card},
+        ]);
+        request_in(&json!({"kind": "block", "options": options, "state": state}).to_string())
+    };
+    let plain = written(json!({"name": "Bear", "power": 2}), json!({}), json!({}));
+    let odd = written(
+        json!({
+            "name": "Bear", "power": 2, "damage": null, "token": "no", "keywords": "flying",
+            "targets": [4],
+        }),
+        json!({"step": 3, "library_size": -1, "monarch": false, "initiative": 0, "events": null}),
+        json!({"exile": 2, "library_size": "many", "deck": ["Island"]}),
+    );
+    assert_eq!(odd.request, plain.request);
+    assert_eq!([plain.ignored_fields.len(), odd.ignored_fields.len()], [0, 12]);
+    assert!(odd.ignored_fields.contains("opponent.deck"));
+
+    let error = refusal(&with_state(r#"{"step":3,"turn":"four"}"#)).error;
+    assert!(error.message.starts_with("state.turn:"), "{error}");
+}

@@ -1,8 +1,9 @@
 //! Bytes to messages and back. Ids and options travel as raw text, so that they return exactly as
 //! they came.
 //!
-//! Tolerated: a byte-order mark, surrounding white space, unknown fields, and any fields at all in
-//! an option whose action is unknown.
+//! Tolerated: a byte-order mark, surrounding white space, unknown fields, whole numbers with a
+//! point, any fields at all in an option whose action is unknown, and any shape of a field that is
+//! newer than the first release.
 //!
 //! A bot that always takes the first option:
 //!
@@ -19,13 +20,17 @@
 //! assert_eq!(reply, r#"{"id":7,"choice":0,"by":"rules","option":{"action":"pass"}}"#);
 //! ```
 
+use std::collections::BTreeSet;
+
 use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::answer::{Decision, ErrorCode, ProtocolError};
 use crate::deck::DeckChoice;
+use crate::leniency::{Part, with_plain_integers, without_misfits};
 use crate::limits::{MAX_DEPTH, MAX_MESSAGE_BYTES, MAX_OPTIONS, MAX_VALUES};
 use crate::request::{Choice, Objective, Request};
 use crate::state::{State, from_object};
@@ -52,6 +57,8 @@ pub struct ReceivedRequest {
     pub id: Option<Raw>,
     /// What it asks.
     pub request: Request,
+    /// The optional fields that had another shape than the protocol's, and count as absent.
+    pub ignored_fields: BTreeSet<&'static str>,
     raw_options: Vec<Raw>,
 }
 
@@ -244,7 +251,8 @@ fn read_ordinary_request(text: &str) -> Option<ReceivedRequest> {
         clock_ms,
         game,
     } = serde_json::from_str(text).ok()?;
-    let options = read_options(&raw_options).ok()?;
+    check_count(&raw_options).ok()?;
+    let options = raw_options.iter().map(|raw| quick_object(raw.get())).collect::<Option<_>>()?;
     let request = Request {
         kind,
         options,
@@ -256,7 +264,7 @@ fn read_ordinary_request(text: &str) -> Option<ReceivedRequest> {
         clock_ms,
         game,
     };
-    Some(ReceivedRequest { id, request, raw_options })
+    Some(ReceivedRequest { id, request, ignored_fields: BTreeSet::new(), raw_options })
 }
 
 fn read_message(envelope: &Envelope) -> Result<Message, ProtocolError> {
@@ -265,36 +273,40 @@ fn read_message(envelope: &Envelope) -> Result<Message, ProtocolError> {
         (None, None, Some(id)) => return Ok(Message::Reject(id.to_owned())),
         _ => {}
     }
-    let kind = read("kind", required("kind", envelope.kind)?)?;
-    let raw_options: Vec<Raw> = read("options", required("options", envelope.options)?)?;
-    let state = read_object("state", required("state", envelope.state)?)?;
+    let kind = read("kind", required("kind", envelope.kind)?.get())?;
+    let raw_options: Vec<Raw> = read("options", required("options", envelope.options)?.get())?;
+    let mut ignored_fields = BTreeSet::new();
+    let raw_state = required("state", envelope.state)?;
+    let state = read_part("state", Part::State, raw_state, &mut ignored_fields)?;
+    check_count(&raw_options)?;
+    let options = raw_options.iter().enumerate();
+    let options = options.map(|(index, raw)| read_option(index, raw, &mut ignored_fields));
     let request = Request {
         kind,
-        options: read_options(&raw_options)?,
+        options: options.collect::<Result<_, _>>()?,
         state,
         deck: optional("deck", envelope.deck)?,
         objective: optional("objective", envelope.objective)?,
         explain: optional("explain", envelope.explain)?.unwrap_or(false),
         deadline_ms: optional("deadline_ms", envelope.deadline_ms)?,
         clock_ms: optional("clock_ms", envelope.clock_ms)?,
-        game: optional("game", envelope.game)?,
+        game: envelope.game.map(|raw| read("game", raw.get())).transpose()?,
     };
     Ok(Message::Request(Box::new(ReceivedRequest {
         id: envelope.id.map(RawValue::to_owned),
         request,
+        ignored_fields,
         raw_options,
     })))
 }
 
-fn read_options(raw_options: &[Raw]) -> Result<Vec<Choice>, ProtocolError> {
+fn check_count(raw_options: &[Raw]) -> Result<(), ProtocolError> {
     match raw_options.len() {
         0 => Err(ProtocolError::new(
             ErrorCode::NoOptions,
             "options is empty: there is nothing to choose",
         )),
-        1..=MAX_OPTIONS => {
-            raw_options.iter().enumerate().map(|(index, raw)| read_option(index, raw)).collect()
-        }
+        1..=MAX_OPTIONS => Ok(()),
         count => Err(ProtocolError::new(
             ErrorCode::TooLarge,
             format!("options has {count}, over the limit of {MAX_OPTIONS}"),
@@ -302,19 +314,19 @@ fn read_options(raw_options: &[Raw]) -> Result<Vec<Choice>, ProtocolError> {
     }
 }
 
-fn read_option(index: usize, raw: &RawValue) -> Result<Choice, ProtocolError> {
+fn read_option(
+    index: usize,
+    raw: &RawValue,
+    ignored_fields: &mut BTreeSet<&'static str>,
+) -> Result<Choice, ProtocolError> {
     #[derive(Deserialize)]
     struct OnlyAction {
         action: Action,
     }
 
-    if let Some(option) =
-        raw.get().starts_with('{').then(|| serde_json::from_str(raw.get()).ok()).flatten()
-    {
-        return Ok(option);
-    }
-    read_object(&format!("options[{index}]"), raw).or_else(|error| match read_object("", raw) {
-        Ok(OnlyAction { action: action @ Action::Other(_) }) => Ok(Choice::new(action)),
+    let option = read_part(&format!("options[{index}]"), Part::Option, raw, ignored_fields);
+    option.or_else(|error| match quick_object(raw.get()) {
+        Some(OnlyAction { action: action @ Action::Other(_) }) => Ok(Choice::new(action)),
         _ => Err(error),
     })
 }
@@ -323,28 +335,41 @@ fn required<'a>(field: &str, raw: Option<&'a RawValue>) -> Result<&'a RawValue, 
     raw.ok_or_else(|| ProtocolError::new(ErrorCode::InvalidRequest, format!("{field} is missing")))
 }
 
-fn optional<'a, T: Deserialize<'a>>(
+fn optional<T: DeserializeOwned>(
     field: &str,
-    raw: Option<&'a RawValue>,
+    raw: Option<&RawValue>,
 ) -> Result<Option<T>, ProtocolError> {
-    raw.map(|raw| read(field, raw)).transpose()
+    raw.map(|raw| read(field, &with_plain_integers(raw.get()))).transpose()
 }
 
 /// serde would fill a struct from an array, field by field.
-fn read_object<'a, T: Deserialize<'a>>(field: &str, raw: &'a RawValue) -> Result<T, ProtocolError> {
-    if !raw.get().starts_with('{') {
-        return Err(ProtocolError::new(
-            ErrorCode::InvalidRequest,
-            format!("{field}: expected an object"),
-        ));
-    }
-    read(field, raw)
+fn quick_object<T: DeserializeOwned>(json: &str) -> Option<T> {
+    json.starts_with('{').then(|| serde_json::from_str(json).ok()).flatten()
 }
 
-fn read<'a, T: Deserialize<'a>>(field: &str, raw: &'a RawValue) -> Result<T, ProtocolError> {
+fn read_part<T: DeserializeOwned>(
+    field: &str,
+    part: Part,
+    raw: &RawValue,
+    ignored_fields: &mut BTreeSet<&'static str>,
+) -> Result<T, ProtocolError> {
+    if !raw.get().starts_with('{') {
+        let message = format!("{field}: expected an object");
+        return Err(ProtocolError::new(ErrorCode::InvalidRequest, message));
+    }
+    let json = with_plain_integers(raw.get());
+    read(field, &json).or_else(|error| {
+        let mut misfits = BTreeSet::new();
+        let rewritten = without_misfits(part, &json, &mut misfits).filter(|_| !misfits.is_empty());
+        ignored_fields.append(&mut misfits);
+        read(field, rewritten.ok_or(error)?.get())
+    })
+}
+
+fn read<T: DeserializeOwned>(field: &str, json: &str) -> Result<T, ProtocolError> {
     // Tracking the path is slow, so it is done only once there is an error to place.
-    serde_json::from_str(raw.get()).or_else(|_| {
-        let mut deserializer = serde_json::Deserializer::from_str(raw.get());
+    serde_json::from_str(json).or_else(|_| {
+        let mut deserializer = serde_json::Deserializer::from_str(json);
         deserializer.disable_recursion_limit();
         serde_path_to_error::deserialize(&mut deserializer).map_err(|error| {
             let inner = error.path().to_string();
