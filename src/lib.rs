@@ -17,6 +17,7 @@ pub mod fuzz;
 mod goldfish_sim;
 mod lab;
 mod model;
+mod output;
 mod pilot;
 mod scores;
 mod throttle;

@@ -18,7 +18,7 @@ const LAYERS: &[&[&str]] = &[
     &["goldfish_sim"],
     &["deck"],
     &["card_text"],
-    &["protocol", "scores", "throttle", "usage"],
+    &["output", "protocol", "scores", "throttle", "usage"],
 ];
 
 /// A module's path below its crate's root, such as `["pilot", "guard"]`.

@@ -23,6 +23,7 @@ pub struct Audit {
     pub timeouts: u64,
     pub fallbacks: u64,
     pub dead_ends: u64,
+    pub unknown_prompts: u64,
     pub self_aimed_damage: u64,
     pub slowest_ms: f64,
     pub thinking_ms: f64,
@@ -36,6 +37,8 @@ pub struct Audit {
     pub cut_off: bool,
     #[serde(skip)]
     outcomes: Vec<Value>,
+    #[serde(skip)]
+    decisions_at_end: u64,
     #[serde(skip)]
     scores: Value,
 }
@@ -98,6 +101,9 @@ impl Audit {
             (_, "late_answer" | "stale_answer") => self.stale_states += 1,
             (_, "timeout") => self.timeouts += 1,
             (_, "no_legal_action") => self.dead_ends += 1,
+            (_, "unknown_prompt") => self.unknown_prompts += 1,
+            // An earlier release logged a repeated `game_end` twice.
+            (_, "game_end") if self.is_repeat(&detail["outcome"]) => {}
             (_, "game_end") if detail["outcome"].is_object() => {
                 let winner = &detail["outcome"]["winner_slot"];
                 self.results.push(if winner.is_null() {
@@ -108,11 +114,16 @@ impl Audit {
                     "lost"
                 });
                 self.outcomes.push(detail["outcome"].clone());
+                self.decisions_at_end = self.decisions;
             }
             (_, "match_end") => self.scores = detail["scores"].clone(),
             _ => {}
         }
         Ok(())
+    }
+
+    fn is_repeat(&self, outcome: &Value) -> bool {
+        self.outcomes.last() == Some(outcome) && self.decisions == self.decisions_at_end
     }
 
     /// Without the host's file, the logged match score must at least fit the logged games.
@@ -141,6 +152,7 @@ impl Audit {
     /// A reject or a stale state is no fault, because the seat recovers from it.
     pub fn is_sound(&self) -> bool {
         self.timeouts + self.fallbacks + self.dead_ends + self.self_aimed_damage == 0
+            && self.unknown_prompts == 0
             && self.agrees_with_host != Some(false)
     }
 }
@@ -157,6 +169,7 @@ impl fmt::Display for Audit {
             timeouts,
             fallbacks,
             dead_ends,
+            unknown_prompts,
             self_aimed_damage,
             ..
         } = self;
@@ -173,7 +186,8 @@ impl fmt::Display for Audit {
         writeln!(
             out,
             "  {rejects} rejects, {stale_states} stale states, {timeouts} timeouts, \
-             {fallbacks} fallbacks, {dead_ends} dead ends, {self_aimed_damage} self-aimed damage"
+             {fallbacks} fallbacks, {dead_ends} dead ends, {unknown_prompts} unknown prompts, \
+             {self_aimed_damage} self-aimed damage"
         )?;
         write!(
             out,

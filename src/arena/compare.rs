@@ -5,6 +5,7 @@ use std::fmt;
 use anyhow::Result;
 use serde::Serialize;
 
+use super::fallbacks;
 use super::goldfish::play_in_simulator;
 use super::parallel::Batch;
 use super::statistics::Mean;
@@ -13,6 +14,8 @@ use crate::goldfish_sim::Setup;
 
 #[derive(Serialize)]
 pub struct Comparison {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    warning: Option<String>,
     decks: [String; 2],
     games: u64,
     seed: u64,
@@ -25,11 +28,14 @@ pub struct Comparison {
     unpaired_ci95: f64,
     /// `first` or `second`, if the interval leaves out 0.
     faster: Option<&'static str>,
+    /// With both lists.
+    pub fallbacks: u64,
 }
 
 impl fmt::Display for Comparison {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let Self { decks, games, seed, mean_turns, difference, ci95, .. } = self;
+        self.warning.iter().try_for_each(|warning| writeln!(out, "{warning}"))?;
         match self.faster {
             Some(_) => writeln!(
                 out,
@@ -66,14 +72,18 @@ pub fn compare(
 ) -> Result<Comparison> {
     let play_both = |pilot: &mut _, game| {
         let seed = batch.first_seed + game;
-        Ok(setups.each_ref().map(|setup| f64::from(play_in_simulator(setup, pilot, seed).turn)))
+        Ok(setups.each_ref().map(|setup| play_in_simulator(setup, pilot, seed)))
     };
-    let turns = batch.play_games(|| pilots.make(), play_both)?;
+    let outcomes = batch.play_games(|| pilots.make(), play_both)?;
+    let fallbacks = outcomes.iter().flatten().map(|outcome| outcome.fallbacks).sum();
+    let turns: Vec<_> = outcomes.iter().map(|pair| pair.map(|game| f64::from(game.turn))).collect();
     let [first, second] = [0, 1].map(|list| Mean::of(turns.iter().map(|pair| pair[list])));
     let difference = Mean::of(turns.iter().map(|[first, second]| first - second));
     let margin = |mean: Mean| mean.margin.unwrap_or_default();
     let is_clear = difference.value.abs() > margin(difference);
     Ok(Comparison {
+        warning: fallbacks::warning("the pilot", fallbacks),
+        fallbacks,
         decks,
         games: batch.games,
         seed: batch.first_seed,

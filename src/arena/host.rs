@@ -18,6 +18,7 @@ use crate::daemon::Tally;
 use crate::daemon::hosted::{self, Reconnecting};
 use crate::daemon::seat::SeatedPilot;
 use crate::engines::coworld::FULL_STATES;
+use crate::output::secrets::Secret;
 use crate::transport::Address;
 use crate::transport::child::{ProcessGroup, die_with_this_thread, last_output};
 
@@ -29,6 +30,7 @@ pub struct Host {
     folder: TempDir,
     output: File,
     urls: [String; 2],
+    _tokens: [Secret; 2],
 }
 
 pub enum Player<'a> {
@@ -81,7 +83,8 @@ impl Host {
         let process = command
             .spawn()
             .with_context(|| format!("cannot start the host {}", program.display()))?;
-        let mut host = Self { process, folder, output, urls };
+        let _tokens = tokens.map(|token| Secret::new(&token));
+        let mut host = Self { process, folder, output, urls, _tokens };
 
         let started = Instant::now();
         while TcpStream::connect((Ipv4Addr::LOCALHOST, port)).is_err() {

@@ -5,6 +5,7 @@ pub mod compare;
 pub mod conformance;
 pub mod corpus;
 pub mod duel;
+mod fallbacks;
 pub mod goldfish;
 mod host;
 mod parallel;

@@ -26,8 +26,8 @@ pub struct Arguments {
 #[derive(Serialize)]
 struct Report {
     matches: Vec<Audit>,
-    /// Those with a timeout, a fallback, a dead end, self-aimed damage or another result than the
-    /// host's.
+    /// Those with a timeout, a fallback, a dead end, an unknown prompt, self-aimed damage or
+    /// another result than the host's.
     faulty: usize,
 }
 

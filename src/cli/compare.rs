@@ -5,6 +5,7 @@ use clap::{Args, value_parser};
 
 use super::blanks::Blanks;
 use super::shared::Shared;
+use super::strict::Strict;
 use crate::arena::compare::compare;
 use crate::daemon::model_fit;
 use crate::deck::Deck;
@@ -30,6 +31,8 @@ pub struct Arguments {
     draw: bool,
     #[command(flatten)]
     blanks: Blanks,
+    #[command(flatten)]
+    strict: Strict,
 }
 
 pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
@@ -48,5 +51,7 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     };
     let decks = [open(first).context(first.clone())?, open(second).context(second.clone())?];
     let setups = Setup::paired(decks, !arguments.draw)?;
-    shared.report(&compare([first.clone(), second.clone()], &setups, &pilots, batch)?)
+    let comparison = compare([first.clone(), second.clone()], &setups, &pilots, batch)?;
+    shared.report(&comparison)?;
+    arguments.strict.check(comparison.fallbacks)
 }

@@ -6,6 +6,7 @@ use clap::{Args, ValueEnum, value_parser};
 use super::blanks::Blanks;
 use super::engine_paths::EnginePaths;
 use super::shared::Shared;
+use super::strict::Strict;
 use crate::arena::goldfish::{measure_in_simulator, measure_on_engine};
 use crate::arena::shim;
 use crate::card_text::printed;
@@ -33,6 +34,8 @@ pub struct Arguments {
     engine: Engine,
     #[command(flatten)]
     blanks: Blanks,
+    #[command(flatten)]
+    strict: Strict,
     #[command(flatten)]
     paths: EnginePaths,
 }
@@ -87,7 +90,7 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     if report.stuck == report.games {
         bail!("no game finished");
     }
-    Ok(())
+    arguments.strict.check(report.fallbacks)
 }
 
 fn check_deck_fits(engine: shim::Engine, deck: &Deck, has_pilot: bool) -> Result<()> {

@@ -10,6 +10,7 @@ use url::{Origin, Url};
 
 use super::shared::Shared;
 use crate::daemon::http::{HttpServer, ListenOptions};
+use crate::output::secrets;
 use crate::protocol::MAX_MESSAGE_BYTES;
 use crate::transport::access::AccessRules;
 use crate::usage::usage;
@@ -29,6 +30,9 @@ pub struct Listening {
     /// Admit browser pages of this origin, such as https://example.org; may be repeated
     #[arg(long, value_name = "ORIGIN", value_delimiter = ',', value_parser = origin)]
     allow_origin: Vec<Origin>,
+    /// Write the address to this file, for `health` or to learn which port 0 became
+    #[arg(long, value_name = "FILE")]
+    address_file: Option<PathBuf>,
     /// The most WebSockets at once
     #[arg(long, default_value_t = 2048, value_name = "N")]
     #[arg(value_parser = value_parser!(u32).range(1..=1_000_000))]
@@ -61,7 +65,13 @@ impl Listening {
             max_connections: self.max_connections,
             max_message_bytes: self.max_message_bytes as usize,
         };
-        HttpServer::bind(options, &shared.pilot, shared.threads())
+        let server = HttpServer::bind(options, &shared.pilot, shared.threads())?;
+        if let Some(path) = &self.address_file
+            && let Err(error) = std::fs::write(path, format!("{}\n", server.listener.address()?))
+        {
+            tracing::warn!("--address-file {} cannot be written: {error}", path.display());
+        }
+        Ok(server)
     }
 
     fn token(&self) -> Result<Option<String>> {
@@ -73,6 +83,7 @@ impl Listening {
         let token =
             self.token.clone().map(Ok).or(self.token_file.as_ref().map(read)).transpose()?;
         let token = token.map(|token| token.trim_start_matches('\u{feff}').trim().to_owned());
+        token.iter().for_each(|token| secrets::keep(token));
         if token.as_ref().is_some_and(|token| {
             token.is_empty() || !token.bytes().all(|byte| byte.is_ascii_graphic())
         }) {
@@ -82,7 +93,7 @@ impl Listening {
     }
 }
 
-fn resolve(address: &str) -> Result<SocketAddr> {
+pub fn resolve(address: &str) -> Result<SocketAddr> {
     if let Ok(port) = address.trim_start_matches(':').parse::<u16>() {
         return Ok(([127, 0, 0, 1], port).into());
     }

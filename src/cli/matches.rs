@@ -7,6 +7,7 @@ use clap::{Args, ValueEnum, value_parser};
 
 use super::engine_paths::EnginePaths;
 use super::shared::Shared;
+use super::strict::Strict;
 use crate::arena::corpus::Corpus;
 use crate::arena::duel::{self, Entrant, Match, MatchOptions, Report, ShimPilots, SideOfGame};
 use crate::arena::shim::{self, Launcher};
@@ -53,6 +54,8 @@ pub struct Arguments {
     #[arg(long, hide = true, conflicts_with = "resume")]
     lessons: Option<PathBuf>,
     #[command(flatten)]
+    strict: Strict,
+    #[command(flatten)]
     paths: EnginePaths,
 }
 
@@ -96,7 +99,7 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     if report.a.unfinished == report.a.games {
         bail!("no game finished");
     }
-    Ok(())
+    arguments.strict.check(report.fallbacks())
 }
 
 fn corpus(arguments: &Arguments) -> Result<Corpus> {

@@ -7,28 +7,35 @@ mod deck;
 mod doctor;
 mod engine_paths;
 mod environment;
+mod given_secrets;
 mod goldfish;
+mod health;
 mod lab;
 mod listening;
 mod matches;
+mod messages;
 mod mulligan;
 mod play;
 mod serve;
 mod shared;
+mod strict;
 mod table;
 mod verify;
 
-use std::io::{IsTerminal, Write};
 use std::process::ExitCode;
 
+use anyhow::{Context, Result};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
-use tracing_subscriber::EnvFilter;
 
-use self::shared::{LogFormat, Shared};
+use self::shared::Shared;
 use crate::deck::DeckError;
 use crate::engines::Unseated;
 use crate::goldfish_sim::SimDeckError;
+use crate::output::{safe_text, stderr};
+use crate::transport::signals;
 use crate::usage::UsageError;
+
+const BAD_INPUT: u8 = 2;
 
 #[derive(Parser)]
 #[command(name = "deckpilot", version, about)]
@@ -64,6 +71,8 @@ enum Command {
     Verify(verify::Arguments),
     /// Say which engines and which ONNX runtime are found, and how to get the rest
     Doctor(doctor::Arguments),
+    /// Ask a running server whether it answers, as a container's health check does
+    Health(health::Arguments),
     /// Games, features and labels for scripts/train
     #[command(hide = true)]
     Lab(lab::Arguments),
@@ -73,50 +82,56 @@ enum Command {
 pub fn run() -> ExitCode {
     let words: Vec<String> =
         std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
-    let matches = environment::with_variables(CommandLine::command(), &words).get_matches();
-    let CommandLine { command, shared } =
-        CommandLine::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    start_logging(shared.log_format);
-    let outcome = match command {
-        Command::Goldfish(arguments) => goldfish::run(&arguments, &shared),
-        Command::Mulligan(arguments) => mulligan::run(&arguments, &shared),
-        Command::Deck(arguments) => deck::run(&arguments, &shared),
-        Command::Compare(arguments) => compare::run(&arguments, &shared),
-        Command::Serve(arguments) => serve::run(&arguments, &shared),
-        Command::Play(engine) => play::run(&engine, &shared),
-        Command::Table(arguments) => table::run(&arguments, &shared),
-        Command::Match(arguments) => matches::run(&arguments, &shared),
-        Command::Audit(arguments) => audit::run(&arguments, &shared),
-        Command::Verify(arguments) => verify::run(&arguments, &shared),
-        Command::Doctor(arguments) => doctor::run(&arguments, &shared),
-        Command::Lab(arguments) => lab::run(&arguments, &shared),
+    given_secrets::keep(&words);
+    let status = match parse(&words) {
+        Ok(CommandLine { command, shared }) => {
+            messages::start(shared.log_format);
+            let outcome = run_command(command, &shared);
+            outcome.map_or_else(|error| fail(&error, &shared), |()| ExitCode::SUCCESS)
+        }
+        Err(error) if error.use_stderr() => {
+            given_secrets::keep_every_suspect(&words);
+            stderr::write_line(&safe_text(error.to_string().trim_end()));
+            ExitCode::from(BAD_INPUT)
+        }
+        Err(help) => help.exit(),
     };
-    let Err(error) = outcome else { return ExitCode::SUCCESS };
-    match shared.log_format {
-        LogFormat::Text => drop(writeln!(std::io::stderr(), "error: {error:#}")),
-        LogFormat::Json => tracing::error!("{error:#}"),
+    stderr::flush();
+    status
+}
+
+fn parse(words: &[String]) -> Result<CommandLine, clap::Error> {
+    let matches = environment::with_variables(CommandLine::command(), words).try_get_matches()?;
+    CommandLine::from_arg_matches(&matches)
+}
+
+fn run_command(command: Command, shared: &Shared) -> Result<()> {
+    signals::obey_as_first_process().context("cannot listen for signals")?;
+    if matches!(command, Command::Serve(_) | Command::Play(_) | Command::Table(_)) {
+        signals::hold_hang_ups().context("cannot listen for signals")?;
     }
+    match command {
+        Command::Goldfish(arguments) => goldfish::run(&arguments, shared),
+        Command::Mulligan(arguments) => mulligan::run(&arguments, shared),
+        Command::Deck(arguments) => deck::run(&arguments, shared),
+        Command::Compare(arguments) => compare::run(&arguments, shared),
+        Command::Serve(arguments) => serve::run(&arguments, shared),
+        Command::Play(engine) => play::run(&engine, shared),
+        Command::Table(arguments) => table::run(&arguments, shared),
+        Command::Match(arguments) => matches::run(&arguments, shared),
+        Command::Audit(arguments) => audit::run(&arguments, shared),
+        Command::Verify(arguments) => verify::run(&arguments, shared),
+        Command::Doctor(arguments) => doctor::run(&arguments, shared),
+        Command::Health(arguments) => health::run(&arguments, shared),
+        Command::Lab(arguments) => lab::run(&arguments, shared),
+    }
+}
+
+fn fail(error: &anyhow::Error, shared: &Shared) -> ExitCode {
+    messages::error(shared.log_format, &format!("{error:#}"));
     let bad_input = error.is::<UsageError>()
         || error.is::<DeckError>()
         || error.is::<SimDeckError>()
         || matches!(error.downcast_ref(), Some(Unseated::BadInput(_)));
-    ExitCode::from(if bad_input { 2 } else { 1 })
-}
-
-fn start_logging(format: LogFormat) {
-    let filter =
-        EnvFilter::try_from_default_env().unwrap_or_else(|_| EnvFilter::new("deckpilot=info"));
-    let subscriber = tracing_subscriber::fmt()
-        .with_env_filter(filter)
-        .with_target(false)
-        .with_ansi(std::io::stderr().is_terminal())
-        .with_writer(std::io::stderr)
-        .log_internal_errors(false);
-    // `init` would also forward the `log` crate, where tungstenite traces URLs with their tokens.
-    let _ = match format {
-        LogFormat::Text => tracing::subscriber::set_global_default(subscriber.finish()),
-        LogFormat::Json => {
-            tracing::subscriber::set_global_default(subscriber.json().flatten_event(true).finish())
-        }
-    };
+    if bad_input { ExitCode::from(BAD_INPUT) } else { ExitCode::FAILURE }
 }

@@ -10,7 +10,6 @@ use super::listening::Listening;
 use super::shared::{Shared, seconds};
 use crate::daemon::bridge::BridgeOptions;
 use crate::daemon::server::BridgeServer;
-use crate::protocol::Objective;
 use crate::transport::Address;
 use crate::usage::usage;
 
@@ -57,14 +56,14 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     }
     let options = BridgeOptions {
         deck: shared.deck()?.choice(),
-        objective: shared.objective.unwrap_or(Objective::Goldfish),
+        objective: shared.objective,
         deadline_ms: arguments.deadline_ms,
         ack_timeout: arguments.acks.then_some(arguments.ack_timeout),
         max_message_bytes: arguments.listening.max_message_bytes as usize,
     };
     let listen = arguments.listen.as_deref();
     let http = listen.map(|address| arguments.listening.bind(address, shared)).transpose()?;
-    let server = BridgeServer::new(shared.serving_pilots()?, options, shared.threads());
+    let server = BridgeServer::new(shared.server_pilots()?, options, shared.threads());
     if let Some(http) = http {
         tracing::info!("listening on ws://{}", http.listener.address()?);
         http.run(server)

@@ -6,7 +6,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 
@@ -14,8 +14,13 @@ use crate::arena::Batch;
 use crate::daemon::log::LogOptions;
 use crate::daemon::{PilotFactory, PilotOptions};
 use crate::deck::Deck;
+use crate::output::{safe_json, safe_text, stderr};
 use crate::protocol::Objective;
+use crate::transport::signals;
 use crate::usage::usage;
+
+/// Docker kills a container ten seconds after its SIGTERM.
+const SERVERS_TIME_TO_STOP: Duration = Duration::from_secs(8);
 
 #[derive(Args)]
 pub struct Shared {
@@ -41,6 +46,10 @@ pub struct Shared {
     /// How many games or decisions to work on at once [default: one per core]
     #[arg(long, global = true, value_name = "N")]
     threads: Option<NonZeroUsize>,
+    /// After SIGTERM or Ctrl-C, leave within this time [default: 8 for `serve` and `table`; `play`
+    /// finishes its match]
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
+    stop_timeout: Option<Duration>,
     /// Print the report as JSON
     #[arg(long, global = true)]
     json: bool,
@@ -78,8 +87,21 @@ impl Shared {
         PilotFactory::for_measurement(&self.pilot, &self.pilot_options())
     }
 
-    /// The pilots of `--pilot`, for a seat or a server.
+    /// The pilots of `--pilot`, for a seat. A match that `--stop-timeout` cuts short has failed.
     pub fn serving_pilots(&self) -> Result<PilotFactory> {
+        self.pilots_until_stopped(self.stop_timeout, 1)
+    }
+
+    /// The pilots of `--pilot`, for a server.
+    pub fn server_pilots(&self) -> Result<PilotFactory> {
+        self.pilots_until_stopped(self.stop_timeout.or(Some(SERVERS_TIME_TO_STOP)), 0)
+    }
+
+    fn pilots_until_stopped(&self, limit: Option<Duration>, status: i32) -> Result<PilotFactory> {
+        signals::listen_for_stop().context("cannot listen for signals")?;
+        if let Some(limit) = limit {
+            signals::limit_stop(limit, status);
+        }
         PilotFactory::for_service(&self.pilot, &self.pilot_options())
     }
 
@@ -93,7 +115,14 @@ impl Shared {
 
     /// Prints a report. A reader who closes the pipe early, as `head` does, causes no error.
     pub fn report(&self, report: &(impl Serialize + Display)) -> Result<()> {
-        let text = if self.json { serde_json::to_string(report)? } else { report.to_string() };
+        let text = if self.json {
+            safe_json(serde_json::to_string(report)?)
+        } else {
+            safe_text(&report.to_string())
+        };
+        // On a terminal, the warnings belong above the report.
+        stderr::flush();
+        signals::limit_stop(signals::TIME_TO_READ, 1);
         match writeln!(std::io::stdout(), "{text}") {
             Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
             _ => Ok(()),

@@ -34,7 +34,7 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
         None => shared.deck()?.entries().map(|(name, count)| format!("{count} {name}\n")).collect(),
     };
     let http = arguments.listening.bind(&arguments.listen, shared)?;
-    let pilots = shared.serving_pilots()?.without_logs();
+    let pilots = shared.server_pilots()?.without_logs();
     tracing::info!("the table is at http://{}", http.listener.address()?);
     http.run(WebApp {
         queue: pilots.work_queue(shared.threads()),

@@ -11,7 +11,7 @@ use crate::protocol::{ErrorCode, ProtocolError};
 /// A request to answer now, and which of its options are still open.
 pub struct OpenRequest {
     pub received: Box<ReceivedRequest>,
-    /// The indices of the options that the peer has not refused.
+    /// The indices of the options that the peer has not refused, in rising order.
     pub open: Vec<usize>,
 }
 
@@ -102,10 +102,18 @@ impl Acks {
 /// Ids are compared as JSON values, since the peer may write one id in two ways.
 fn is_for(pending: &OpenRequest, id: &RawValue) -> bool {
     let Some(own) = pending.received.id.as_deref() else { return false };
-    let value = |raw: &RawValue| serde_json::from_str::<Value>(raw.get()).ok();
-    // Two numbers that are too large for 64 bits could be rounded to the same float.
-    let exact = value(own).filter(|own| !own.is_f64());
-    own.get() == id.get() || exact.is_some_and(|own| Some(own) == value(id))
+    let value = |raw: &RawValue| serde_json::from_str::<Value>(raw.get()).ok().and_then(exact);
+    own.get() == id.get() || value(own).is_some_and(|own| Some(own) == value(id))
+}
+
+/// `None` for a number that may have been rounded to the same float as another.
+fn exact(id: Value) -> Option<Value> {
+    const LAST_EXACT_FLOAT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+    match id.as_f64().filter(|_| id.is_f64()) {
+        None => Some(id),
+        Some(number) => (number.fract() == 0.0 && number.abs() < LAST_EXACT_FLOAT)
+            .then(|| Value::from(number as i64)),
+    }
 }
 
 #[cfg(test)]

@@ -4,10 +4,12 @@ use std::time::{Duration, Instant};
 
 use super::acks::{Acks, OpenRequest};
 use super::metrics::METRICS;
+use super::oversights;
 use super::work_queue::WorkQueue;
+use crate::pilot::guard::safe_after_rejects;
 use crate::pilot::{Pilot, choose_among};
 use crate::protocol::wire::{self, Message, Refusal, to_line};
-use crate::protocol::{DeckChoice, ErrorCode, Objective, ProtocolError};
+use crate::protocol::{By, DeckChoice, ErrorCode, Objective, ProtocolError};
 use crate::throttle::Throttle;
 use crate::transport::{End, Link, Received, signals};
 
@@ -20,7 +22,7 @@ pub(super) const LONGEST_DRAIN: Duration = Duration::from_secs(2);
 pub struct BridgeOptions {
     /// The deck, objective and deadline of a request that gives none.
     pub deck: DeckChoice,
-    pub objective: Objective,
+    pub objective: Option<Objective>,
     pub deadline_ms: u64,
     /// With `--acks`, how long to wait for one.
     pub ack_timeout: Option<Duration>,
@@ -59,9 +61,12 @@ impl<'a, P: Pilot> Session<'a, P> {
         let Some(mut message) = wire::parse(bytes)? else { return Ok(None) };
         match &mut message {
             Message::Request(received) => {
+                oversights::warn_of(received, self.options.objective.is_some());
                 let request = &mut received.request;
                 request.deck.get_or_insert_with(|| self.options.deck.clone());
-                request.objective.get_or_insert(self.options.objective);
+                request
+                    .objective
+                    .get_or_insert(self.options.objective.unwrap_or(Objective::Goldfish));
                 request.deadline_ms.get_or_insert(self.options.deadline_ms);
             }
             Message::Reject(_) if self.acks.is_some() => drop(METRICS.rejects.inc()),
@@ -81,7 +86,11 @@ impl<'a, P: Pilot> Session<'a, P> {
     }
 
     fn answer(&mut self, pending: OpenRequest) -> String {
-        let decision = choose_among(self.pilot, &pending.received.request, &pending.open);
+        let allowed = safe_after_rejects(&pending.received.request, &pending.open);
+        let mut decision = choose_among(self.pilot, &pending.received.request, &allowed);
+        if allowed.len() == 1 && pending.open.len() > 1 {
+            decision.by = By::Guard;
+        }
         if let Some(started) = self.timed_from {
             METRICS.count_decision(&pending.received.request.kind, decision.by, started.elapsed());
         }
@@ -107,7 +116,7 @@ pub(super) struct Served {
     pub written: std::io::Result<()>,
 }
 
-/// Answers until the input ends, the peer stops taking answers, or a stop is received for.
+/// Answers until the input ends, the peer stops taking answers, or a stop is asked for.
 pub(super) async fn serve(
     mut link: Link,
     pilot: &mut impl Pilot,
@@ -154,9 +163,21 @@ pub(super) async fn serve(
         };
         let Some(reply) = reply else { continue };
         answers += 1;
-        if !link.send(reply).await {
-            end = end.or(Some(End::Lost("the peer takes no more answers".into())));
+        match unless_unread(link.send(reply)).await {
+            Some(true) => {}
+            Some(false) => end = end.or(Some(End::Lost("the peer takes no more answers".into()))),
+            None => return Served { end: End::Stopped, answers, written: Ok(()) },
         }
     }
-    Served { end: end.unwrap_or(End::Input), answers, written: link.finish().await }
+    let written = unless_unread(link.finish()).await.unwrap_or(Ok(()));
+    Served { end: end.unwrap_or(End::Input), answers, written }
+}
+
+/// `None` if a stop has been asked for, and the peer does not read.
+async fn unless_unread<T>(writing: impl Future<Output = T>) -> Option<T> {
+    tokio::select! {
+        biased;
+        written = writing => Some(written),
+        () = signals::stop_and_wait(signals::TIME_TO_READ) => None,
+    }
 }

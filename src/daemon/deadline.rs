@@ -7,11 +7,10 @@ use std::time::{Duration, Instant};
 use crate::deck::Deck;
 use crate::model::ModelError;
 use crate::pilot::advisor::Advisor;
+use crate::pilot::deadline::Deadline;
 use crate::pilot::policy::{Advice, Inline, ModelRunner};
 use crate::protocol::Request;
 
-/// A deadline beyond a day is as good as none, and adding it to an instant could overflow.
-const LONGEST_DEADLINE_MS: u64 = 86_400_000;
 /// A quick model cannot miss a deadline this long, so it runs on the caller's thread. Changing
 /// threads would add a fifth to the cost of a decision.
 const AMPLE_DEADLINE_MS: u64 = 1000;
@@ -35,7 +34,7 @@ impl ModelRunner for WithinDeadline {
         let Some(time_ms) = request.deadline_ms.filter(may_be_missed) else {
             return Inline.run(model, request, deck);
         };
-        let deadline = Instant::now() + Duration::from_millis(time_ms.min(LONGEST_DEADLINE_MS));
+        let deadline = Deadline::after(Duration::from_millis(time_ms)).for_the_pilot();
         let mut worker = match self.late_worker.take().or_else(|| idle_workers().pop()) {
             Some(worker) => worker,
             None => Worker::start()?,

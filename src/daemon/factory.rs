@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::deadline::WithinDeadline;
-use super::log::LogOptions;
+use super::log::{self, LogOptions};
 use super::metrics::METRICS;
 use super::pilot_name::{Endpoint, PilotName};
 use super::recorded::RecordedPilot;
@@ -51,21 +51,20 @@ pub struct PilotFactory {
 }
 
 impl PilotFactory {
-    /// A log folder that cannot be made is an error, since a measurement can be started again.
+    /// A log folder that cannot be written is an error, since a measurement can be started again.
     pub fn for_measurement(name: &str, options: &PilotOptions) -> Result<Self> {
         options.log.iter().try_for_each(LogOptions::make_folder)?;
         Self::load(name, options)
     }
 
-    /// For a seat or a server. It plays on without a log, finishes its work on a signal, and loads
-    /// its models again on SIGHUP.
+    /// For a seat or a server. It plays on without a log, and loads its models again on SIGHUP.
     pub fn for_service(name: &str, options: &PilotOptions) -> Result<Self> {
         let factory = Self::load(name, options)?;
         if let Err(error) = options.log.iter().try_for_each(LogOptions::make_folder) {
-            tracing::warn!("{error}");
+            log::warn_once(&error);
         }
         let reloading = factory.clone();
-        signals::listen(move || reloading.reload()).context("cannot listen for signals")?;
+        signals::on_hang_up(move || reloading.reload()).context("cannot listen for signals")?;
         Ok(factory)
     }
 

@@ -33,7 +33,14 @@ pub fn play_match(
     loop {
         let progress = seated.adapter.progress();
         leave_if_asked(seated)?;
-        let failure = match RUNTIME.block_on(websocket::connect(address)) {
+        let attempt = RUNTIME.block_on(async {
+            tokio::select! {
+                attempt = websocket::connect(address) => Some(attempt),
+                () = signals::stop(), if progress == 0 => None,
+            }
+        });
+        let Some(attempt) = attempt else { continue };
+        let failure = match attempt {
             Err(error) if std::mem::take(&mut is_first_try) => {
                 tracing::warn!("{error:#}; trying again for {:?}", reconnecting.patience);
                 error

@@ -2,7 +2,6 @@
 
 use std::net::SocketAddr;
 use std::sync::Arc;
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 use axum::Router;
@@ -19,10 +18,8 @@ use super::metrics::METRICS;
 use super::pilot_name::PilotName;
 use crate::transport::access::AccessRules;
 use crate::transport::listener::Listener;
-use crate::transport::{Link, RUNTIME, limit_blocking_threads, signals, websocket};
+use crate::transport::{Link, RUNTIME, handshake, limit_blocking_threads, signals, websocket};
 
-/// After a stop, for the open WebSockets to finish.
-const TIME_TO_STOP: Duration = Duration::from_secs(8);
 const OPENMETRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
 /// On every response but an upgrade.
@@ -85,10 +82,9 @@ impl HttpServer {
         let router = router(Arc::new(App { service, options, free_places: free_places.clone() }));
         RUNTIME.block_on(async {
             listener.run(router).await;
-            let all_closed = free_places.acquire_many(max_connections);
-            let _ = tokio::time::timeout(TIME_TO_STOP, all_closed).await;
+            let _all_closed = free_places.acquire_many(max_connections).await;
         });
-        signals::exit_now()
+        signals::exit_now(0)
     }
 }
 
@@ -123,7 +119,8 @@ async fn check_method_and_origin<S>(
     next: Next,
 ) -> Response {
     if ![Method::GET, Method::HEAD].contains(request.method()) {
-        return plain(StatusCode::METHOD_NOT_ALLOWED, "only GET and HEAD are served");
+        let refusal = plain(StatusCode::METHOD_NOT_ALLOWED, "only GET and HEAD are served");
+        return ([(header::ALLOW, "GET, HEAD")], refusal).into_response();
     }
     if !app.options.access.admits_origin(&request) {
         METRICS.count_refusal("origin");
@@ -142,7 +139,13 @@ async fn open_websocket<S: Service>(
     request: Request,
     next: Next,
 ) -> Response {
-    let Ok(upgrade) = upgrade else { return next.run(request).await };
+    let upgrade = match upgrade {
+        Ok(upgrade) if handshake::has_sound_key(request.headers()) => upgrade,
+        _ if handshake::is_attempted(request.headers()) => {
+            return handshake::refusal(request.headers());
+        }
+        _ => return next.run(request).await,
+    };
     if !app.options.access.admits_token(&request) {
         return unauthorized();
     }
@@ -171,6 +174,9 @@ async fn add_headers(mut response: Response) -> Response {
     if response.status() != StatusCode::SWITCHING_PROTOCOLS {
         let headers = HEADERS.map(|(name, value)| (name, HeaderValue::from_static(value)));
         response.headers_mut().extend(headers);
+        if response.headers().contains_key(header::UPGRADE) {
+            response.headers_mut().append(header::CONNECTION, HeaderValue::from_static("upgrade"));
+        }
     }
     response
 }

@@ -9,6 +9,7 @@ use std::time::UNIX_EPOCH;
 use serde::Serialize;
 use serde_json::Value;
 
+use crate::output::safe_json;
 use crate::protocol::wire::to_line;
 use crate::protocol::{Choice, Decision, Request};
 use crate::usage::usage;
@@ -58,27 +59,40 @@ pub struct LogOptions {
 }
 
 impl LogOptions {
+    /// It tries a file too, because permissions do not tell of a full or read-only disk.
     pub fn make_folder(&self) -> anyhow::Result<()> {
-        std::fs::create_dir_all(&self.folder).map_err(|error| {
-            usage(format!("--log {}: cannot make this folder: {error}", self.folder.display()))
-        })
+        let fault =
+            |what, error| usage(format!("--log {}: {what}: {error}", self.folder.display()));
+        std::fs::create_dir_all(&self.folder)
+            .map_err(|error| fault("cannot make this folder", error))?;
+        tempfile::tempfile_in(&self.folder)
+            .and_then(|mut file| file.write_all(b"\n"))
+            .map_err(|error| fault("cannot write in this folder", error))
     }
 }
 
 /// A log that cannot be written never costs a game: it warns once and is dropped.
-pub struct Log(Option<File>);
+pub struct Log {
+    file: Option<File>,
+    /// `None` if it could not be made.
+    pub path: Option<PathBuf>,
+}
 
 impl Log {
     /// Never overwrites: a name that is taken gets a number.
     pub fn create(options: &LogOptions, name: &str) -> Self {
-        let mut file_name = format!("{name}.jsonl");
+        let mut path = options.folder.join(format!("{name}.jsonl"));
         let mut copy = 1_u64;
         loop {
-            match File::create_new(options.folder.join(&file_name)) {
+            match File::create_new(&path) {
+                Ok(file) => return Self { file: Some(file), path: Some(path) },
                 Err(error) if error.kind() == ErrorKind::AlreadyExists => copy += 1,
-                created => return Self(created.inspect_err(warn_once).ok()),
+                Err(error) => {
+                    warn_once(&error);
+                    return Self { file: None, path: None };
+                }
             }
-            file_name = format!("{name}.{copy}.jsonl");
+            path.set_file_name(format!("{name}.{copy}.jsonl"));
         }
     }
 
@@ -91,10 +105,10 @@ impl Log {
             entry: &'a Entry<'a>,
         }
 
-        let Some(file) = &mut self.0 else { return };
-        let line = to_line(&Line { version: LOG_VERSION, time_ms: unix_ms(), entry }) + "\n";
-        if file.write_all(line.as_bytes()).inspect_err(warn_once).is_err() {
-            self.0 = None;
+        let Some(file) = &mut self.file else { return };
+        let line = to_line(&Line { version: LOG_VERSION, time_ms: unix_ms(), entry });
+        if file.write_all((safe_json(line) + "\n").as_bytes()).inspect_err(warn_once).is_err() {
+            self.file = None;
         }
     }
 }
@@ -103,7 +117,7 @@ pub fn unix_ms() -> u128 {
     UNIX_EPOCH.elapsed().unwrap_or_default().as_millis()
 }
 
-fn warn_once(error: &std::io::Error) {
+pub(super) fn warn_once(error: &impl std::fmt::Display) {
     static WARNED: AtomicBool = AtomicBool::new(false);
     if !WARNED.swap(true, Ordering::Relaxed) {
         tracing::warn!("play goes on without a game log, which cannot be written: {error}");

@@ -1,15 +1,19 @@
 //! What `--pilot` can name.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use sha2::{Digest, Sha256};
 
 use crate::transport::Address;
+use crate::transport::child::program_name;
 use crate::usage::usage;
 
 /// Names the AI that comes with an engine.
 pub const ENGINES_OWN_AI: &str = "engine";
+/// Begins the name of a bot that is asked over its stdin and stdout.
+pub const OWN_BOT: &str = "exec:";
 /// Begins the name of a bot that takes its own seat at a Coworld host.
 pub const OUTSIDE_BOT: &str = "bot:";
 
@@ -38,7 +42,7 @@ impl fmt::Display for Endpoint {
         match self {
             Self::Socket(address) => address.fmt(out),
             Self::Command(words) => {
-                write!(out, "exec:{}", words.first().map_or("", String::as_str))
+                write!(out, "{OWN_BOT}{}", words.first().map(program_name).unwrap_or_default())
             }
         }
     }
@@ -54,7 +58,7 @@ impl PilotName {
             (_, Some(("model", folder))) => Self::Model(folder.into()),
             (_, Some(("explore", folder))) => Self::Explore(folder.into()),
             (_, Some(("exec", command))) => {
-                Self::Remote(Endpoint::Command(split_command("exec:", command)?))
+                Self::Remote(Endpoint::Command(split_command(OWN_BOT, command)?))
             }
             _ if name.contains("://") && !name.starts_with(OUTSIDE_BOT) => {
                 let address = Address::parse(name);
@@ -73,6 +77,21 @@ pub fn split_command(prefix: &str, command: &str) -> Result<Vec<String>> {
     words.ok_or_else(|| usage(format!("{prefix} needs a command, with its quotes closed")))
 }
 
+/// Its program and script. The other words may hold a key, so a digest stands for them, which
+/// still tells two bots apart.
+pub fn outside_bot_name(command: &str) -> String {
+    let mut words = command.split(' ');
+    let mut shown = program_name(words.next().unwrap_or_default());
+    if let Some(script) = words.next().filter(|word| Path::new(word).is_file()) {
+        shown = format!("{shown} {script}");
+    }
+    if shown == command {
+        return format!("{OUTSIDE_BOT}{shown}");
+    }
+    let digest = Sha256::digest(command);
+    format!("{OUTSIDE_BOT}{shown} #{:02x}{:02x}", digest[0], digest[1])
+}
+
 fn no_such_pilot(name: &str) -> anyhow::Error {
     if name == ENGINES_OWN_AI {
         return usage(
@@ -83,8 +102,8 @@ fn no_such_pilot(name: &str) -> anyhow::Error {
     if name.starts_with(OUTSIDE_BOT) {
         return usage("bot:COMMAND plays only in match, on the Coworld host");
     }
-    // What follows may be the rest of a URL, with a token.
-    let name = name.split(['/', '?']).next().unwrap_or_default();
+    // What follows may be the rest of a URL or of a command, with a secret.
+    let name = name.split(['/', '?', '@', '=', ' ']).next().unwrap_or_default();
     usage(format!(
         "there is no pilot `{name}`: use policy, rules, cogas, random, model:DIR, ws://… or \
          exec:COMMAND"

@@ -1,5 +1,6 @@
 //! A pilot whose decisions are counted, timed and logged.
 
+use std::path::Path;
 use std::time::Instant;
 
 use serde_json::Value;
@@ -50,6 +51,11 @@ impl RecordedPilot {
                 seed,
             });
         }
+    }
+
+    /// The file of the game that was last begun.
+    pub fn log_path(&self) -> Option<&Path> {
+        self.log.as_ref()?.path.as_deref()
     }
 
     pub fn note(&mut self, event: &str, detail: &Value) {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::log::Direction;
@@ -10,12 +11,16 @@ use super::recorded::RecordedPilot;
 use super::tally::Tally;
 use crate::card_text::tron;
 use crate::engines::{Adapter, Event, Output, Unseated};
+use crate::output::excerpt;
+use crate::output::secrets::Secret;
 use crate::pilot::Pilot;
 
 /// How long to sleep when the adapter has no deadline.
 const IDLE: Duration = Duration::from_secs(3600);
 /// A seat warns of this many kinds of unknown prompt at most.
 const MOST_WARNINGS: usize = 100;
+/// A longer frame is a game's state, which is not parsed a second time in search of a token.
+const LONGEST_GREETING_BYTES: usize = 512;
 
 /// What the owner of the connection has to do.
 pub enum Next {
@@ -44,8 +49,11 @@ pub struct SeatedPilot<'a> {
     is_stuck: bool,
     /// Those that have been warned of.
     unknown_prompts: BTreeSet<String>,
+    issued_token: Option<Secret>,
     /// The engine's account of the last game that ended.
     pub outcome: Option<Value>,
+    /// The adapter's progress when that game ended.
+    progress_at_end: u64,
     /// The match's score once it is over: ours, then the opponent's.
     pub scores: Option<[f64; 2]>,
     /// Whether the game ends when the pilot plays the last Tron land. No engine ends it then.
@@ -63,7 +71,9 @@ impl<'a> SeatedPilot<'a> {
             tally: Tally::default(),
             is_stuck: false,
             unknown_prompts: BTreeSet::new(),
+            issued_token: None,
             outcome: None,
+            progress_at_end: 0,
             scores: None,
             stops_at_tron: false,
             tron_outcome: None,
@@ -76,9 +86,12 @@ impl<'a> SeatedPilot<'a> {
     }
 
     pub fn handle_frame(&mut self, frame: &[u8]) {
+        if let Some(token) = issued_token(frame) {
+            self.issued_token = Some(Secret::new(&token));
+        }
         self.pilot.note_frame(Direction::In, || serde_json::from_slice(frame).unwrap_or_default());
         if let Err(error) = self.adapter.handle_frame(frame, Instant::now()) {
-            tracing::warn!("a frame from the engine cannot be read: {:.200}", error.to_string());
+            tracing::warn!("a frame from the engine cannot be read: {}", excerpt(error, 200));
         }
     }
 
@@ -113,7 +126,13 @@ impl<'a> SeatedPilot<'a> {
         }
     }
 
+    /// The same account again, with no prompt since, is of the same game.
     pub fn end_game(&mut self, slot: usize, outcome: Value) {
+        let progress = self.adapter.progress();
+        if self.outcome.as_ref() == Some(&outcome) && progress == self.progress_at_end {
+            return;
+        }
+        self.progress_at_end = progress;
         self.tally.count(slot, &outcome);
         self.pilot.note("game_end", &json!({"slot": slot, "outcome": outcome}));
         self.outcome = Some(outcome);
@@ -164,4 +183,15 @@ impl<'a> SeatedPilot<'a> {
         }
         Next::CatchUp
     }
+}
+
+/// A server may greet a player with a token, with which anybody could take the seat.
+fn issued_token(frame: &[u8]) -> Option<String> {
+    #[derive(Deserialize)]
+    struct Greeting {
+        token: Option<String>,
+    }
+
+    let is_possible = frame.len() <= LONGEST_GREETING_BYTES && frame.starts_with(b"{");
+    is_possible.then(|| serde_json::from_slice::<Greeting>(frame).ok())??.token
 }

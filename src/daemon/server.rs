@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::io::ErrorKind;
+use std::process::Stdio;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -16,6 +17,7 @@ use super::work_queue::WorkQueue;
 use crate::transport::backoff::Backoff;
 use crate::transport::child::die_with_this_thread;
 use crate::transport::lines::{self, PipedChild};
+use crate::transport::relay::StderrRelay;
 use crate::transport::{Address, End, Link, RUNTIME, signals, websocket};
 use crate::usage::usage;
 
@@ -45,24 +47,24 @@ impl BridgeServer {
     /// Starts an engine, and answers the requests that it prints.
     pub fn serve_child(&self, command: &[OsString]) -> Result<()> {
         let mut engine = std::process::Command::new(&command[0]);
-        die_with_this_thread(engine.args(&command[1..]));
+        die_with_this_thread(engine.args(&command[1..]).stderr(Stdio::piped()));
         let PipedChild { mut process, link } =
             lines::spawn(engine).map_err(|error| usage(format!("{error:#}")))?;
-        RUNTIME.block_on(async {
+        let stderr = StderrRelay::start(&mut process);
+        let serving = async {
             check_pipes(self.serve_link(link).await?)?;
-            let stopped = async {
-                signals::stop().await;
-                tokio::time::sleep(TIME_TO_EXIT).await;
-            };
             let status = tokio::select! {
                 status = process.wait() => status?,
-                () = stopped => return Ok(()),
+                () = signals::stop_and_wait(TIME_TO_EXIT) => return Ok(()),
             };
             if !status.success() && !signals::is_stopping() {
                 bail!("{} ended with {status}", command[0].display());
             }
             Ok(())
-        })
+        };
+        let outcome = RUNTIME.block_on(serving);
+        RUNTIME.block_on(stderr.finish());
+        outcome
     }
 
     /// Connects to an engine, again after each loss, until it closes the connection normally.

@@ -6,7 +6,7 @@
 use std::io::{BufReader, Write};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError, TryLockError};
 use std::time::Instant;
 
 use super::bridge::{self, BridgeOptions, LONGEST_DRAIN, QUIET, Served, Session};
@@ -17,10 +17,12 @@ use crate::transport::{End, RUNTIME, Received, signals};
 /// Held while a request that has been read is not answered.
 static WORK_IN_HAND: Mutex<()> = Mutex::new(());
 static LINES_READ: AtomicU64 = AtomicU64::new(0);
+/// Odd while an answer is being written.
+static WRITE_COUNTER: AtomicU64 = AtomicU64::new(0);
 /// Set when the time for further requests after a stop is over.
 static HAS_DRAINED: AtomicBool = AtomicBool::new(false);
 
-/// The serving thread may be blocked in a read, so another thread has to end the process.
+/// The serving thread may be blocked in a read or a write, so another thread ends the process.
 fn exit_when_idle() {
     let started = Instant::now();
     loop {
@@ -31,8 +33,20 @@ fn exit_when_idle() {
         }
     }
     HAS_DRAINED.store(true, Relaxed);
-    let _idle = WORK_IN_HAND.lock();
-    signals::exit_now()
+    let mut last_count = WRITE_COUNTER.load(Relaxed);
+    let mut last_progress = Instant::now();
+    while last_progress.elapsed() < signals::TIME_TO_READ {
+        match WORK_IN_HAND.try_lock() {
+            Err(TryLockError::WouldBlock) => std::thread::sleep(QUIET),
+            _idle => signals::exit_now(0),
+        }
+        let count = WRITE_COUNTER.load(Relaxed);
+        if count != last_count || count.is_multiple_of(2) {
+            (last_count, last_progress) = (count, Instant::now());
+        }
+    }
+    tracing::warn!("leaving with answers in hand, because stdout is not being read");
+    signals::exit_now(0)
 }
 
 pub fn serve(pilot: &mut impl Pilot, options: &BridgeOptions) -> Served {
@@ -63,7 +77,10 @@ pub fn serve(pilot: &mut impl Pilot, options: &BridgeOptions) -> Served {
         };
         if let Some(reply) = reply {
             answers += 1;
-            if let Err(error) = output.write_all((reply + "\n").as_bytes()) {
+            WRITE_COUNTER.fetch_add(1, Relaxed);
+            let written = output.write_all((reply + "\n").as_bytes());
+            WRITE_COUNTER.fetch_add(1, Relaxed);
+            if let Err(error) = written {
                 return Served { end: End::Input, answers, written: Err(error) };
             }
         }

@@ -1,5 +1,7 @@
 //! The published Coworld baseline, weaknesses included, since other pilots are measured against it.
 
+use std::cell::OnceCell;
+
 use super::choice::{Pilot, by_rule};
 use crate::card_text::oracle::CardFacts;
 use crate::protocol::{Action, Choice, Decision, Player, Request, State};
@@ -9,20 +11,25 @@ pub struct Cogas;
 
 impl Pilot for Cogas {
     fn choose(&mut self, request: &Request) -> Decision {
-        by_rule(
-            request,
-            first_best(request.options.iter().map(|option| preference(option, &request.state))),
-        )
+        let state = &request.state;
+        let leanings = Leanings { to_mulligan: wants_mulligan(state), to_burn: OnceCell::new() };
+        let preferences = request.options.iter().map(|option| preference(option, state, &leanings));
+        by_rule(request, first_best(preferences))
     }
 }
 
+/// Read from the state once, however many options ask.
+struct Leanings {
+    to_mulligan: bool,
+    to_burn: OnceCell<bool>,
+}
+
 /// The rank of the action, then its size.
-fn preference(option: &Choice, state: &State) -> (i8, i64) {
+fn preference(option: &Choice, state: &State, leanings: &Leanings) -> (i8, i64) {
+    let burns = || *leanings.to_burn.get_or_init(|| burn_on_stack(state));
     match option.action {
-        Action::Mulligan => (if wants_mulligan(state) { 9 } else { -1 }, 0),
-        Action::Target => {
-            (8, (option.player == Some(Player::Opponent) && burn_on_stack(state)).into())
-        }
+        Action::Mulligan => (if leanings.to_mulligan { 9 } else { -1 }, 0),
+        Action::Target => (8, (option.player == Some(Player::Opponent) && burns()).into()),
         Action::Keep | Action::Choose | Action::Done => (8, 0),
         Action::Number => (8, option.value.unwrap_or(0)),
         Action::PlayLand => (7, 0),

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::hash::{BuildHasher, Hash};
 
 use super::choice::{Pilot, choose_among};
+use super::sides::Sides;
 use crate::card_text::oracle::CardFacts;
-use crate::card_text::targeting::aims_at_own_side;
 use crate::protocol::{Action, By, Decision, Kind, Player, Request, State};
 
 /// How often one prompt gets the same answer before that answer is withheld.
@@ -138,7 +138,25 @@ pub fn safe_options(request: &Request) -> Vec<usize> {
     if options.iter().any(|option| option.player == Some(Player::Opponent))
         && may_deal_damage(state)
     {
-        narrow(&mut allowed, |index| !aims_at_own_side(&options[index], state));
+        let sides = Sides::of(state);
+        narrow(&mut allowed, |index| !sides.is_own(&options[index]));
+    }
+    allowed
+}
+
+/// The `open` options of a request whose others the engine has rejected. A play that the pilot
+/// aimed at the opponent's side is harmful, so it is given up before it is aimed at our own.
+pub fn safe_after_rejects(request: &Request, open: &[usize]) -> Vec<usize> {
+    let Request { options, state, .. } = request;
+    let mut allowed = open.to_vec();
+    if open.len() < options.len() {
+        let sides = Sides::of(state);
+        let mut rejected = (0..options.len()).filter(|index| open.binary_search(index).is_err());
+        if rejected.any(|index| sides.is_opposing(&options[index])) {
+            narrow(&mut allowed, |index| {
+                !sides.is_own(&options[index]) && options[index].action != Action::Concede
+            });
+        }
     }
     allowed
 }

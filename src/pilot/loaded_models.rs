@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
 use super::advisor::Advisor;
 use crate::deck::Deck;
+use crate::output::excerpt;
 use crate::protocol::{DeckChoice, Objective};
 
 /// A peer can name any number of decks, and must not fill the log or our memory that way.
@@ -47,8 +48,7 @@ impl LoadedModels {
                 counts.keys().map(String::as_str).collect::<Vec<_>>().join(", ")
             }
         };
-        // The names are the peer's text, so control characters must not reach a terminal.
-        let deck = deck.escape_debug().take(80).collect::<String>().replace("\\'", "'");
+        let deck = excerpt(deck, 80);
         tracing::warn!(
             "no model knows this deck for the goldfish objective, so the rule pilot plays it: \
              {deck}"

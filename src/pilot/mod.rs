@@ -3,13 +3,16 @@
 pub(crate) mod advisor;
 mod choice;
 pub(crate) mod cogas;
+pub(crate) mod deadline;
 pub(crate) mod explorer;
 pub(crate) mod guard;
 pub(crate) mod loaded_models;
 pub(crate) mod opening_hand;
 pub(crate) mod policy;
 pub(crate) mod random;
+mod reflex;
 pub(crate) mod rules;
+mod sides;
 
 pub use choice::Pilot;
 pub(crate) use choice::choose_among;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::advisor::Advisor;
 use super::choice::{Pilot, by_rule};
+use super::deadline::{Deadline, run_until};
 use super::loaded_models::LoadedModels;
 use super::rules::Rules;
 use crate::deck::Deck;
@@ -21,13 +22,18 @@ pub trait ModelRunner: Send {
     fn run(&mut self, model: &Arc<dyn Advisor>, request: &Request, deck: Deck) -> Advice;
 }
 
-/// Runs a model on the caller's thread, for as long as it takes. A panic becomes an error.
+/// Runs a model on the caller's thread, where the deadline stops only the rules that it consults.
+/// A panic becomes an error.
 pub struct Inline;
 
 impl ModelRunner for Inline {
     fn run(&mut self, model: &Arc<dyn Advisor>, request: &Request, deck: Deck) -> Advice {
-        catch_unwind(AssertUnwindSafe(|| model.advise(request, &deck)))
-            .unwrap_or(Err(ModelError::Panicked))
+        let limit = Deadline::of(request).map(Deadline::for_the_pilot);
+        match catch_unwind(AssertUnwindSafe(|| run_until(limit, || model.advise(request, &deck)))) {
+            Ok(Some(advice)) => advice,
+            Ok(None) => Err(ModelError::Late(request.deadline_ms.unwrap_or_default())),
+            Err(_) => Err(ModelError::Panicked),
+        }
     }
 }
 
@@ -46,14 +52,15 @@ impl<R: ModelRunner> Policy<R> {
         if request.options.len() == 1 {
             return by_rule(request, 0);
         }
+        let deadline = Deadline::of(request);
         match self.runner.run(model, request, deck) {
             Ok(Some(decision)) => decision,
-            Ok(None) => Rules.choose(request),
+            Ok(None) => Rules::choose_within(request, deadline),
             Err(error) => {
                 if WARNINGS.allows() {
                     tracing::warn!("a rule answers for the model: {error}");
                 }
-                Rules.choose(request).with_by(By::Fallback)
+                Rules::choose_within(request, deadline).with_by(By::Fallback)
             }
         }
     }

@@ -1,9 +1,16 @@
 //! Child processes that never outlive us, and whose last output explains their failure.
 
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::os::unix::process::CommandExt;
-use std::process::{Child, ChildStdin, Command, Stdio};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+
+use anyhow::{Context, Result};
+use rustix::process::{Pid, Signal, kill_process_group};
+
+use crate::output::secrets::withhold;
 
 const LINES_QUOTED: usize = 8;
 const BYTES_READ: u64 = 2000;
@@ -13,7 +20,7 @@ const BYTES_READ: u64 = 2000;
 pub fn die_with_this_thread(_command: &mut Command) {
     #[cfg(target_os = "linux")]
     {
-        use rustix::process::{Signal, set_parent_process_death_signal};
+        use rustix::process::set_parent_process_death_signal;
 
         let ask_for_signal = || {
             let _ = set_parent_process_death_signal(Some(Signal::KILL));
@@ -24,35 +31,72 @@ pub fn die_with_this_thread(_command: &mut Command) {
     }
 }
 
-/// A program and the processes that it starts. They all end when this is dropped, or when we do.
+/// Kills a program and the processes that it starts, when this is dropped or when we end.
+///
+/// It is a shell that leads their process group and reads a pipe from us, which closes even if we
+/// get SIGKILL. An image without a shell needs none: a container's processes end with its first.
+pub struct Watchdog(Option<Child>);
+
+impl Watchdog {
+    /// Call it before the command is started.
+    pub fn over(command: &mut Command) -> Self {
+        let shell = Command::new("/bin/sh")
+            .args(["-c", "trap '' HUP INT TERM; read _; kill -KILL 0"])
+            .process_group(0)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn();
+        if let Ok(shell) = &shell {
+            command.process_group(shell.id() as i32);
+        }
+        Self(shell.ok())
+    }
+}
+
+impl Drop for Watchdog {
+    fn drop(&mut self) {
+        if let Some(shell) = &mut self.0 {
+            let _ = kill_process_group(Pid::from_child(shell), Signal::KILL);
+            let _ = shell.wait();
+        }
+    }
+}
+
+/// A program under a [`Watchdog`], whose output goes to a file.
 pub struct ProcessGroup {
     pub leader: Child,
-    /// A shell in the group reads this pipe, and kills the group when it closes.
-    watched_pipe: Option<ChildStdin>,
+    _watchdog: Watchdog,
 }
 
 impl ProcessGroup {
-    pub fn start(program: &Command, output: &File) -> std::io::Result<Self> {
-        const WATCHED: &str = r#"exec 3<&0; (read _ <&3; kill -KILL 0) & exec "$@" </dev/null"#;
-        let mut leader = Command::new("/bin/sh")
-            .args(["-c", WATCHED, "sh"])
-            .arg(program.get_program())
+    pub fn start(program: &Command, output: &File) -> Result<Self> {
+        let mut command = Command::new(program.get_program());
+        command
             .args(program.get_args())
             .envs(program.get_envs().filter_map(|(name, value)| Some((name, value?))))
-            .process_group(0)
-            .stdin(Stdio::piped())
+            .stdin(Stdio::null())
             .stdout(output.try_clone()?)
-            .stderr(output.try_clone()?)
-            .spawn()?;
-        Ok(Self { watched_pipe: leader.stdin.take(), leader })
+            .stderr(output.try_clone()?);
+        let _watchdog = Watchdog::over(&mut command);
+        let failure = || format!("cannot start {}", program_name(program.get_program()));
+        Ok(Self { leader: command.spawn().with_context(failure)?, _watchdog })
     }
 }
 
 impl Drop for ProcessGroup {
     fn drop(&mut self) {
-        self.watched_pipe = None;
         let _ = self.leader.kill();
         let _ = self.leader.wait();
+    }
+}
+
+/// Safe to print. By mistake, a command's first word may be `KEY=secret`, or the whole command.
+pub fn program_name(program: impl AsRef<OsStr>) -> String {
+    let name = program.as_ref().to_string_lossy();
+    match name.find(|letter: char| letter == '=' || letter.is_whitespace()) {
+        Some(end) if !Path::new(&program).exists() => format!("{}…", &name[..end]),
+        _ => name.into_owned(),
     }
 }
 
@@ -61,7 +105,9 @@ pub fn last_output(mut output: &File) -> String {
     let mut bytes = Vec::new();
     let start = output.metadata().map_or(0, |file| file.len().saturating_sub(BYTES_READ));
     let _ = output.seek(SeekFrom::Start(start)).and_then(|_| output.read_to_end(&mut bytes));
-    let text = String::from_utf8_lossy(&bytes);
+    // Where the start was cut off, it may be the second half of a secret.
+    let cut = bytes.iter().take_while(|byte| start > 0 && !byte.is_ascii_whitespace()).count();
+    let text = withhold(&String::from_utf8_lossy(&bytes[cut..])).into_owned();
     // A stack trace's frames would crowd out its cause.
     let lines: Vec<&str> = text
         .lines()

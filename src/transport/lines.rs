@@ -1,6 +1,5 @@
 //! A message per line: on our own stdio, or on a child process's.
 
-use std::ffi::OsStr;
 use std::io::{BufRead, Read};
 use std::process::Stdio;
 
@@ -8,6 +7,7 @@ use anyhow::{Context, Result};
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
 use tokio::process::{Child, Command};
 
+use super::child::program_name;
 use super::link::{End, Link, QUEUED_MESSAGES, Received};
 use super::runtime::RUNTIME;
 use crate::protocol::MAX_MESSAGE_BYTES;
@@ -26,18 +26,9 @@ pub fn stdio() -> Link {
     over(tokio::io::stdin(), tokio::io::stdout())
 }
 
-/// Starts a program with its arguments. It shares our stderr.
-pub fn child(words: &[impl AsRef<OsStr>]) -> Result<PipedChild> {
-    let (program, arguments) = words.split_first().context("the command is empty")?;
-    let mut command = std::process::Command::new(program);
-    // If the child is another deckpilot, this variable would make it start itself for ever.
-    command.args(arguments).env_remove("DECKPILOT_PILOT");
-    spawn(command)
-}
-
-/// Like [`child`], for a command that is set up already.
+/// Starts a program, with its stdin and stdout as the link.
 pub fn spawn(command: std::process::Command) -> Result<PipedChild> {
-    let program = command.get_program().to_owned();
+    let program = program_name(command.get_program());
     let _context = RUNTIME.enter();
     let mut process = Command::from(command)
         .env_remove("DECKPILOT_TOKEN")
@@ -45,7 +36,7 @@ pub fn spawn(command: std::process::Command) -> Result<PipedChild> {
         .stdout(Stdio::piped())
         .kill_on_drop(true)
         .spawn()
-        .with_context(|| format!("cannot start {}", program.display()))?;
+        .with_context(|| format!("cannot start {program}"))?;
     let stdout = process.stdout.take().context("no stdout")?;
     let stdin = process.stdin.take().context("no stdin")?;
     Ok(PipedChild { process, link: over(stdout, stdin) })

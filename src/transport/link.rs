@@ -7,6 +7,7 @@ use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
 
 use super::runtime::RUNTIME;
+use crate::output::excerpt;
 use crate::protocol::wire::Refusal;
 
 /// In each direction. A seat must read ahead, to see whether its prompt has been replaced.
@@ -39,7 +40,7 @@ impl fmt::Display for End {
         match self {
             Self::Input => write!(out, "its output ended"),
             Self::Closed { code, reason } => {
-                write!(out, "it was closed with code {code} ({reason:.80})")
+                write!(out, "it was closed with code {code} ({})", excerpt(reason, 80))
             }
             Self::Lost(cause) => write!(out, "{cause}"),
             Self::Stopped => write!(out, "a signal stopped it"),

@@ -11,9 +11,11 @@ use hyper::server::conn::http1;
 use hyper_util::rt::TokioIo;
 use hyper_util::service::TowerToHyperService;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use tokio::io::AsyncWriteExt;
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
 use tokio::task::JoinHandle;
 
+use super::lingering::{Lingering, MOST_LINGERING};
 use super::runtime::RUNTIME;
 use super::{signals, websocket};
 use crate::throttle::Throttle;
@@ -24,6 +26,8 @@ const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
 const MAX_HEAD_BYTES: usize = 16 << 10;
 /// This many handshakes may be under way even where few WebSockets are allowed.
 const LEAST_HANDSHAKES: usize = 64;
+const WRONG_VERSION: &str =
+    "HTTP/1.1 505 HTTP Version Not Supported\r\nContent-Length: 0\r\nConnection: close\r\n\r\n";
 const PAUSE_AFTER_ERROR: Duration = Duration::from_millis(20);
 
 pub struct Listener {
@@ -34,7 +38,7 @@ pub struct Listener {
 impl Listener {
     pub fn bind(address: SocketAddr, max_connections: usize) -> std::io::Result<Self> {
         // Each connection may have a socket, a log, and a handshake waiting beside it.
-        raise_open_file_limit(3 * max_connections as u64 + 128);
+        raise_open_file_limit((3 * max_connections + MOST_LINGERING + 128) as u64);
         let _context = RUNTIME.enter();
         let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
         socket.set_reuseaddr(true)?;
@@ -98,17 +102,31 @@ impl Handshakes {
 async fn answer(stream: TcpStream, router: Router) {
     let exchange = async {
         websocket::tune(&stream)?;
+        let is_wrong_version = asks_for_another_version(&stream).await?;
+        let mut stream = Lingering::new(stream);
+        if is_wrong_version {
+            return Ok(stream.write_all(WRONG_VERSION.as_bytes()).await?);
+        }
         let connection = http1::Builder::new()
-            .max_buf_size(MAX_HEAD_BYTES)
+            .max_header_size(MAX_HEAD_BYTES)
             .half_close(true)
             .title_case_headers(true)
             .serve_connection(TokioIo::new(stream), TowerToHyperService::new(router))
             .with_upgrades();
-        anyhow::Ok(tokio::time::timeout(HANDSHAKE_TIME, connection).await??)
+        anyhow::Ok(connection.await?)
     };
-    if let Err(error) = exchange.await {
+    if let Ok(Err(error)) = tokio::time::timeout(HANDSHAKE_TIME, exchange).await {
         tracing::debug!("a connection failed: {error:#}");
     }
+}
+
+/// hyper would answer such a request with 400, and the start of HTTP/2 with nothing.
+async fn asks_for_another_version(stream: &TcpStream) -> std::io::Result<bool> {
+    let mut start = [0; 512];
+    let length = stream.peek(&mut start).await?;
+    let start = String::from_utf8_lossy(&start[..length]);
+    let version = start.split_once("\r\n").and_then(|(line, _)| line.rsplit_once(" HTTP/"));
+    Ok(version.is_some_and(|(_, version)| matches!(version.as_bytes(), [b'0' | b'2'..=b'9', ..])))
 }
 
 /// The usual soft limit is 1,024. If it cannot be raised, `accept` reports that when it matters.

@@ -4,7 +4,7 @@ use std::sync::{LazyLock, OnceLock};
 
 use tokio::runtime::{Builder, Runtime};
 
-/// A reload of the models blocks one thread, and the message about a signal another.
+/// A reload of the models blocks a thread too.
 const SPARE_THREADS: usize = 2;
 
 static MOST_BLOCKED: OnceLock<usize> = OnceLock::new();

@@ -1,6 +1,7 @@
 //! A message per WebSocket frame. No pings are sent, so a peer that never pongs stays connected.
 
 use std::future::ready;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
@@ -32,6 +33,9 @@ const QUEUED_FOR_A_CLIENT: usize = 1;
 const LONGEST_STALL: Duration = Duration::from_secs(60);
 const KEEPALIVE: Duration = Duration::from_secs(30);
 
+/// The close code for a bad frame, which the reader finds and the writer sends.
+type Fault = Arc<OnceLock<CloseCode>>;
+
 pub async fn connect(address: &Address) -> Result<Link> {
     let connecting = async {
         let stream = TcpStream::connect(address.host_and_port()).await?;
@@ -47,10 +51,11 @@ pub async fn connect(address: &Address) -> Result<Link> {
                 .await
                 .map_err(|error| anyhow!("{error}"))?;
         let (output, input) = websocket.split();
+        let fault = Fault::default();
         Ok(Link::new(
             QUEUED_MESSAGES,
-            |received| read_frames(input, received, socket, MAX_MESSAGE_BYTES),
-            |to_send| write_frames(output, to_send),
+            |received| read_frames(input, received, socket, MAX_MESSAGE_BYTES, fault.clone()),
+            |to_send| write_frames(output, to_send, fault.clone()),
         ))
     };
     let connected: Result<Link> =
@@ -73,10 +78,11 @@ pub fn accept<Serving: Future<Output = ()> + Send + 'static>(
             let (output, input) = websocket.split();
             let input = input.map_ok(from_axum).map_err(unwrap_axum_error);
             let output = output.with(|message| ready(Ok::<_, axum::Error>(into_axum(message))));
+            let fault = Fault::default();
             serve(Link::new(
                 QUEUED_FOR_A_CLIENT,
-                |received| read_frames(input, received, None, max_message_bytes),
-                |to_send| write_frames(output, to_send),
+                |received| read_frames(input, received, None, max_message_bytes, fault.clone()),
+                |to_send| write_frames(output, to_send, fault.clone()),
             ))
         })
 }
@@ -129,6 +135,7 @@ async fn read_frames(
     received: mpsc::Sender<Received>,
     socket: Option<Socket>,
     max_message_bytes: usize,
+    fault: Fault,
 ) {
     let end = loop {
         let bytes = match input.next().await {
@@ -140,6 +147,9 @@ async fn read_frames(
             }
             Some(Ok(_)) => continue,
             Some(Err(error)) => {
+                if let Some(code) = close_code_for(&error) {
+                    let _ = fault.set(code);
+                }
                 if let Some(refusal) = refusal_for(&error, max_message_bytes) {
                     let _ = received.send(Received::Unreadable(refusal)).await;
                 }
@@ -158,12 +168,14 @@ async fn read_frames(
 async fn write_frames<E: std::error::Error + Send + Sync + 'static>(
     mut output: impl Sink<Message, Error = E> + Unpin,
     mut to_send: mpsc::Receiver<String>,
+    fault: Fault,
 ) -> std::io::Result<()> {
     while let Some(message) = to_send.recv().await {
         let sent = timeout(LONGEST_STALL, output.send(Message::text(message))).await?;
         sent.map_err(std::io::Error::other)?;
     }
-    let code = if signals::is_stopping() { CloseCode::Away } else { CloseCode::Normal };
+    let usual = if signals::is_stopping() { CloseCode::Away } else { CloseCode::Normal };
+    let code = fault.get().copied().unwrap_or(usual);
     let close = async {
         // These fail if the peer has closed first.
         let _ = output.send(Message::Close(Some(CloseFrame { code, reason: "".into() }))).await;
@@ -171,6 +183,16 @@ async fn write_frames<E: std::error::Error + Send + Sync + 'static>(
     };
     let _ = timeout(LONGEST_STALL, close).await;
     Ok(())
+}
+
+/// RFC 6455 (7.4.1).
+fn close_code_for(error: &Error) -> Option<CloseCode> {
+    match error {
+        Error::Protocol(_) => Some(CloseCode::Protocol),
+        Error::Utf8(_) => Some(CloseCode::Invalid),
+        Error::Capacity(_) => Some(CloseCode::Size),
+        _ => None,
+    }
 }
 
 /// Faults after which a WebSocket cannot go on, but of which the peer should be told.

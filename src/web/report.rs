@@ -12,6 +12,8 @@ use crate::daemon::RecordedPilot;
 use crate::goldfish_sim::Setup;
 
 const MOST_GAMES: u64 = 100;
+const FALLBACK_NOTE: &str =
+    "The pilot failed or ran late, and a fallback decided for it. The figures are not its own.";
 
 #[derive(Deserialize)]
 pub struct Call {
@@ -44,11 +46,14 @@ pub fn play(call: &Call, pilot: &mut RecordedPilot, pilots: &PilotFactory) -> Re
         _ => bail!("give one list or two"),
     };
     let mut results = Vec::new();
-    for (setup, notes) in setups.iter().zip(notes) {
+    for (setup, mut notes) in setups.iter().zip(notes) {
         let seeds = call.seed..call.seed + call.games;
         let outcomes: Vec<_> = seeds.map(|seed| play_in_simulator(setup, pilot, seed)).collect();
         let turns: Vec<u8> = outcomes.iter().map(|outcome| outcome.turn).collect();
         let payoffs: Vec<bool> = outcomes.iter().map(|outcome| outcome.payoff).collect();
+        if outcomes.iter().any(|outcome| outcome.fallbacks > 0) {
+            notes.insert(0, FALLBACK_NOTE.into());
+        }
         results.push(json!({"turns": turns, "payoffs": payoffs, "notes": notes}));
     }
     Ok(json!({"goal": setups[0].deck.goal, "lists": results}))

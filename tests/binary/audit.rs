@@ -38,7 +38,7 @@ fn audit(lines: &[Value], tail: &str) -> Finished {
 fn every_kind_of_trouble_is_counted() {
     let mut lines = vec![bolt("opponent", "policy", 2.0, 900), bolt("self", "fallback", 40.5, 700)];
     lines.extend(
-        ["reject", "reject", "stale_answer", "late_answer", "timeout"]
+        ["reject", "reject", "stale_answer", "late_answer", "timeout", "unknown_prompt"]
             .map(|name| event(name, Value::Null)),
     );
     let finished = audit(&lines, "");
@@ -46,7 +46,7 @@ fn every_kind_of_trouble_is_counted() {
     let found = &json_lines(&finished.stdout)[0]["matches"][0];
     let expected = json!({
         "rejects": 2, "stale_states": 2, "timeouts": 1, "fallbacks": 1, "self_aimed_damage": 1,
-        "slowest_ms": 40.5,
+        "unknown_prompts": 1, "slowest_ms": 40.5,
         "thinking_ms": 42.5, "clock_left_ms": 700, "results": ["won"], "agrees_with_host": true,
     });
     assert!(
@@ -70,4 +70,11 @@ fn a_cut_off_log_opens_and_a_damaged_one_names_its_line() {
     audit(&[json!({"version": 2, "type": "start"})], "")
         .assert_fails(2, "line 2 is not of a game log of version 1");
     run(&mut deckpilot(&["audit", "nowhere"])).assert_fails(2, "nowhere");
+}
+
+#[test]
+fn an_unknown_prompt_is_a_fault_and_a_result_that_was_logged_twice_counts_once() {
+    audit(&[event("unknown_prompt", json!({"prompt": "Juggle"}))], "").assert_fails(1, "a fault");
+    let repeated = event("game_end", json!({"slot": 1, "outcome": outcome(1)}));
+    assert_eq!(audit(&[repeated], "").report()["matches"][0]["results"], json!(["won"]));
 }

@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-const TOKEN: &str = "s3cret-t0ken";
+pub const TOKEN: &str = "s3cret-t0ken";
 
-fn seat(flags: &[&str]) -> (Running, TcpListener) {
+pub fn seat(flags: &[&str]) -> (Running, TcpListener) {
     let (listener, port) = bind();
     let mut command = deckpilot(&["play", "coworld", "--json"]);
     command.args(flags).env("RUST_LOG", "trace");
@@ -23,7 +23,7 @@ fn optional(accept: bool) -> Value {
 }
 
 /// Greets the player and puts a question to it.
-fn ask(listener: &TcpListener, cap_ms: u64) -> Peer {
+pub fn ask(listener: &TcpListener, cap_ms: u64) -> Peer {
     let mut host = Peer::accept(listener);
     host.send(&json!({
         "type": "hello", "slot": 1, "seat": 0, "decklist": {"cards": [{"name": "Forest"}]},
@@ -38,7 +38,7 @@ fn ask(listener: &TcpListener, cap_ms: u64) -> Peer {
 }
 
 /// Like the real host, it hangs up without a Close frame.
-fn end_match(mut host: Peer) {
+pub fn end_match(mut host: Peer) {
     host.send(&json!({"type": "game_end", "outcome": {"winner_slot": 1}}));
     host.send(&json!({"type": "match_end", "scores": [0.0, 1.0]}));
 }

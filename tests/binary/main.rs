@@ -2,14 +2,22 @@
 
 mod argentum;
 mod audit;
+mod bots;
 mod coworld;
+mod deadlines;
 mod decks;
 mod engines;
 mod goldfish;
+mod health;
+mod http;
 mod matches;
 mod operations;
+mod output;
+mod reports;
+mod requests;
 mod runtimes;
 mod shims;
+mod signals;
 mod stdio;
 mod support;
 mod tron;

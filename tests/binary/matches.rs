@@ -35,6 +35,7 @@ fn an_interrupted_match_goes_on_and_a_clear_one_stops() {
     let logs = folder.path().join("logs");
     let again = resumed(&["rules", "cogas", "--games", "3", "--log", logs.to_str().unwrap()]);
     assert_eq!((again.report(), std::fs::read_dir(logs).unwrap().count()), (whole.report(), 2));
+    let text = std::fs::read_to_string(&journal).unwrap();
     resumed(&["rules", "random"]).assert_fails(2, "a match with other pilots");
     assert_eq!(std::fs::read_to_string(&journal).unwrap(), text);
 

@@ -1,17 +1,6 @@
 //! Engines that are missing, that crash, or that would outlive us.
 
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
-
 use crate::support::*;
-
-fn script(folder: &Path, body: &str) -> PathBuf {
-    let path = folder.join("engine");
-    std::fs::write(&path, format!("#!/bin/sh\ncd \"$(dirname \"$0\")\"\n{body}\n")).unwrap();
-    std::fs::set_permissions(&path, std::fs::Permissions::from_mode(0o755)).unwrap();
-    path
-}
 
 #[test]
 fn a_missing_engine_says_what_to_install() {
@@ -85,13 +74,6 @@ fn a_crash_costs_one_game_and_shows_what_the_engine_printed() {
 #[cfg(target_os = "linux")]
 #[test]
 fn an_engine_that_reads_no_input_dies_with_us() {
-    fn eventually<T>(attempt: impl Fn() -> Option<T>) -> Option<T> {
-        let deadline = Instant::now() + PATIENCE;
-        let pause =
-            || (Instant::now() < deadline).then(|| std::thread::sleep(Duration::from_millis(20)));
-        std::iter::from_fn(pause).find_map(|()| attempt())
-    }
-
     for arguments in
         [&["goldfish", "--games", "1", "--engine", "phase", "--phase"][..], &["serve", "--"]]
     {
@@ -99,16 +81,9 @@ fn an_engine_that_reads_no_input_dies_with_us() {
         let parent = Running::start(
             deckpilot(arguments).arg(script(folder.path(), "echo $$ > pid; exec sleep 300")),
         );
-        let pid: u32 = eventually(|| {
-            std::fs::read_to_string(folder.path().join("pid")).ok()?.trim().parse().ok()
-        })
-        .unwrap();
-        let is_alive = || {
-            std::fs::read_to_string(format!("/proc/{pid}/stat"))
-                .is_ok_and(|stat| !stat.contains(") Z "))
-        };
-        assert!(is_alive());
+        let pid = number_in(&folder.path().join("pid"));
+        assert!(is_alive(pid), "{arguments:?}");
         drop(parent);
-        assert!(eventually(|| (!is_alive()).then_some(())).is_some(), "{arguments:?}");
+        eventually(|| (!is_alive(pid)).then_some(()));
     }
 }

@@ -5,10 +5,6 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-fn serve(flags: &[&str], input: &[u8]) -> Finished {
-    Running::start(deckpilot(&["serve", "--stdio"]).args(flags)).finish(input)
-}
-
 /// Scores are the model's, so an example shows only roughly what they look like.
 fn without_figures(mut answer: Value) -> Value {
     for field in ["scores", "expected_turn"] {

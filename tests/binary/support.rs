@@ -1,8 +1,9 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 pub use rustix::process::Signal;
 use rustix::process::{Pid, kill_process};
@@ -119,6 +120,11 @@ impl Running {
         serde_json::from_str(&line).expect(&line)
     }
 
+    /// Waits for it to exit by itself, with its input open and its output unread.
+    pub fn exit_status(&mut self) -> Option<i32> {
+        eventually(|| self.child.try_wait().unwrap()).code()
+    }
+
     /// Writes the rest of its input, and waits for it to exit.
     pub fn finish(mut self, input: &[u8]) -> Finished {
         let mut stdin = self.child.stdin.take().unwrap();
@@ -144,6 +150,42 @@ impl Drop for Running {
 
 pub fn run(command: &mut Command) -> Finished {
     Running::start(command).finish(b"")
+}
+
+/// Runs `serve --stdio` on this input.
+pub fn serve(flags: &[&str], input: &[u8]) -> Finished {
+    Running::start(deckpilot(&["serve", "--stdio"]).args(flags)).finish(input)
+}
+
+/// Writes a shell script, which runs in this folder.
+pub fn script(folder: &Path, body: &str) -> PathBuf {
+    let path = folder.join("engine");
+    std::fs::write(&path, format!("#!/bin/sh\ncd \"$(dirname \"$0\")\"\n{body}\n")).unwrap();
+    std::fs::set_permissions(&path, std::fs::Permissions::from_mode(0o755)).unwrap();
+    path
+}
+
+/// The first result of an attempt that is made again and again.
+#[track_caller]
+pub fn eventually<T>(mut attempt: impl FnMut() -> Option<T>) -> T {
+    let started = Instant::now();
+    loop {
+        match attempt() {
+            Some(result) => return result,
+            None => assert!(started.elapsed() < PATIENCE, "gave up waiting"),
+        }
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+/// Waits until a script has written a number, such as its process id, to this file.
+pub fn number_in(file: &Path) -> u32 {
+    eventually(|| std::fs::read_to_string(file).ok()?.strip_suffix('\n')?.parse().ok())
+}
+
+#[cfg(target_os = "linux")]
+pub fn is_alive(pid: u32) -> bool {
+    std::fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| !stat.contains(") Z "))
 }
 
 /// A request whose right answer is option 1.

@@ -11,6 +11,8 @@ use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
 
 use super::schedule::GameResult;
+use crate::daemon::pilot_name::{OUTSIDE_BOT, outside_bot_name};
+use crate::output::{excerpt, safe_json};
 
 const JOURNAL_VERSION: u32 = 1;
 
@@ -28,17 +30,20 @@ impl Journal {
         let mut text = String::new();
         file.read_to_string(&mut text)?;
         let Some(first) = text.lines().next() else {
-            file.write_all(
-                format!("{}\n", json!({"version": JOURNAL_VERSION, "match": settings})).as_bytes(),
-            )?;
+            write_line(&mut file, &json!({"version": JOURNAL_VERSION, "match": settings}))?;
             return Ok(Self { file: Some(file), games: BTreeMap::new() });
         };
-        let header: Value = serde_json::from_str(first).unwrap_or_default();
+        // The header was written without secrets, and so is compared without them.
+        let settings: Value = serde_json::from_str(&safe_json(settings.to_string()))?;
+        let mut header: Value = serde_json::from_str(first).unwrap_or_default();
         if header["version"] != JOURNAL_VERSION
             || !header["match"].is_object()
             || !text.contains('\n')
         {
             bail!("it is not a match journal of version {JOURNAL_VERSION}");
+        }
+        if header["match"]["pilots"] != settings["pilots"] {
+            shorten_bot_names(&mut header["match"]["pilots"]);
         }
         if let Some((field, _)) = settings
             .as_object()
@@ -46,10 +51,7 @@ impl Journal {
             .flatten()
             .find(|(field, value)| header["match"][field] != **value)
         {
-            bail!(
-                "it is of a match with other {field}: {:.200}",
-                header["match"][field].to_string()
-            );
+            bail!("it is of a match with other {field}: {}", excerpt(&header["match"][field], 200));
         }
         // A last line without its end was cut off by the interruption.
         let whole = &text[..text.rfind('\n').map_or(0, |end| end + 1)];
@@ -70,8 +72,7 @@ impl Journal {
     }
 
     pub fn add(&mut self, game: GameResult) {
-        let written =
-            self.file.as_mut().map(|file| file.write_all(format!("{}\n", json!(game)).as_bytes()));
+        let written = self.file.as_mut().map(|file| write_line(file, &json!(game)));
         if let Some(Err(error)) = written {
             tracing::warn!(
                 "the match goes on without its journal, which cannot be written: {error}"
@@ -83,6 +84,19 @@ impl Journal {
 
     /// The games from the first on, up to a gap.
     pub fn first_games(&self, most: u64) -> Vec<GameResult> {
-        (0..most).map_while(|number| self.games.get(&number).copied()).collect()
+        (0..most).map_while(|number| self.games.get(&number).cloned()).collect()
+    }
+}
+
+fn write_line(file: &mut File, entry: &Value) -> std::io::Result<()> {
+    file.write_all((safe_json(entry.to_string()) + "\n").as_bytes())
+}
+
+/// The first release named an outside bot by its whole command.
+fn shorten_bot_names(pilots: &mut Value) {
+    for pilot in pilots.as_array_mut().into_iter().flatten() {
+        if let Some(command) = pilot.as_str().and_then(|name| name.strip_prefix(OUTSIDE_BOT)) {
+            *pilot = outside_bot_name(command).into();
+        }
     }
 }

@@ -6,6 +6,7 @@ mod on_shim;
 mod report;
 mod runner;
 mod schedule;
+mod setbacks;
 
 pub use on_host::{Entrant, play_on_hosts};
 pub use on_shim::{ShimPilots, SideOfGame, play_on_shims};

@@ -10,7 +10,7 @@ use super::runner::Match;
 use super::schedule::ScheduledGame;
 use crate::arena::corpus::Corpus;
 use crate::arena::host::{Host, HostedGame, Player};
-use crate::daemon::pilot_name::{OUTSIDE_BOT, split_command};
+use crate::daemon::pilot_name::{OUTSIDE_BOT, outside_bot_name, split_command};
 use crate::daemon::seat::SeatedPilot;
 use crate::daemon::{PilotFactory, PilotOptions, RecordedPilot};
 use crate::engines::coworld;
@@ -34,7 +34,7 @@ impl Entrant {
     fn name(&self) -> String {
         match self {
             Self::Pilot(factory) => factory.name.clone(),
-            Self::Bot(words) => format!("{OUTSIDE_BOT}{}", words.join(" ")),
+            Self::Bot(words) => outside_bot_name(&words.join(" ")),
         }
     }
 

@@ -5,6 +5,8 @@ use std::fmt;
 use serde::Serialize;
 
 use super::schedule::{GameResult, Rotation};
+use super::setbacks::Setbacks;
+use crate::arena::fallbacks;
 use crate::arena::statistics::share_interval;
 use crate::daemon::Tally;
 
@@ -42,6 +44,8 @@ pub struct Pairs {
 
 #[derive(Serialize)]
 pub struct Report {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub warning: Option<String>,
     pub engine: &'static str,
     pub pilots: [String; 2],
     pub seed: u64,
@@ -52,6 +56,8 @@ pub struct Report {
     /// The pilot that the sequential test finds stronger, as `a` or `b`.
     pub stronger: Option<&'static str>,
     pub opponent: Tally,
+    #[serde(flatten)]
+    pub setbacks: Setbacks,
 }
 
 impl Score {
@@ -125,16 +131,27 @@ impl Report {
             DeckScore { deck, score: Score::of(played.map(|game| &game.tallies[0])) }
         };
         let pairs = Pairs::of(games);
+        let [a, b] = [0, 1].map(|side| Score::of(games.iter().map(|game| &game.tallies[side])));
+        let warnings: Vec<String> = (pilots.iter().zip([&a, &b]))
+            .filter_map(|(pilot, score)| fallbacks::warning(pilot, score.tally.fallbacks))
+            .collect();
         Self {
+            warning: (!warnings.is_empty()).then(|| warnings.join("\n")),
+            setbacks: Setbacks::among(games, seed, &decks),
             engine,
             pilots,
             seed,
-            a: Score::of(games.iter().map(|game| &game.tallies[0])),
+            a,
             by_deck: decks.into_iter().enumerate().map(with_deck).collect(),
             pairs,
             stronger: pairs.stronger(),
-            opponent: Score::of(games.iter().map(|game| &game.tallies[1])).tally,
+            opponent: b.tally,
         }
+    }
+
+    /// Of both pilots.
+    pub fn fallbacks(&self) -> u64 {
+        self.a.tally.fallbacks + self.opponent.fallbacks
     }
 }
 
@@ -160,6 +177,7 @@ impl fmt::Display for Score {
 impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let Self { pilots: [a, b], seed, engine, pairs: Pairs { won, lost, split }, .. } = self;
+        self.warning.iter().try_for_each(|warning| writeln!(out, "{warning}"))?;
         writeln!(out, "{a} against {b}: {}", self.a)?;
         self.by_deck
             .iter()
@@ -173,19 +191,19 @@ impl fmt::Display for Report {
              {verdict} stronger."
         )?;
         write!(out, "Games: {} from seed {seed}. Engine: {engine}.", self.a.games)?;
-        for (name, Tally { rejected, timeouts, fallbacks, stalls, .. }) in
+        for (name, Tally { rejected, timeouts, fallbacks, unknown_prompts, stalls, .. }) in
             [(a, self.a.tally), (b, self.opponent)]
         {
             write!(
                 out,
                 "\n{name}: {rejected} rejected actions, {timeouts} timeouts, \
-                 {fallbacks} fallbacks"
+                 {fallbacks} fallbacks, {unknown_prompts} unknown prompts"
             )?;
             if self.a.unfinished > 0 {
                 write!(out, ", to move in {stalls} unfinished games")?;
             }
         }
-        Ok(())
+        self.setbacks.fmt(out)
     }
 }
 
@@ -207,6 +225,7 @@ mod tests {
             .map(|(number, letter)| GameResult {
                 number,
                 tallies: [tally(letter), Tally::default()],
+                log: None,
             })
             .collect()
     }

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::journal::Journal;
 use super::report::{Report, clear_after};
-use super::schedule::{GameResult, ScheduledGame};
+use super::schedule::ScheduledGame;
 use crate::arena::corpus::{Corpus, DECK_IDS};
 use crate::arena::parallel::Batch;
 use crate::daemon::Tally;
@@ -59,8 +59,9 @@ impl Match {
         let is_clear = AtomicBool::new(games_until_clear().is_some());
         batch.play_games(start_worker, |worker, number| {
             if !is_clear.load(Ordering::Relaxed) && !journal().has(number) {
-                let tallies = play(worker, &ScheduledGame::new(batch.first_seed, number))?;
-                journal().add(GameResult { number, tallies });
+                let game = ScheduledGame::new(batch.first_seed, number);
+                let tallies = play(worker, &game)?;
+                journal().add(game.into_result(tallies));
                 is_clear.fetch_or(games_until_clear().is_some(), Ordering::Relaxed);
             }
             Ok(())

@@ -1,15 +1,19 @@
 //! The seed, seats and decks of each game of a match.
 
+use std::cell::OnceCell;
+
 use serde::{Deserialize, Serialize};
 
 use crate::daemon::{RecordedPilot, Tally};
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct GameResult {
     #[serde(rename = "game")]
     pub number: u64,
     /// A's and B's.
     pub tallies: [Tally; 2],
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub log: Option<String>,
 }
 
 /// Who sits where. The two games of a pair have the same deal, and the pilots change places.
@@ -37,6 +41,8 @@ pub struct ScheduledGame {
     pub rotation: Rotation,
     /// The seed that it would have without pairing, which names its logs.
     label: u64,
+    /// The first that was begun: A's, unless A is an outside bot.
+    log: OnceCell<String>,
 }
 
 impl ScheduledGame {
@@ -46,12 +52,20 @@ impl ScheduledGame {
             seed: first_seed + game - game % 2,
             rotation: Rotation::of_game(game),
             label: first_seed + game,
+            log: OnceCell::new(),
         }
     }
 
     /// Starts the log of A, whose `side` is 0, or of B.
     pub fn begin(&self, pilot: &mut RecordedPilot, side: usize, engine: &str) {
         pilot.begin(&format!("match-{}-{}", self.label, ["a", "b"][side]), engine, Some(self.seed));
+        if let Some(path) = pilot.log_path() {
+            let _ = self.log.set(path.display().to_string());
+        }
+    }
+
+    pub fn into_result(self, tallies: [Tally; 2]) -> GameResult {
+        GameResult { number: self.number, tallies, log: self.log.into_inner() }
     }
 }
 

@@ -6,12 +6,15 @@ use std::fmt;
 use serde::Serialize;
 
 use super::play::Outcome;
+use crate::arena::fallbacks;
 use crate::arena::statistics::Mean;
 use crate::deck::Goal;
 use crate::goldfish_sim::{LAST_TURN, NO_RESULT};
 
 #[derive(Serialize)]
 pub struct Report {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub warning: Option<String>,
     pub engine: &'static str,
     pub goal: Goal,
     pub seed: u64,
@@ -53,7 +56,9 @@ impl Report {
             |turn| games_where(&|outcome| outcome.turn <= turn) as f64 / outcomes.len() as f64;
         let payoff = (goal == Goal::Tron)
             .then(|| Mean::of(outcomes.iter().map(|outcome| outcome.payoff.into())));
+        let fallbacks = outcomes.iter().map(|outcome| outcome.fallbacks).sum();
         Self {
+            warning: fallbacks::warning("the pilot", fallbacks),
             engine,
             goal,
             payoff_share: payoff.map(|share| share.value),
@@ -68,7 +73,7 @@ impl Report {
                 .map(|turn| (turn, games_where(&|outcome| outcome.turn == turn)))
                 .collect(),
             rejected: outcomes.iter().map(|outcome| outcome.rejected).sum(),
-            fallbacks: outcomes.iter().map(|outcome| outcome.fallbacks).sum(),
+            fallbacks,
             stuck: games_where(&|outcome| outcome.stuck),
             skipped,
         }
@@ -82,6 +87,7 @@ impl fmt::Display for Report {
         let side = if self.on_the_play { "play" } else { "draw" };
         let interval =
             self.ci95.map_or(String::new(), |margin| format!(" ± {margin:.3} (95% interval)"));
+        self.warning.iter().try_for_each(|warning| writeln!(out, "{warning}"))?;
         writeln!(out, "Mean {}: {:.3}{interval}", self.goal.turn_name(), self.mean_turn)?;
         if let Some(share) = self.payoff_share {
             let interval = self

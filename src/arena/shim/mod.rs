@@ -123,6 +123,8 @@ impl Shim {
                 seats
                     .iter_mut()
                     .enumerate()
+                    // The engine's own frames may have said so already.
+                    .filter(|(_, seated)| seated.outcome.is_none())
                     .for_each(|(slot, seated)| seated.end_game(slot, outcome.clone()));
                 Ending::Finished(outcome)
             }

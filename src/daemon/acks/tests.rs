@@ -70,6 +70,7 @@ fn a_reject_reopens_the_request_until_no_option_is_left() {
 fn ids_are_compared_as_values() {
     let messages = [request(json!({"a": 1, "b": 2})), request(2), json!({"ack": {"b": 2, "a": 1}})];
     assert_eq!(fresh(&messages).len(), 2);
+    assert_eq!(fresh(&[request(1), request(2), json!({"ack": 1.0})]), ["1:0", "2:0"]);
 }
 
 #[test]

@@ -174,7 +174,7 @@ export class Report {
         lists.forEach((list, place) => {
           list.turns.push(...share.lists[place].turns);
           list.payoffs.push(...share.lists[place].payoffs);
-          list.notes = share.lists[place].notes;
+          list.notes = [...new Set([...list.notes, ...share.lists[place].notes])];
         });
         this.#draw(share.goal, lists, games);
       }

@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::fighter::{Fighter, fight};
 use crate::card_text::keywords::Keyword;
+use crate::pilot::deadline::checkpoint;
 
 pub const OWN: usize = 0;
 pub const ENEMY: usize = 1;
@@ -40,6 +41,7 @@ fn life_worth(life: i32) -> f32 {
 impl Battle {
     /// Our prospects, if both sides attack and block well from here.
     pub fn outlook(&self) -> f32 {
+        checkpoint();
         let turns = match self.pairs() {
             0..=30 => 3,
             31..=100 => 2,

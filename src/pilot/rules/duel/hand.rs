@@ -6,6 +6,7 @@ use crate::card_text::effects::Effect;
 use crate::card_text::mana::{Mana, colors_made};
 use crate::card_text::oracle::{CardFacts, mana_value};
 use crate::card_text::reading::Reading;
+use crate::pilot::deadline::checkpoint;
 use crate::protocol::Card;
 
 /// The worth of an unknown card.
@@ -18,6 +19,7 @@ impl Scene<'_> {
 
     /// The mana of every source in play and every land in hand, without one card and with another.
     fn later_mana(&self, without: Option<&Card>, with: Option<&Card>) -> Mana {
+        checkpoint();
         let mut lands: Vec<&Card> =
             self.hand.iter().map(|(card, _)| *card).filter(|card| card.is_land()).collect();
         if let Some(index) =
@@ -127,6 +129,7 @@ impl Scene<'_> {
     }
 
     pub fn mana_in_play(&self) -> Mana {
+        checkpoint();
         Mana::of_sources(self.state.battlefield.iter().take(MOST_CARDS))
     }
 

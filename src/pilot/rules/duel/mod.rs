@@ -16,6 +16,7 @@ mod steps;
 
 use self::battle::{ENEMY, OWN, Stage};
 use self::scene::Scene;
+use crate::pilot::deadline::checkpoint;
 use crate::protocol::{Action, Choice, Kind, Player, Request, Via};
 
 pub const AVOID: f32 = -1000.0;
@@ -68,7 +69,7 @@ pub fn assess(request: &Request) -> Assessment {
             (Action::Cancel, _) => 2.0 * AVOID,
             _ => AVOID,
         };
-        options.iter().enumerate().map(value).collect()
+        options.iter().enumerate().inspect(|_| checkpoint()).map(value).collect()
     };
     let losses = options.iter().enumerate().map(|(index, option)| match option.action {
         Action::Attack | Action::Block if is_weighed(index) => scene.losses(option),
@@ -105,6 +106,7 @@ impl Assessment {
 
 impl Scene<'_> {
     fn losses(&self, option: &Choice) -> [f32; 4] {
+        checkpoint();
         let declared = self.declared(option, option.action == Action::Attack);
         let after = if declared.stage == Stage::Block { declared.well_blocked() } else { declared }
             .after_damage();

@@ -8,6 +8,7 @@ use crate::card_text::keywords::Keyword;
 use crate::card_text::mana::Mana;
 use crate::card_text::oracle::{CardFacts, mana_value};
 use crate::card_text::reading::Reading;
+use crate::pilot::deadline::checkpoint;
 use crate::protocol::{Card, Plotted, Via};
 
 /// A plan that is worth more than this wins now.
@@ -123,6 +124,7 @@ impl Purse<'_> {
         let mut best = if is_desperate { f32::MIN } else { sum.value };
         for (index, candidate) in others.iter().enumerate() {
             for play in &candidate.plays {
+                checkpoint();
                 let (mana, lands) =
                     ([sum.mana.as_str(), &play.mana].concat(), sum.lands + play.lands);
                 if *tries > 0 && lands <= self.lands && self.mana.covers(&mana) {

@@ -8,6 +8,7 @@ use crate::card_text::effects::Effect;
 use crate::card_text::mana::Mana;
 use crate::card_text::oracle::{CardFacts, mana_value, symbols};
 use crate::card_text::reading::Reading;
+use crate::pilot::deadline::checkpoint;
 use crate::protocol::{Action, Card, Choice, Phase, Player, Via};
 
 const LAND_FIRST: f32 = 500.0;
@@ -40,7 +41,7 @@ impl Scene<'_> {
             (Action::Plot, _) if self.state.phase == Phase::Main2 => 0.05,
             _ => AVOID,
         };
-        options.iter().enumerate().map(value).collect()
+        options.iter().enumerate().inspect(|_| checkpoint()).map(value).collect()
     }
 
     /// An option may name a card and leave the rest to the state.
@@ -154,6 +155,7 @@ impl Scene<'_> {
         let payable = plays
             .iter()
             .enumerate()
+            .inspect(|_| checkpoint())
             .filter(|(index, play)| *index == 0 || self.mana.covers(&play.mana));
         payable
             .map(|(_, play)| self.purse(&self.mana).best_plan(play, others))

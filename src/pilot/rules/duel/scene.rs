@@ -7,6 +7,7 @@ use crate::card_text::mana::Mana;
 use crate::card_text::oracle::CardFacts;
 use crate::card_text::reading::Reading;
 use crate::card_text::targeting::aims_at_own_side;
+use crate::pilot::deadline::checkpoint;
 use crate::protocol::{Action, Card, Objective, Phase, Request, State};
 
 /// Of any one zone, and of the options, no more cards than this are read.
@@ -36,6 +37,7 @@ impl<'a> Scene<'a> {
         let mut sides = [OWN, ENEMY].map(|_| smallvec::SmallVec::<[Fighter; 8]>::new());
         let mut ping = 0;
         for (tag, &(side, card)) in creatures.iter().enumerate() {
+            checkpoint();
             let reading = Reading::of(card);
             let blocked =
                 |(_, other): &(usize, &Card)| card.blocking.is_some() && other.id == card.blocking;
@@ -90,6 +92,7 @@ impl<'a> Scene<'a> {
         side: Option<usize>,
         taken: &[usize],
     ) -> Option<(usize, usize)> {
+        checkpoint();
         let sides = [OWN, ENEMY].into_iter().filter(|other| side.is_none_or(|side| side == *other));
         let is_it = |fighter: &Fighter| {
             card.refers_to(self.creatures[fighter.tag].1) && !taken.contains(&fighter.tag)
@@ -138,6 +141,7 @@ fn creatures(request: &Request) -> Vec<(usize, &Card)> {
             .chain(aimed)
             .take(MOST_FIGHTERS)
         {
+            checkpoint();
             if !found.iter().any(|&(own_side, other)| own_side == side && card.refers_to(other)) {
                 found.push((side, card));
             }
