@@ -18,6 +18,11 @@ COPY --from=onnxruntime /out /opt/onnxruntime
 COPY --from=build /src/target/release/deckpilot /usr/local/bin/deckpilot
 COPY LICENSE /usr/share/doc/deckpilot/LICENSE
 ENV ORT_DYLIB_PATH=/opt/onnxruntime/libonnxruntime.so
+# Docker kills a container ten seconds after its SIGTERM, and a match can take far longer.
+ENV DECKPILOT_STOP_TIMEOUT=8
+# A server writes its address here for the health check. /dev/shm is writable under --read-only.
+ENV DECKPILOT_ADDRESS_FILE=/dev/shm/deckpilot-address
+HEALTHCHECK --timeout=10s --start-period=10s CMD ["/usr/local/bin/deckpilot", "health"]
 USER 65532:65532
 ENTRYPOINT ["/usr/local/bin/deckpilot"]
 CMD ["play", "coworld", "--threads", "1"]

@@ -36,3 +36,12 @@ jobs:
           docker run --rm --network none deckpilot 2> error.txt || status=$?
           test "$status" -eq 2
           grep COWORLD_PLAYER_WS_URL error.txt
+      - name: A server is healthy, and every command stops within Docker's ten seconds
+        run: |
+          docker run --detach --name server --read-only --network none deckpilot serve --listen 8765
+          docker run --detach --name measure --network none deckpilot goldfish --games 100000000
+          sleep 5
+          docker exec server /usr/local/bin/deckpilot health | grep 127.0.0.1:8765
+          docker stop server measure
+          test "$(docker wait server)" -eq 0
+          test "$(docker wait measure)" -eq 143
