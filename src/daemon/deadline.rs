@@ -14,6 +14,8 @@ use crate::protocol::Request;
 /// A quick model cannot miss a deadline this long, so it runs on the caller's thread. Changing
 /// threads would add a fifth to the cost of a decision.
 const AMPLE_DEADLINE_MS: u64 = 1000;
+/// Each option adds to a model's work, so even a quick one may be late with more than this.
+const MOST_QUICK_OPTIONS: usize = 200;
 
 /// Shared by all pilots, so that there are only as many threads as decisions at once.
 static IDLE_WORKERS: Mutex<Vec<Worker>> = Mutex::new(Vec::new());
@@ -30,7 +32,8 @@ pub struct WithinDeadline {
 
 impl ModelRunner for WithinDeadline {
     fn run(&mut self, model: &Arc<dyn Advisor>, request: &Request, deck: Deck) -> Advice {
-        let may_be_missed = |time_ms: &u64| *time_ms < AMPLE_DEADLINE_MS || !model.is_quick();
+        let is_quick = model.is_quick() && request.options.len() <= MOST_QUICK_OPTIONS;
+        let may_be_missed = |time_ms: &u64| *time_ms < AMPLE_DEADLINE_MS || !is_quick;
         let Some(time_ms) = request.deadline_ms.filter(may_be_missed) else {
             return Inline.run(model, request, deck);
         };
@@ -105,7 +108,7 @@ mod tests {
     use crate::pilot::Pilot;
     use crate::pilot::loaded_models::LoadedModels;
     use crate::pilot::policy::Policy;
-    use crate::protocol::{By, Decision, Objective};
+    use crate::protocol::{Action, By, Choice, Decision, Kind, Objective, State};
 
     struct Faulty(fn() -> ModelError);
 
@@ -120,6 +123,10 @@ mod tests {
 
         fn advise(&self, _: &Request, _: &Deck) -> Advice {
             Err(self.0())
+        }
+
+        fn is_quick(&self) -> bool {
+            true
         }
     }
 
@@ -139,11 +146,24 @@ mod tests {
         assert_eq!((choice, by), (1, By::Fallback));
     }
 
+    fn hangs() -> ModelError {
+        loop {
+            std::thread::park();
+        }
+    }
+
+    #[test]
+    fn a_quick_model_with_very_many_options_is_held_to_an_ample_deadline() {
+        let options = vec![Choice::new(Action::Pass); MOST_QUICK_OPTIONS + 1];
+        let request = Request::new(Kind::Main, options, State::default())
+            .with_deadline_ms(Some(AMPLE_DEADLINE_MS));
+        let model: Arc<dyn Advisor> = Arc::new(Faulty(hangs));
+        let advice = WithinDeadline::default().run(&model, &request, Deck::madness());
+        assert!(matches!(advice, Err(ModelError::Late(_))));
+    }
+
     #[test]
     fn a_rule_answers_whatever_the_model_does() {
-        let hangs = || loop {
-            std::thread::park();
-        };
         assert_a_rule_answers(Faulty(hangs), Some(20));
         for deadline_ms in [Some(20), None] {
             assert_a_rule_answers(Faulty(|| ModelError::Runtime("broken".into())), deadline_ms);

@@ -43,7 +43,7 @@ fn a_bad_request_gets_its_status_and_headers() {
     ] {
         let found = response(&url, start_line, &headers);
         assert!(
-            found.get(9..12) == Some(&status.to_string()) && found.contains(header),
+            found.get(9..12) == Some(status.to_string().as_str()) && found.contains(header),
             "{start_line}, {headers:.200}: {found}"
         );
     }

@@ -6,12 +6,17 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::coworld;
+use crate::coworld::{self, TOKEN};
 use crate::support::*;
+
+fn bot_with_a_key() -> String {
+    format!("bot:true --key {TOKEN}")
+}
 
 /// A match of one game, with a journal and logs in this folder.
 fn one_game(pilot: &str, folder: &Path) -> Command {
-    let mut command = deckpilot(&["match", pilot, "bot:true", "--games", "1", "--seed", "70"]);
+    let mut command =
+        deckpilot(&["match", pilot, &bot_with_a_key(), "--games", "1", "--seed", "70"]);
     command.args(["--host", "./engine", "--log", "logs", "--resume", "journal.jsonl", "--corpus"]);
     command.arg(in_checkout("tests/release/9266891/inputs/corpus")).current_dir(folder);
     command
@@ -72,6 +77,26 @@ fn a_match_names_the_game_that_it_abandoned() {
     finished.assert_fails(1, "no game finished");
     let named = "Unfinished: game 0, seed 70, with lorehold_excavation, in logs/match-70-a.jsonl\n";
     assert!(finished.stdout.ends_with(named), "{}", finished.stdout);
+}
+
+#[test]
+fn an_outside_bots_key_is_in_no_report_or_journal_and_a_journal_that_has_it_still_opens() {
+    let folder = tempfile::tempdir().unwrap();
+    let (contest, listener) = start("rules", folder.path());
+    coworld::end_match(Peer::accept(&listener));
+    std::fs::write(folder.path().join("over"), "").unwrap();
+    let report = contest.finish(b"").stdout;
+    let journal = folder.path().join("journal.jsonl");
+    let kept = std::fs::read_to_string(&journal).unwrap();
+    assert!(
+        report.contains("bot:true #") && !format!("{report}{kept}").contains(TOKEN),
+        "{report}"
+    );
+
+    let mut as_released = json_lines(&kept);
+    as_released[0]["match"]["pilots"][1] = bot_with_a_key().into();
+    std::fs::write(&journal, format!("{}\n{}\n", as_released[0], as_released[1])).unwrap();
+    assert_eq!(run(&mut one_game("rules", folder.path())).stdout, report);
 }
 
 #[test]
