@@ -67,7 +67,8 @@ export function doNothing(input) {
     case "reorder":
       return { type, output: { type: "reorderDecision", orderedIds: ids(input.items) } };
     default:
-      throw new Error(`the goldfish has no answer to ${type}`);
+      // Forge takes a pass at any prompt, and then does the least that the prompt allows.
+      return { type: "chooseAction", output: { type: "pass", exhaustStack: false } };
   }
 }
 

@@ -18,6 +18,7 @@ import { doNothing } from "./forge_goldfish.mjs";
  * @typedef {object} Deal
  * @property {string[][]} decks
  * @property {("pilot" | "engine" | "goldfish")[]} players
+ * @property {string | null} level
  * @property {number} seed
  * @property {number | null} first_player
  * @property {number | null} goldfish_turns
@@ -62,6 +63,24 @@ function cardNames(assets) {
   return new Map(names.map((name) => [nameKey(name), name]));
 }
 
+/**
+ * Forge's start request has no field for a profile, and its AI looks for the one with an empty
+ * name. So the chosen profile's file is given to it under that name too.
+ * @param {string} assets
+ * @param {string | null} profile
+ */
+function withAiProfile(assets, profile) {
+  if (!profile) {
+    return assets;
+  }
+  const parts = assets.split("\0");
+  const index = parts.indexOf(`res/ai/${profile}.ai`);
+  if (index < 0) {
+    throw new Error(`Forge's AI has no profile named ${profile}`);
+  }
+  return ["res/ai/.ai", parts[index + 1], assets].join("\0");
+}
+
 class HostedGame {
   /**
    * @param {Engine} engine
@@ -104,7 +123,11 @@ class HostedGame {
       this.view = message.state.gameView;
       this.states.set(slot, message);
       this.verdict ??= this.reasonToStop(this.view);
-    } else if (message.kind === "prompt" && message.prompt.input.type !== "gameOver") {
+    } else if (message.kind !== "prompt") {
+      if (this.deal.players[slot] === "pilot" && !this.verdict && !this.isOver) {
+        say([[slot, message]]);
+      }
+    } else if (message.prompt.input?.type !== "gameOver") {
       if (this.verdict) {
         this.engine.directive({ type: "concede" }, seatName(slot));
       } else if (this.deal.players[slot] === "pilot") {
@@ -140,6 +163,9 @@ class HostedGame {
   }
 
   finish() {
+    if (this.isOver) {
+      return;
+    }
     this.isOver = true;
     if (this.onAbandoned) {
       return this.onAbandoned();
@@ -157,30 +183,34 @@ function seatName(slot) {
   return slot === 0 ? undefined : `player-${slot}`;
 }
 
-/** Forge reads its cards once, so an engine serves for as long as the decks hold the same ones. */
+/** Forge reads its files once, so an engine serves for as long as the same ones are needed. */
 class Host {
   /** @param {Forge} forge */
   constructor(forge) {
     this.forge = forge;
-    /** @type {{cards: string, engine: Engine, assets: string} | undefined} */
+    /** @type {{needs: string, engine: Engine, assets: string} | undefined} */
     this.loaded = undefined;
     /** @type {HostedGame | undefined} */
     this.game = undefined;
   }
 
-  /** @param {string[]} names */
-  async load(names) {
-    const cards = names.join("\n");
-    if (this.loaded?.cards !== cards) {
+  /**
+   * @param {string[]} names
+   * @param {string | null} profile
+   */
+  async load(names, profile) {
+    const needs = JSON.stringify([names, profile]);
+    if (this.loaded?.needs !== needs) {
       this.loaded?.engine.dispose();
       const engine = await this.forge.createForgeEngine({
         workerUrl: new URL("forge_worker.cjs", import.meta.url),
         onMessage: (message, seat) => this.game?.hear(message, seat ? 1 : 0),
         onEvent: (event, payload) => this.notice(event, /** @type {any} */ (payload)),
-        onError: fail,
+        // Forge's refusal of a reply is no `Error`, and reaches the seat as a message.
+        onError: (error) => error instanceof Error && fail(error),
       });
       const assets = await engine.buildAssets([{ cards: names.map((name) => ({ name })) }]);
-      this.loaded = { cards, engine, assets };
+      this.loaded = { needs, engine, assets: withAiProfile(assets, profile) };
     }
     return this.loaded;
   }
@@ -197,7 +227,8 @@ class Host {
       fail(new Error(payload.message));
     } else if (event === "game:over") {
       // The last state is polled from shared memory, and may come just after this event.
-      setTimeout(() => this.game?.finish(), this.game?.view?.gameOver ? 0 : LAST_STATE_MS);
+      const { game } = this;
+      setTimeout(() => game?.finish(), game?.view?.gameOver ? 0 : LAST_STATE_MS);
     }
   }
 
@@ -207,7 +238,7 @@ class Host {
       await this.game.abandon();
     }
     const names = [...new Set(deal.decks.flat())].sort();
-    const { engine, assets } = await this.load(names);
+    const { engine, assets } = await this.load(names, deal.level);
     const known = cardNames(assets);
     const unknown = names.filter((name) => !known.has(nameKey(name)));
     if (unknown.length > 0) {

@@ -2,9 +2,12 @@
 
 use serde_json::Value;
 
-use super::frames::GameView;
-use crate::card_text::mana::{COLOR_NAMES, COLORS, Mana};
-use crate::card_text::oracle::{CardFacts, mana_value, symbols_after};
+use super::cost;
+use super::memory::Memory;
+use super::play::{Failures, Play};
+use super::wording::color_name;
+use crate::card_text::mana::Mana;
+use crate::card_text::oracle::{CardFacts, mana_value};
 use crate::deck::Goal;
 use crate::engines::board::{Board, Zone};
 use crate::engines::dialogue::{Dialogue, Interruptible, Offer};
@@ -12,57 +15,43 @@ use crate::engines::json::text;
 use crate::engines::steps;
 use crate::protocol::{Action, Choice, Kind, Objective, Via};
 
-/// A play that has begun. Its prompts follow, until the next priority.
-#[derive(Clone, Default)]
-pub struct Play {
-    pub action: Value,
-    pub is_land: bool,
-    /// Its mana cost, until that is paid.
-    pub unpaid_cost: String,
-}
-
-impl Play {
-    /// Whether these words name a part of its cost. Forge asks to confirm each such part.
-    pub fn has_cost(&self, words: &str, board: &Board) -> bool {
-        let name = board.card(text(&self.action["cardId"])).name;
-        let cost = text(&self.action["cost"]).replace("CARDNAME", &name).to_lowercase();
-        !words.is_empty() && cost.contains(words.to_lowercase().trim_end_matches('?'))
-    }
-}
-
 /// `None` passes.
 pub fn choose(
     dialogue: &mut Dialogue,
     board: &Board,
-    view: &GameView,
+    memory: &Memory,
     actions: &[Value],
+    failures: &Failures,
 ) -> Interruptible<Option<Play>> {
     let state = board.state();
-    if dialogue.objective == Objective::Goldfish && !state.is_sorcery_time() {
+    let is_duel = dialogue.objective == Objective::Duel;
+    if !is_duel && !state.is_sorcery_time() {
         return Ok(None);
     }
-    let mana = Mana::of(&state);
-    let is_tron = dialogue.deck_goal() == Some(Goal::Tron);
+    let tron_mana = (dialogue.deck_goal() == Some(Goal::Tron)).then(|| Mana::of(&state));
     let mut offers = vec![Offer::new(Choice::new(Action::Pass), None)];
     for action in actions {
-        // Sacrificing a Chromatic Star draws a card, so in Tron it is the pilot's decision. Other
+        // A sacrifice may be wanted for its own sake, as a Chromatic Star's is for the card. Other
         // mana abilities are left to the payment.
-        let is_star = is_tron && text(&action["cost"]).contains("Sacrifice");
-        if is_mana_ability(action) && !is_star {
+        let is_sacrifice = text(&action["cost"]).contains("Sacrifice");
+        if is_mana_ability(action) && !(is_sacrifice && (is_duel || tron_mana.is_some())) {
             continue;
         }
-        let PricedOption { choice, cost } = match text(&action["type"]) {
-            "cast" => cast(board, view, action, &siblings(action, actions), &mana),
+        let mut play = match text(&action["type"]) {
+            "cast" => cast(board, memory, action, &siblings(action, actions)),
             "activateAbility" => activation(board, action, &siblings(action, actions)),
-            _ => continue,
+            "undoMana" => continue,
+            other => begin(board, action, Action::Other(other.to_owned())),
         };
-        // Forge also offers plays that only a Star's mana could pay for.
-        if is_tron && mana.falls_short(&cost) {
-            continue;
+        match &tron_mana {
+            // Forge also offers plays that only a Star's mana could pay for.
+            Some(mana) if mana.falls_short(&play.unpaid_cost) => continue,
+            Some(_) => {}
+            None => play.option.unpayable = play.is_misjudged(memory, ""),
         }
-        let is_land = choice.action == Action::PlayLand;
-        let play = Play { action: action.clone(), is_land, unpaid_cost: cost };
-        offers.push(Offer::new(choice, Some(play)));
+        if !failures.withholds(&play.option) {
+            offers.push(Offer::new(play.option.clone(), Some(play)));
+        }
     }
     match dialogue.ask(Kind::Main, state, offers)? {
         Some(play) if is_mana_ability(&play.action) => {
@@ -94,13 +83,12 @@ fn choose_color(
     play: Play,
 ) -> Interruptible<Play> {
     let mut board = board.clone();
-    board.set_source(text(&play.action["cardId"]));
+    board.set_source(play.card());
     let is_same_ability = |other: &&Value| {
         ["cardId", "abilityIndex"].iter().all(|key| other[key] == play.action[key])
     };
     let offer = |action: &Value| {
-        let color = COLORS.find(text(&action["producedMana"][0]["color"]));
-        let name = color.and_then(|color| COLOR_NAMES.get(color)).unwrap_or(&"colorless");
+        let name = color_name(text(&action["producedMana"][0]["color"])).unwrap_or("colorless");
         Offer::new(steps::mode_option(name), Play { action: action.clone(), ..play.clone() })
     };
     let mut state = board.state();
@@ -109,40 +97,50 @@ fn choose_color(
     dialogue.ask(Kind::Mode, state, actions.iter().filter(is_same_ability).map(offer).collect())
 }
 
-struct PricedOption {
-    choice: Choice,
-    /// In mana symbols.
-    cost: String,
+fn begin(board: &Board, action: &Value, verb: Action) -> Play {
+    let option = Choice::with_card(verb, board.label(text(&action["cardId"])));
+    Play { action: action.clone(), option, ..Play::default() }
 }
 
-/// Forge plays lands with `cast` too.
-fn cast(
-    board: &Board,
-    view: &GameView,
-    action: &Value,
-    siblings: &[&Value],
-    mana: &Mana,
-) -> PricedOption {
-    let id = text(&action["cardId"]);
-    let card = board.card(id);
+/// Forge plays lands with `cast` too, and takes special actions such as foretelling with it.
+fn cast(board: &Board, memory: &Memory, action: &Value, siblings: &[&Value]) -> Play {
+    let mut play = begin(board, action, Action::Cast);
+    let card = board.card(play.card());
     let label = text(&action["label"]);
     let mode = &action["mode"];
     if label.starts_with("Play ") && (card.is_land() || mode["type"] == "backFaceLand") {
-        let choice = Choice::with_card(Action::PlayLand, board.label(id));
-        return PricedOption { choice, cost: String::new() };
+        return begin(board, action, Action::PlayLand);
     }
-    let mana_cost =
-        view.card(id).and_then(|card| card.effective_mana_cost.as_deref()).unwrap_or(card.cost());
-    let lookalikes: Vec<_> = siblings.iter().filter(|other| other["mode"] == *mode).collect();
+    if mode["type"] == "foretellExile" || mode["type"] == "unlockDoor" || mode["cost"] == "suspend"
+    {
+        play.option.action = Action::Activate;
+        play.option.text = Some(label.to_owned().into());
+        return play;
+    }
+    let seen = memory.card(play.card());
+    let keyword_cost = |name| seen.map_or(String::new(), |seen| cost::of_keyword(seen, name));
+    let lookalikes: Vec<_> =
+        siblings.iter().filter(|other| other["mode"] == *mode && other["label"] == label).collect();
     let index = lookalikes.iter().position(|other| **other == action).unwrap_or(0);
+    // Such as an Adventure, whose cost Forge does not give.
+    let is_other_face = seen.is_some_and(|seen| !label.contains(seen.name()));
     let has_two_costs = card.says("rather than pay this spell's mana cost");
-    // The actions for two costs such as Fireblast's look the same. The one for mana comes first,
-    // and is left out when it cannot be paid.
-    let is_second_cost =
-        has_two_costs && (index > 0 || (lookalikes.len() == 1 && !mana.covers(mana_cost)));
+    let prototype_cost = keyword_cost("prototype");
 
-    let mut choice = Choice::with_card(Action::Cast, board.label(id));
-    choice.via = match text(&mode["cost"]) {
+    if mode["type"] == "alternative" {
+        play.unpaid_cost = keyword_cost(text(&mode["cost"]));
+    } else if mode["type"] == "normal" && !is_other_face {
+        card.cost().clone_into(&mut play.unpaid_cost);
+    }
+    // The actions for two costs such as Fireblast's look the same. The printed cost comes first,
+    // and is left out when it cannot be paid.
+    let is_second_cost = (has_two_costs || !prototype_cost.is_empty())
+        && mode["type"] == "normal"
+        && (index > 0 || (lookalikes.len() == 1 && !play.affords(memory, "")));
+    if is_second_cost {
+        play.unpaid_cost = prototype_cost;
+    }
+    play.option.via = match text(&mode["cost"]) {
         "flashback" => Some(Via::Flashback),
         "plotted" => Some(Via::Plot),
         _ => {
@@ -150,32 +148,25 @@ fn cast(
             (is_alternative || is_second_cost).then_some(Via::Alternative)
         }
     };
-    // Such as the halves of a split card, or a spell with and without its kicker.
-    if !has_two_costs && siblings.len() > 1 {
-        choice.text = Some(label.to_owned().into());
-        choice.value = (lookalikes.len() > 1).then_some(index as i64);
+    let has_named_cost = mode["type"] == "alternative" && play.option.via == Some(Via::Alternative);
+    if is_other_face || has_named_cost || (siblings.len() > 1 && !has_two_costs) {
+        play.option.text = Some(label.to_owned().into());
+        play.option.value = (lookalikes.len() > 1).then_some(index as i64);
     }
-    let cost = match choice.via {
-        None => mana_cost,
-        Some(Via::Flashback) => symbols_after(card.text(), "Flashback "),
-        Some(_) => "",
-    };
-    PricedOption { choice, cost: cost.to_owned() }
+    play
 }
 
-fn activation(board: &Board, action: &Value, siblings: &[&Value]) -> PricedOption {
-    let id = text(&action["cardId"]);
+fn activation(board: &Board, action: &Value, siblings: &[&Value]) -> Play {
+    let mut play = begin(board, action, Action::Activate);
+    play.unpaid_cost = text(&action["cost"]).replace("{T}", "").replace("{Q}", "");
     let description = text(&action["description"]);
-    let cost = text(&action["cost"]).replace("{T}", "").replace("{Q}", "");
-    let is_in_hand = board.object(id).is_some_and(|object| object.zone == Zone::Hand);
+    let is_in_hand = board.object(play.card()).is_some_and(|object| object.zone == Zone::Hand);
     if is_in_hand && description.starts_with("Plot") {
-        return PricedOption { choice: Choice::with_card(Action::Plot, board.label(id)), cost };
+        play.option.action = Action::Plot;
+    } else if siblings.iter().any(|other| *other != action) {
+        let index = siblings.iter().position(|other| *other == action);
+        play.option.value = index.map(|index| index as i64);
+        play.option.text = Some(description.to_owned().into());
     }
-    let mut choice = Choice::with_card(Action::Activate, board.label(id));
-    let index = siblings.iter().position(|other| *other == action);
-    if let Some(index) = index.filter(|_| siblings.len() > 1) {
-        choice.value = Some(index as i64);
-        choice.text = Some(description.to_owned().into());
-    }
-    PricedOption { choice, cost }
+    play
 }

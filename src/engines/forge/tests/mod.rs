@@ -1,0 +1,7 @@
+mod combat;
+mod payments;
+mod plays;
+mod prompts;
+mod refusals;
+mod requests;
+mod table;
