@@ -6,6 +6,7 @@
 #![warn(missing_docs)]
 
 mod arena;
+mod card_store;
 mod card_text;
 mod cli;
 mod daemon;

@@ -16,7 +16,7 @@ const LAYERS: &[&[&str]] = &[
     &["transport", "engines", "pilot"],
     &["model"],
     &["goldfish_sim"],
-    &["deck"],
+    &["deck", "card_store"],
     &["card_text"],
     &["output", "protocol", "scores", "throttle", "usage"],
 ];

@@ -1,80 +1,47 @@
 """Runs Phase, through phase-python, behind the shim protocol of docs/architecture.md.
 
 It speaks in the Coworld host's frames. deckpilot carries this file and starts it. The first line
-of input names the cards.
+of input has the cards.
 """
 
 import json
-import re
 import signal
 import sys
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
+
+from phase_cards import Cards
+from phase_view import View
 
 Json = dict[str, Any]
 Frames = list[tuple[int, Json]]
 
-SUPERTYPES = {"Basic", "Legendary", "Snow"}
-KEYWORDS = ("Flashback", "Flying", "Gift", "Haste", "Madness", "Plot")
-EVENTS = {"TurnStarted", "LandPlayed", "SpellCast", "CardDrawn"}
 MAIN_PHASES = {"PreCombatMain", "PostCombatMain"}
-ATTACK_PHASES = {"DeclareAttackers", "DeclareBlockers"}
-LIBRARY_PROMPTS = {"DigChoice", "ScryChoice", "SearchChoice", "SurveilChoice"}
 PASS = {"type": "PassPriority"}
 KEEP = {"type": "MulliganDecision", "data": {"choice": {"type": "Keep"}}}
 MULLIGAN = {"type": "MulliganDecision", "data": {"choice": {"type": "Mulligan"}}}
+USUAL_LEVEL = "Medium"
 OPENING_HAND = 7
 MOST_ACTIONS = 50_000
 
 
-def parse_card(printed: Json) -> Json:
-    """Has Phase's own parser read a card, from the fields that MTGJSON would give it."""
-    import phase
-
-    kinds, _, subtypes = printed["type_line"].partition(" — ")
-    symbols = re.findall(r"\{(\w+)\}", printed["mana_cost"])
-    colors = sorted({symbol for symbol in symbols if symbol in "WUBRG"})
-    power, toughness = (
-        map(str, printed["power_toughness"]) if printed["power_toughness"] else (None, None)
-    )
-    card = {
-        "name": printed["name"],
-        "layout": "normal",
-        "manaCost": printed["mana_cost"] or None,
-        "manaValue": sum(int(symbol) if symbol.isdigit() else 1 for symbol in symbols),
-        "colors": colors,
-        "colorIdentity": colors,
-        "type": printed["type_line"],
-        "supertypes": [kind for kind in kinds.split() if kind in SUPERTYPES],
-        "types": [kind for kind in kinds.split() if kind not in SUPERTYPES],
-        "subtypes": subtypes.split(),
-        "power": power,
-        "toughness": toughness,
-        "text": printed["oracle_text"],
-        "keywords": [
-            word for word in KEYWORDS if re.search(f"^{word}", printed["oracle_text"], re.MULTILINE)
-        ],
-        "identifiers": {},
-    }
-    return dict(phase.build_oracle_face(card, None))
-
-
 class HostedGame:
-    def __init__(self, engine: Any, texts: dict[str, str], deal: Json) -> None:
-        self.engine, self.texts, self.deal = engine, texts, deal
+    def __init__(self, cards: Cards, deal: Json) -> None:
+        self.engine, self.deal = cards.engine, deal
         self.slots = [slot for slot, player in enumerate(deal["players"]) if player == "pilot"]
-        self.game = engine.new_game(
-            *deal["decks"], seed=deal["seed"], first_player=deal["first_player"]
+        decks = [list(map(cards.name_in_phase, deck)) for deck in deal["decks"]]
+        self.game = self.engine.new_game(
+            *decks, seed=deal["seed"], first_player=deal["first_player"]
         )
         self.first_player = deal["first_player"]
         if self.first_player is None:
             self.first_player = self.game.state()["state"]["active_player"]
-        self.events: dict[int, list[Json]] = {slot: [] for slot in self.slots}
+        self.view = View(cards.texts, self.slots, self.first_player)
+        # Phase lists only some attacks, blocks and picks, but takes any that is legal.
+        self.takes_unlisted = not (deal["host_limits"] or deal["goldfish_turns"])
         self.offered: tuple[int, list[Json]] = (0, [])
+        self.prompts = 0
         self.mulligans = 0
-        self.attackers: set[int] = set()
-        self.blocks: dict[int, int] = {}
         self.outcome: Json | None = None
         self.stack_library()
 
@@ -95,20 +62,20 @@ class HostedGame:
 
     def begin(self) -> Frames:
         def hello(slot: int) -> Json:
-            player = self.game.player(slot)
-            numbers = sorted(player["hand"] + player["library"])
-            cards = self.cards([self.game.object(number) for number in numbers])
-            for card in cards:
-                card["power_toughness"] = (
-                    None if card["power"] is None else f"{card['power']}/{card['toughness']}"
-                )
-            return {"type": "hello", "slot": slot, "seat": slot, "decklist": {"cards": cards}}
+            return {
+                "type": "hello",
+                "slot": slot,
+                "seat": slot,
+                "decklist": self.view.deck_list(self.game, slot),
+                "takes_unlisted": self.takes_unlisted,
+            }
 
         return [(slot, hello(slot)) for slot in self.slots] + self.advance()
 
     def obey(self, slot: int, command: Json) -> Frames:
+        asked, listed = self.offered
         try:
-            if slot != self.offered[0] or command["action"] not in self.offered[1]:
+            if slot != asked or not (self.takes_unlisted or command["action"] in listed):
                 raise ValueError("the action is not on offer")
             self.apply(slot, command["action"])
         except ValueError as error:
@@ -124,16 +91,7 @@ class HostedGame:
         return [(slot, {"type": "ack", "cmd_id": command["cmd_id"]}), *self.advance()]
 
     def apply(self, slot: int, action: Any) -> None:
-        events = self.game.apply(slot, action).events
-        for unseen in self.events.values():
-            unseen += [event for event in events if event["type"] in EVENTS]
-        plain = action if isinstance(action, dict) else action.to_dict()
-        if any(event["type"] == "TurnStarted" for event in events):
-            self.attackers, self.blocks = set(), {}
-        elif plain["type"] == "DeclareAttackers":
-            self.attackers = {attacker for attacker, _ in plain["data"]["attacks"]}
-        elif plain["type"] == "DeclareBlockers":
-            self.blocks = dict(plain["data"]["assignments"])
+        self.view.observe(self.game, self.game.apply(slot, action).events)
 
     def advance(self) -> Frames:
         """Plays on to the next prompt that a pilot may care about, or to the end."""
@@ -144,21 +102,14 @@ class HostedGame:
                 return self.ending(prompt["data"]["winner"])
             if goldfish_turns and self.game.turn > 2 * goldfish_turns - 1 + self.first_player:
                 return self.ending(None)
-            pending = (
-                prompt["data"]["pending"][-1]
-                if prompt["type"] == "MulliganDecision"
-                else prompt["data"]
-            )
-            slot = pending["player"]
+            slot = acting_player(prompt)
             player = self.deal["players"][slot]
             if player == "engine":
-                self.apply(
-                    slot, self.game.choose_action(slot) or self.actions(slot, prompt, pending)[0]
-                )
+                self.move_for_engine(slot, prompt)
             elif (
                 goldfish_turns
                 and prompt["type"] == "Priority"
-                and not (slot == 0 and self.is_sorcery_time())
+                and not (slot == 0 and self.is_sorcery_time(0))
             ):
                 # The adapter would pass here too, and listing the actions is most of Phase's work.
                 self.apply(slot, PASS)
@@ -167,37 +118,48 @@ class HostedGame:
                     slot, KEEP if prompt["type"] == "MulliganDecision" else self.game.actions()[0]
                 )
             else:
-                self.offered = (slot, self.actions(slot, prompt, pending))
+                self.offered = (slot, self.actions(slot, prompt))
+                is_forced = prompt["type"] == "Priority" and self.offered[1] == [PASS]
                 # An end step is always shown, so that the adapter knows in which turn each
                 # permanent came.
-                if self.offered[1] == [PASS] and not goldfish_turns and self.game.phase != "End":
+                if is_forced and not goldfish_turns and self.game.phase != "End":
                     self.apply(slot, PASS)
                     continue
-                events, self.events[slot] = self.events[slot], []
-                state = self.view(slot, prompt)
-                frame = {"type": "state", "game_number": 1, "state": state, "events": events}
-                return [(slot, frame)]
+                return [(slot, self.frame(slot, prompt))]
         raise RuntimeError(f"the game is not over after {MOST_ACTIONS} actions")
 
-    def active_player(self) -> int:
-        return int(self.first_player + self.game.turn - 1) % 2
+    def move_for_engine(self, slot: int, prompt: Json) -> None:
+        """The AI sometimes has no move, or one that Phase rejects."""
+        chosen = self.game.choose_action(slot, difficulty=self.deal["level"] or USUAL_LEVEL)
+        if chosen is not None and self.is_accepted(slot, chosen):
+            return
+        if not any(self.is_accepted(slot, action) for action in self.actions(slot, prompt)):
+            raise RuntimeError(f"its own AI has no legal answer to {prompt['type']}")
 
-    def is_sorcery_time(self) -> bool:
-        return (
-            self.active_player() == 0 and self.game.phase in MAIN_PHASES and not self.game.stack()
-        )
+    def is_accepted(self, slot: int, action: Any) -> bool:
+        try:
+            self.apply(slot, action)
+        except ValueError:
+            return False
+        return True
 
-    def actions(self, slot: int, prompt: Json, pending: Json) -> list[Json]:
+    def is_sorcery_time(self, slot: int) -> bool:
+        is_own_turn = self.view.active_player == slot
+        return is_own_turn and self.game.phase in MAIN_PHASES and not self.game.stack()
+
+    def actions(self, slot: int, prompt: Json) -> list[Json]:
         actions: list[Json] = [action.to_dict() for action in self.game.actions()]
-        if prompt["type"] == "DeclareBlockers":
+        if prompt["type"] == "DeclareBlockers" and not self.takes_unlisted:
             # The host offers one blocker at most.
             return [
                 action for action in actions if len(action["data"]["assignments"]) <= 1
             ] or actions
+        if prompt["type"] == "Priority" and self.takes_unlisted and self.is_sorcery_time(slot):
+            return actions + sacrifices_for_mana(self.game.battlefield(), slot)
         if prompt["type"] != "MulliganDecision":
             return actions
         # Both players mulligan at once, and Phase lists their actions together.
-        if pending["phase"]["type"] == "Declare":
+        if prompt["data"]["pending"][-1]["phase"]["type"] == "Declare":
             return [action for action in (KEEP, MULLIGAN) if action in actions]
         hand = set(self.game.player(slot)["hand"])
         return [
@@ -206,71 +168,15 @@ class HostedGame:
             if action["type"] == "SelectCards" and set(action["data"]["cards"]) <= hand
         ]
 
-    def view(self, slot: int, prompt: Json) -> Json:
-        def player(seat: int) -> Json:
-            public = self.game.player(seat)
-            hidden = [{"name": "Hidden Card"} for _ in public["hand"]]
-            return {
-                "id": seat,
-                "life": public["life"],
-                "mana_pool": public["mana_pool"],
-                "hand": self.cards(self.game.hand(seat)) if seat == slot else hidden,
-                "graveyard": self.cards(self.game.graveyard(seat)),
-            }
-
-        battlefield = self.cards(self.game.battlefield())
-        for card in battlefield:
-            card["attacking"] = (
-                card["object_id"] in self.attackers and self.game.phase in ATTACK_PHASES
-            )
-            blocked = (
-                self.blocks.get(card["object_id"]) if self.game.phase in ATTACK_PHASES else None
-            )
-            card["blocking"] = [] if blocked is None else [blocked]
-        shown = prompt["data"]["cards"] if prompt["type"] in LIBRARY_PROMPTS else []
-        names = {number: {"name": self.game.object(number)["name"]} for number in shown}
+    def frame(self, slot: int, prompt: Json) -> Json:
+        self.prompts += 1
         return {
-            "phase_client": {"state": {"objects": names}},
-            "turn": self.game.turn,
-            "phase": self.game.phase,
-            "active_player": self.active_player(),
-            "waiting_for": prompt,
-            "players": [player(0), player(1)],
-            "battlefield": battlefield,
-            "stack": [self.stack_entry(entry) for entry in self.game.stack()],
-            "exile": self.cards(self.game.exile()),
-            "legal_actions": self.offered[1],
+            "type": "state",
+            "game_number": 1,
+            "prompt_number": self.prompts,
+            "state": self.view.state(self.game, slot, prompt, self.offered[1]),
+            "events": self.view.take_events(slot),
         }
-
-    def stack_entry(self, entry: Json) -> Json:
-        try:
-            (source,) = self.cards([self.game.object(entry["source_id"])])
-        except ValueError:
-            source = None
-        return {**entry, "kind": {"type": entry["kind"]["type"]}, "source": source}
-
-    def cards(self, objects: list[Json]) -> list[Json]:
-        def card(found: Json) -> Json:
-            types = found["card_types"]
-            kinds = " ".join(types["supertypes"] + types["core_types"])
-            copied = (
-                "owner",
-                "controller",
-                "name",
-                "mana_cost",
-                "power",
-                "toughness",
-                "tapped",
-                "face_down",
-                "counters",
-            )
-            return {key: found[key] for key in copied} | {
-                "object_id": found["id"],
-                "type_line": " — ".join(filter(None, [kinds, " ".join(types["subtypes"])])),
-                "oracle_text": self.texts.get(found["name"]) or found.get("token_rules_text") or "",
-            }
-
-        return [card(found) for found in objects]
 
     def ending(self, winner: int | None) -> Frames:
         lives = [self.game.player(seat)["life"] for seat in (0, 1)]
@@ -278,39 +184,65 @@ class HostedGame:
         return []
 
 
+def acting_player(prompt: Json) -> int:
+    data = prompt["data"]
+    if prompt["type"] in {"MulliganDecision", "OpeningHandBottomCards"}:
+        data = data["pending"][-1]
+    names = ("player", "proposer", "representative", "chosen")
+    return int(next(data[name] for name in names if name in data))
+
+
+def sacrifices_for_mana(battlefield: list[Json], slot: int) -> list[Json]:
+    """Phase lists no mana ability, but cracking a Chromatic Star is a play in itself.
+
+    These are the ones that are sure to be legal.
+    """
+    ready = [found for found in battlefield if found["controller"] == slot and not found["tapped"]]
+    lands = [found for found in ready if "Land" in found["card_types"]["core_types"]]
+    spare_mana = sum(any(map(is_plain_tap, land["abilities"])) for land in lands)
+
+    def is_payable(cost: Json, found: Json) -> bool:
+        if cost["type"] == "Mana":
+            mana = cost["cost"]
+            return not mana["shards"] and mana["generic"] <= spare_mana and found not in lands
+        is_creature = "Creature" in found["card_types"]["core_types"]
+        return is_own_sacrifice(cost) or (cost["type"] == "Tap" and not is_creature)
+
+    actions = []
+    for found in ready:
+        for index, ability in enumerate(found["abilities"]):
+            if ability.get("is_mana_ability") and not ability.get("activation_restrictions"):
+                costs = ability["cost"].get("costs", [ability["cost"]])
+                if any(map(is_own_sacrifice, costs)) and all(is_payable(c, found) for c in costs):
+                    data = {"source_id": found["id"], "ability_index": index}
+                    actions.append({"type": "ActivateAbility", "data": data})
+    return actions
+
+
+def is_plain_tap(ability: Json) -> bool:
+    return bool(ability.get("is_mana_ability") and ability["cost"]["type"] == "Tap")
+
+
+def is_own_sacrifice(cost: Json) -> bool:
+    return bool(cost["type"] == "Sacrifice" and cost["target"]["type"] == "SelfRef")
+
+
 def say(line: Frames | Json) -> None:
     print(json.dumps(line, separators=(",", ":")), flush=True)
 
 
 def serve() -> None:
-    import phase
-
-    setup = json.loads(sys.stdin.buffer.readline())
-    if setup["card_data"]:
-        faces = json.loads(Path(setup["card_data"]).read_bytes())
-    else:
-        faces = {
-            card["name"].lower(): parse_card(card)
-            for card in setup["cards"]
-            if "Token" not in card["type_line"]
-        }
-    engine = phase.Engine.from_json(json.dumps(faces))
-    texts = {face["name"]: face["oracle_text"] for face in faces.values()}
+    cards = Cards(json.loads(sys.stdin.buffer.readline()))
     hosted: HostedGame | None = None
-
-    def knows(name: str) -> bool:
-        return name.lower() in faces or name.lower().split(" // ")[0] in faces
-
     say({"ready": f"phase-python {version('phase-python')}"})
     for line in sys.stdin.buffer:
         message = json.loads(line)
         if "deal" in message:
-            if unknown := {
-                name for deck in message["deal"]["decks"] for name in deck if not knows(name)
-            }:
+            names = {name for deck in message["deal"]["decks"] for name in deck}
+            if unknown := [name for name in names if cards.name_in_phase(name) is None]:
                 say({"unknown_cards": sorted(unknown)})
                 continue
-            hosted = HostedGame(engine, texts, message["deal"])
+            hosted = HostedGame(cards, message["deal"])
             say(hosted.begin())
         elif hosted:
             say(hosted.obey(message["slot"], message["command"]))

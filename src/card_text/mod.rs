@@ -8,6 +8,7 @@ pub mod effects;
 pub mod keywords;
 pub mod mana;
 pub mod oracle;
+pub mod phase_cost;
 pub mod printed;
 pub mod reading;
 pub mod restriction;

@@ -77,7 +77,8 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
         ),
     ];
     for engine in [Engine::Phase, Engine::Argentum, Engine::Forge] {
-        let started = arguments.paths.launcher(engine).and_then(|launcher| Shim::start(&launcher));
+        let started =
+            arguments.paths.launcher(engine, &[]).and_then(|launcher| Shim::start(&launcher));
         let cause = |error: anyhow::Error| {
             error.downcast::<NotStarted>().map_or_else(|other| other, |failure| failure.cause)
         };

@@ -6,18 +6,25 @@ use anyhow::Result;
 use clap::Args;
 
 use crate::arena::shim::{Engine, Launcher};
+use crate::deck::Deck;
 
 #[derive(Args)]
 #[command(next_help_heading = "Engines")]
 pub struct EnginePaths {
-    /// A Python that has phase-python installed
-    #[arg(long, env = "DECKPILOT_PHASE", default_value = "python3", value_name = "PYTHON")]
-    pub phase: PathBuf,
+    #[command(flatten)]
+    pub phase: PhasePath,
     /// The folder of Argentum's jars
     #[arg(long, env = "DECKPILOT_ARGENTUM", value_name = "DIR")]
     argentum: Option<PathBuf>,
     #[command(flatten)]
     forge: ForgePath,
+}
+
+#[derive(Args)]
+pub struct PhasePath {
+    /// A Python that has phase-python installed
+    #[arg(long, env = "DECKPILOT_PHASE", default_value = "python3", value_name = "PYTHON")]
+    phase: PathBuf,
 }
 
 #[derive(Args)]
@@ -28,12 +35,19 @@ pub struct ForgePath {
 }
 
 impl EnginePaths {
-    pub fn launcher(&self, engine: Engine) -> Result<Launcher> {
+    /// For games with these decks.
+    pub fn launcher(&self, engine: Engine, decks: &[&Deck]) -> Result<Launcher> {
         match engine {
-            Engine::Phase => Ok(Launcher::phase(&self.phase, None)),
+            Engine::Phase => self.phase.launcher(None, decks),
             Engine::Argentum => Launcher::argentum(self.argentum.as_deref()),
             Engine::Forge => self.forge.launcher(),
         }
+    }
+}
+
+impl PhasePath {
+    pub fn launcher(&self, card_data: Option<PathBuf>, decks: &[&Deck]) -> Result<Launcher> {
+        Launcher::phase(&self.phase, card_data, decks)
     }
 }
 

@@ -33,7 +33,7 @@ fn overruled_flags(mut command: Command, words: &[String]) -> Vec<Id> {
     command.build();
     let is_given = |argument: &&Arg| {
         let flag = format!("--{}", argument.get_long().unwrap_or_default());
-        words.iter().any(|word| word.split('=').next() == Some(&flag))
+        words.iter().any(|word| word.split('=').next() == Some(flag.as_str()))
     };
     let given: Vec<&Id> = command.get_arguments().filter(is_given).map(Arg::get_id).collect();
     command

@@ -9,7 +9,6 @@ use super::shared::Shared;
 use super::strict::Strict;
 use crate::arena::goldfish::{measure_in_simulator, measure_on_engine};
 use crate::arena::shim;
-use crate::card_text::printed;
 use crate::daemon::model_fit;
 use crate::daemon::pilot_name::ENGINES_OWN_AI;
 use crate::deck::{Deck, Goal};
@@ -82,7 +81,7 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
             let has_pilot = shared.pilot != ENGINES_OWN_AI;
             check_deck_fits(engine, &deck, has_pilot)?;
             let pilots = has_pilot.then(load_pilots).transpose()?;
-            let launcher = arguments.paths.launcher(engine)?;
+            let launcher = arguments.paths.launcher(engine, &[&deck])?;
             measure_on_engine(&launcher, &deck, on_the_play, pilots.as_ref(), batch)?
         }
     };
@@ -94,13 +93,6 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
 }
 
 fn check_deck_fits(engine: shim::Engine, deck: &Deck, has_pilot: bool) -> Result<()> {
-    if engine == shim::Engine::Phase
-        && let Some((name, _)) = deck.entries().find(|(name, _)| printed::find(name).is_none())
-    {
-        return Err(usage(format!(
-            "--engine phase plays the cards of the shipped decks, and {name} is not one"
-        )));
-    }
     if deck.goal() == Goal::Tron && !(engine == shim::Engine::Forge && has_pilot) {
         return Err(usage(
             "Tron is measured in the built-in simulator and on Forge, and not with an engine's \

@@ -44,12 +44,16 @@ pub struct Arguments {
     /// The Coworld host's program
     #[arg(long, env = "DECKPILOT_COWORLD_HOST", value_name = "PROGRAM")]
     host: Option<PathBuf>,
-    /// A Coworld corpus: the folder with the card data and the two decks
+    /// A Coworld corpus: the folder with the card data and the two decks; on Phase, --deck and
+    /// --opponent-deck replace its decks
     #[arg(long, env = "COGAME_CORPUS_DIR", value_name = "DIR")]
     corpus: Option<PathBuf>,
-    /// On Argentum and Forge: the deck that is rotated with --deck [default: the same one]
+    /// The deck that is rotated with --deck, except on the Coworld host [default: the same one]
     #[arg(long, value_name = "madness|tron|FILE")]
     opponent_deck: Option<String>,
+    /// How well the engine's own AI plays, such as Hard on Phase
+    #[arg(long)]
+    level: Option<String>,
     /// For scripts/train: write A's decisions as tensors, and B's if it has the same name
     #[arg(long, hide = true, conflicts_with = "resume")]
     lessons: Option<PathBuf>,
@@ -78,22 +82,19 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
         until_clear: arguments.until_clear,
         journal: arguments.resume.clone(),
         model_folders: shared.model.clone(),
+        level: level(arguments)?,
     };
     let report = match arguments.engine {
         Engine::Coworld => on_hosts(options, arguments, shared)?,
-        Engine::Phase => {
-            let corpus = corpus(arguments)?;
-            let launcher = || Ok(Launcher::phase(&arguments.paths.phase, Some(corpus.card_data())));
-            on_shims(&Match::with_corpus("phase", &corpus, options), launcher, arguments, shared)?
-        }
+        Engine::Phase => on_phase(options, arguments, shared)?,
         Engine::Argentum if arguments.b != ENGINES_OWN_AI => {
             return Err(usage(
                 "on Argentum, B must be `engine`: two pilots meet on its server, through \
                  `play argentum`",
             ));
         }
-        Engine::Argentum => with_own_decks(shim::Engine::Argentum, options, arguments, shared)?,
-        Engine::Forge => with_own_decks(shim::Engine::Forge, options, arguments, shared)?,
+        Engine::Argentum => on_other(shim::Engine::Argentum, options, arguments, shared)?,
+        Engine::Forge => on_other(shim::Engine::Forge, options, arguments, shared)?,
     };
     shared.report(&report)?;
     if report.a.unfinished == report.a.games {
@@ -102,12 +103,25 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     arguments.strict.check(report.fallbacks())
 }
 
+fn level(arguments: &Arguments) -> Result<Option<&'static str>> {
+    let Some(typed) = &arguments.level else { return Ok(None) };
+    let engine = match arguments.engine {
+        Engine::Coworld => return Err(usage("--level: the Coworld host has no AI of its own")),
+        _ if arguments.b != ENGINES_OWN_AI => {
+            return Err(usage("--level is for the engine's own AI, so B must be `engine`"));
+        }
+        Engine::Phase => shim::Engine::Phase,
+        Engine::Argentum => shim::Engine::Argentum,
+        Engine::Forge => shim::Engine::Forge,
+    };
+    engine.level(typed).map(Some)
+}
+
+fn names_decks(arguments: &Arguments, shared: &Shared) -> bool {
+    arguments.opponent_deck.is_some() || shared.deck != "madness"
+}
+
 fn corpus(arguments: &Arguments) -> Result<Corpus> {
-    if arguments.opponent_deck.is_some() {
-        return Err(usage(
-            "on Coworld and Phase the decks are the corpus's, so --opponent-deck has no place",
-        ));
-    }
     let Some(folder) = &arguments.corpus else {
         return Err(usage("name a corpus folder with --corpus or COGAME_CORPUS_DIR"));
     };
@@ -115,6 +129,15 @@ fn corpus(arguments: &Arguments) -> Result<Corpus> {
 }
 
 fn on_hosts(options: MatchOptions, arguments: &Arguments, shared: &Shared) -> Result<Report> {
+    if arguments.opponent_deck.is_some() {
+        return Err(usage(
+            "on the Coworld host the decks are the corpus's, so --opponent-deck has no place: \
+             --engine phase plays any two lists",
+        ));
+    }
+    if names_decks(arguments, shared) {
+        tracing::warn!("the Coworld host plays its corpus's decks, so --deck is not used");
+    }
     let entrant = |name| Entrant::named(name, &shared.pilot_options());
     let entrants = [entrant(&arguments.a)?, entrant(&arguments.b)?];
     let corpus = corpus(arguments)?;
@@ -125,23 +148,48 @@ fn on_hosts(options: MatchOptions, arguments: &Arguments, shared: &Shared) -> Re
     duel::play_on_hosts(&contest, program, &corpus, &entrants)
 }
 
-fn with_own_decks(
+fn on_phase(options: MatchOptions, arguments: &Arguments, shared: &Shared) -> Result<Report> {
+    let corpus = arguments.corpus.is_some().then(|| corpus(arguments)).transpose()?;
+    let contest = match &corpus {
+        Some(corpus) if !names_decks(arguments, shared) => {
+            Match::with_corpus("phase", corpus, options)
+        }
+        _ => with_own_decks(shim::Engine::Phase, options, arguments, shared)?,
+    };
+    // A corpus has every card of its own decks.
+    let decks = if contest.is_of_corpus { &[][..] } else { &contest.decks.each_ref() };
+    let launcher = || arguments.paths.phase.launcher(corpus.as_ref().map(Corpus::card_data), decks);
+    on_shims(&contest, launcher, arguments, shared)
+}
+
+fn on_other(
     engine: shim::Engine,
     options: MatchOptions,
     arguments: &Arguments,
     shared: &Shared,
 ) -> Result<Report> {
+    let contest = with_own_decks(engine, options, arguments, shared)?;
+    let launcher = || arguments.paths.launcher(engine, &contest.decks.each_ref());
+    on_shims(&contest, launcher, arguments, shared)
+}
+
+fn with_own_decks(
+    engine: shim::Engine,
+    options: MatchOptions,
+    arguments: &Arguments,
+    shared: &Shared,
+) -> Result<Match> {
     // Standard input can be read only once, so the same list is not opened twice.
     let deck = shared.deck()?;
     let opponent_deck = arguments.opponent_deck.as_deref().map_or(Ok(deck.clone()), Deck::open)?;
     let opponent_deck_name = arguments.opponent_deck.as_ref().unwrap_or(&shared.deck);
-    let contest = Match {
+    Ok(Match {
         engine: engine.key(),
         decks: [deck, opponent_deck],
         deck_names: [shared.deck.clone(), opponent_deck_name.clone()],
+        is_of_corpus: false,
         options,
-    };
-    on_shims(&contest, || arguments.paths.launcher(engine), arguments, shared)
+    })
 }
 
 /// The pilots are loaded first, so that a wrong name is reported before a shim is compiled.

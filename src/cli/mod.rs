@@ -2,6 +2,7 @@
 
 mod audit;
 mod blanks;
+mod cards;
 mod compare;
 mod deck;
 mod doctor;
@@ -61,6 +62,9 @@ enum Command {
     Mulligan(mulligan::Arguments),
     /// Read a deck list in any common format, and print it
     Deck(deck::Arguments),
+    /// Fill the store of card text, or look a card up in it
+    #[command(subcommand)]
+    Cards(cards::Job),
     /// Say which of two lists wins faster, on paired shuffles
     Compare(compare::Arguments),
     /// Play two pilots against each other, with seats and decks rotated
@@ -114,6 +118,7 @@ fn run_command(command: Command, shared: &Shared) -> Result<()> {
         Command::Goldfish(arguments) => goldfish::run(&arguments, shared),
         Command::Mulligan(arguments) => mulligan::run(&arguments, shared),
         Command::Deck(arguments) => deck::run(&arguments, shared),
+        Command::Cards(job) => cards::run(&job, shared),
         Command::Compare(arguments) => compare::run(&arguments, shared),
         Command::Serve(arguments) => serve::run(&arguments, shared),
         Command::Play(engine) => play::run(&engine, shared),

@@ -7,9 +7,9 @@ use anyhow::{Result, bail};
 use clap::{Args, Subcommand, ValueEnum};
 use serde::Serialize;
 
-use super::engine_paths::ForgePath;
+use super::engine_paths::{ForgePath, PhasePath};
 use super::shared::{Shared, seconds};
-use crate::arena::shim::{Controller, Deal, Ending, Shim};
+use crate::arena::shim::{self, Controller, Deal, Ending, Launcher, Shim};
 use crate::daemon::Tally;
 use crate::daemon::hosted::{self, Reconnecting};
 use crate::daemon::log::unix_ms;
@@ -34,7 +34,19 @@ pub enum Engine {
     /// Play a game on an Argentum game server, against its AI or a person
     Argentum(ArgentumArguments),
     /// Play a game on Forge, against its AI or a goldfish
-    Forge(ForgeArguments),
+    Forge {
+        #[command(flatten)]
+        game: LocalGame,
+        #[command(flatten)]
+        path: ForgePath,
+    },
+    /// Play a game on Phase, against its AI or a goldfish
+    Phase {
+        #[command(flatten)]
+        game: LocalGame,
+        #[command(flatten)]
+        path: PhasePath,
+    },
 }
 
 #[derive(Args)]
@@ -66,7 +78,7 @@ pub struct ArgentumArguments {
 }
 
 #[derive(Args)]
-pub struct ForgeArguments {
+pub struct LocalGame {
     /// Whom to play
     #[arg(long, value_enum, default_value_t = Opponent::Ai)]
     opponent: Opponent,
@@ -76,13 +88,14 @@ pub struct ForgeArguments {
     /// Decides the shuffles and who starts [default: a random one]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
-    #[command(flatten)]
-    forge: ForgePath,
+    /// How well the engine's AI plays, such as Hard on Phase
+    #[arg(long)]
+    level: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Opponent {
-    /// Forge's own AI
+    /// The engine's own AI
     Ai,
     /// A player who does nothing; the objective is then goldfish unless another is given
     Goldfish,
@@ -121,7 +134,11 @@ impl fmt::Display for Report {
             let seed = self.seed.map_or(String::new(), |seed| format!(" Seed: {seed}."));
             writeln!(out, "The game is {result}{turns}.{seed}")?;
         }
-        write!(out, "Rejected actions: {rejected}. Timeouts: {timeouts}. Fallbacks: {fallbacks}.")
+        write!(out, "Rejected actions: {rejected}. Timeouts: {timeouts}. Fallbacks: {fallbacks}.")?;
+        match self.tally.unknown_prompts {
+            0 => Ok(()),
+            unknown => write!(out, " Unknown prompts: {unknown}."),
+        }
     }
 }
 
@@ -153,7 +170,12 @@ pub fn run(engine: &Engine, shared: &Shared) -> Result<()> {
                 argentum::Seat::new(objective, &shared.deck()?, Some(booking), Instant::now());
             play_hosted("argentum", &arguments.url, Box::new(seat), &arguments.patience, shared)?
         }
-        Engine::Forge(arguments) => play_forge(arguments, shared)?,
+        Engine::Forge { game, path } => {
+            play_locally(shim::Engine::Forge, |_| path.launcher(), game, shared)?
+        }
+        Engine::Phase { game, path } => {
+            play_locally(shim::Engine::Phase, |decks| path.launcher(None, decks), game, shared)?
+        }
     };
     shared.report(&report)
 }
@@ -185,18 +207,28 @@ fn play_hosted(
     Ok(Report { tally: seated.tally(), scores: seated.scores, turns, seed: None })
 }
 
-fn play_forge(arguments: &ForgeArguments, shared: &Shared) -> Result<Report> {
+fn play_locally(
+    engine: shim::Engine,
+    launcher: impl FnOnce(&[&Deck]) -> Result<Launcher>,
+    arguments: &LocalGame,
+    shared: &Shared,
+) -> Result<Report> {
+    let level = arguments.level.as_deref().map(|typed| engine.level(typed)).transpose()?;
     let deck = shared.deck()?;
     let named = arguments.opponent_deck.as_deref().map(Deck::open).transpose()?;
     let against_ai = arguments.opponent == Opponent::Ai;
+    if level.is_some() && !against_ai {
+        return Err(usage("--level is for the engine's AI, and the opponent is a goldfish"));
+    }
     let controller = if against_ai { Controller::Engine } else { Controller::Goldfish };
     let usual_deck = if against_ai { &deck } else { Deck::islands() };
     let usual_objective = if against_ai { Objective::Duel } else { Objective::Goldfish };
     let seed = arguments.seed.unwrap_or_else(|| rand::random::<u32>().into());
     let mut pilot = shared.serving_pilots()?.make()?;
-    let mut shim = Shim::start(&arguments.forge.launcher()?)?;
-    pilot.begin(&format!("forge-{seed}"), "forge", Some(seed));
-    let deal = Deal::duel([&deck, named.as_ref().unwrap_or(usual_deck)], controller, seed);
+    let decks = [&deck, named.as_ref().unwrap_or(usual_deck)];
+    let mut shim = Shim::start(&launcher(&decks)?)?;
+    pilot.begin(&format!("{}-{seed}", engine.key()), engine.key(), Some(seed));
+    let deal = Deal { level, ..Deal::duel(decks, controller, seed) };
     let played = shim.play(&deal, shared.objective.unwrap_or(usual_objective), vec![&mut pilot])?;
     match played.ending {
         Ending::Finished(outcome) => Ok(Report {
@@ -208,6 +240,6 @@ fn play_forge(arguments: &ForgeArguments, shared: &Shared) -> Result<Report> {
         Ending::Stuck(cause) => {
             Err(cause.context(format!("the game with seed {seed} did not finish")))
         }
-        Ending::Skipped => bail!("Forge skipped the game with seed {seed}"),
+        Ending::Skipped => bail!("{} skipped the game with seed {seed}", engine.name()),
     }
 }

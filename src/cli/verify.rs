@@ -42,7 +42,7 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
         ));
     }
     let pilots = shared.measured_pilots()?;
-    let launcher = arguments.paths.launcher(arguments.engine)?;
+    let launcher = arguments.paths.launcher(arguments.engine, &[&deck])?;
     let report = verify(&launcher, &deck, &setup, &pilots, batch)?;
     shared.report(&report)?;
     if !report.differences.is_empty() {

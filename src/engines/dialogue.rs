@@ -210,7 +210,7 @@ impl Dialogue {
     /// The indices below `count` that may be the next step.
     fn not_refused(&self, count: usize) -> impl Iterator<Item = usize> {
         (0..count).filter(|index| {
-            !self.refused.iter().any(|path| path.split_last() == Some((index, &self.path)))
+            !self.refused.iter().any(|path| path.split_last() == Some((index, &self.path[..])))
         })
     }
 

@@ -9,6 +9,7 @@ mod board;
 mod cards;
 mod combat;
 pub mod coworld;
+mod damage;
 mod dialogue;
 mod draws;
 pub mod forge;

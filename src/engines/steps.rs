@@ -118,7 +118,7 @@ pub fn targets(
     Ok(picked)
 }
 
-fn target_option(board: &Board, id: &str) -> Choice {
+pub fn target_option(board: &Board, id: &str) -> Choice {
     if let Some(player) = board.player(id) {
         return Choice::new(Action::Target).with_player(Some(player));
     }

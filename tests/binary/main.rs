@@ -3,6 +3,7 @@
 mod argentum;
 mod audit;
 mod bots;
+mod cards;
 mod coworld;
 mod deadlines;
 mod decks;

@@ -82,7 +82,11 @@ impl Worker {
             decks.rotate_left(slot_of_a);
             Controller::Engine
         };
-        let deal = Deal::duel(decks, opponent, game.seed);
+        let deal = Deal {
+            level: contest.options.level,
+            host_limits: contest.is_of_corpus,
+            ..Deal::duel(decks, opponent, game.seed)
+        };
         let Played { ending, tallies } =
             self.shim.play(&deal, contest.options.objective, by_slot)?;
         if let Ending::Stuck(cause) = ending {

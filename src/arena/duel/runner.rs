@@ -25,12 +25,16 @@ pub struct MatchOptions {
     pub journal: Option<PathBuf>,
     /// The journal records these, so that a match is not resumed with other models.
     pub model_folders: Vec<PathBuf>,
+    /// Of the engine's own AI. `None` is its usual one.
+    pub level: Option<&'static str>,
 }
 
 pub struct Match {
     pub engine: &'static str,
     pub decks: [Deck; 2],
     pub deck_names: [String; 2],
+    /// The tournament's decks are played within its host's limits on attacks and blocks.
+    pub is_of_corpus: bool,
     pub options: MatchOptions,
 }
 
@@ -40,6 +44,7 @@ impl Match {
             engine,
             decks: corpus.decks.clone(),
             deck_names: DECK_IDS.map(String::from),
+            is_of_corpus: true,
             options,
         }
     }
@@ -74,7 +79,7 @@ impl Match {
 
     fn open_journal(&self, pilots: &[String; 2]) -> Result<Journal> {
         let Some(path) = &self.options.journal else { return Ok(Journal::default()) };
-        let settings = json!({
+        let mut settings = json!({
             "engine": self.engine,
             "pilots": pilots,
             "seed": self.options.batch.first_seed,
@@ -82,6 +87,9 @@ impl Match {
             "decks": self.decks.each_ref().map(Deck::choice),
             "models": self.options.model_folders,
         });
+        if let Some(level) = self.options.level {
+            settings["level"] = level.into();
+        }
         Journal::open(path, &settings)
             .map_err(|error| usage(format!("--resume {}: {error:#}", path.display())))
     }

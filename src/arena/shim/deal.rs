@@ -24,6 +24,8 @@ pub struct Deal<'a> {
     pub players: [Controller; 2],
     /// How well the engine's own AI plays: one of the engine's levels. `None` is the usual level.
     pub level: Option<&'a str>,
+    /// On Phase: attack and block only as the Coworld host allows.
+    pub host_limits: bool,
     pub seed: u64,
     /// `None` leaves it to the seed. Forge always does, and skips a seed that decides otherwise.
     pub first_player: Option<u8>,
@@ -41,6 +43,7 @@ impl<'a> Deal<'a> {
             decks,
             players,
             level: None,
+            host_limits: false,
             seed,
             first_player: None,
             goldfish_turns: None,

@@ -9,15 +9,29 @@ use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::card_text::printed;
+use super::phase_cards;
+use crate::deck::Deck;
 use crate::transport::child::{ProcessGroup, last_output};
+use crate::usage::usage;
 
 struct ShimFile {
     name: &'static str,
     source: &'static str,
 }
 
-const PHASE_HOST: &str = include_str!("../../../scripts/hosts/phase_host.py");
+/// Python modules, each after those that it imports.
+const PHASE_SHIM: [ShimFile; 3] = [
+    ShimFile { name: "phase_cards", source: include_str!("../../../scripts/hosts/phase_cards.py") },
+    ShimFile { name: "phase_view", source: include_str!("../../../scripts/hosts/phase_view.py") },
+    ShimFile { name: "__main__", source: include_str!("../../../scripts/hosts/phase_host.py") },
+];
+/// Runs modules that are given as arguments, so that Phase needs no folder to write in.
+const PYTHON_LOADER: &str = "\
+import sys, types
+for name, source in zip(sys.argv[1::2], sys.argv[2::2]):
+    module = sys.modules[name] = types.ModuleType(name)
+    exec(compile(source, name, 'exec'), vars(module))
+";
 const FORGE_SHIM: [ShimFile; 3] = [
     ShimFile {
         name: "forge_host.mjs",
@@ -65,6 +79,16 @@ impl Engine {
         }
     }
 
+    /// The level that was typed, as the shim spells it. Case and hyphens do not matter.
+    pub fn level(self, typed: &str) -> Result<&'static str> {
+        let plain = |level: &str| level.replace(['-', '_', ' '], "").to_lowercase();
+        let level = self.levels().iter().find(|level| plain(level) == plain(typed));
+        level.copied().ok_or_else(|| match self.levels() {
+            [] => usage(format!("--level: {}'s AI has no levels", self.name())),
+            levels => usage(format!("--level: {}'s are {}", self.name(), levels.join(", "))),
+        })
+    }
+
     pub fn how_to_install(self) -> String {
         match self {
             Self::Phase => "run `pip install phase-python==0.103.0`, and name that Python with \
@@ -97,16 +121,16 @@ pub struct Launcher {
 }
 
 impl Launcher {
-    /// Without `card_data`, Phase parses the printed cards of the shipped decks.
-    pub fn phase(python: &Path, card_data: Option<PathBuf>) -> Self {
-        let cards: Vec<_> =
-            printed::all().filter(|card| card.name != printed::BLANK.name).collect();
-        let greeting = Some(json!({"card_data": card_data, "cards": cards}));
-        Self {
+    /// Phase takes a card from `card_data`, which is in its own format, or else parses its text.
+    pub fn phase(python: &Path, card_data: Option<PathBuf>, decks: &[&Deck]) -> Result<Self> {
+        let cards = phase_cards::for_decks(decks)?;
+        let modules = PHASE_SHIM.iter().flat_map(|file| [file.name, file.source]);
+        let arguments = ["-c", PYTHON_LOADER].into_iter().chain(modules).map(OsString::from);
+        Ok(Self {
             engine: Engine::Phase,
-            command: vec![python.into(), "-c".into(), PHASE_HOST.into()],
-            greeting,
-        }
+            command: [python.into()].into_iter().chain(arguments).collect(),
+            greeting: Some(json!({"card_data": card_data, "cards": cards})),
+        })
     }
 
     pub fn forge(folder: Option<&Path>) -> Result<Self> {

@@ -4,6 +4,7 @@
 
 mod deal;
 mod launch;
+mod phase_cards;
 
 use std::fs::File;
 use std::process::Command;
@@ -17,6 +18,7 @@ use tokio::process::Child;
 
 pub use self::deal::{Controller, Deal};
 pub use self::launch::{Engine, Launcher, NotStarted};
+use crate::card_store::HOW_TO_FILL;
 use crate::daemon::RecordedPilot;
 use crate::daemon::Tally;
 use crate::daemon::seat::{Next, SeatedPilot};
@@ -135,11 +137,12 @@ impl Shim {
                 Ending::Skipped
             }
             Ok(Notice::UnknownCards(names)) => {
-                return Err(Unseated::BadInput(format!(
-                    "{} does not know {}",
-                    self.engine().name(),
-                    names.join("; ")
-                )));
+                let mut cause =
+                    format!("{} does not know {}", self.engine().name(), names.join("; "));
+                if self.engine() == Engine::Phase {
+                    cause += &format!(". It plays the cards in the store: {HOW_TO_FILL}");
+                }
+                return Err(Unseated::BadInput(cause));
             }
             Ok(Notice::Ready(_)) => Ending::Stuck(anyhow!("the shim started again")),
             Err(error) => {

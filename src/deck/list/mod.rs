@@ -20,6 +20,7 @@ use encoding_rs::{UTF_8, WINDOWS_1252};
 use serde::Serialize;
 
 use self::entry::{Contents, Entry, Zone};
+pub use self::names::normalize_name;
 use self::rows::Sheet;
 use super::error::{DeckError, MAX_CARDS, MAX_FILE_BYTES};
 

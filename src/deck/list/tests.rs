@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use proptest::prelude::*;
 
 use super::*;
@@ -73,7 +75,8 @@ fn every_encoding_keeps_accents_and_apostrophes() {
         ("UTF-16BE", utf16(u16::to_be_bytes)),
         ("Windows-1252", b"1 Lim-D\xfbl\x92s Vault\n2 \xc6ther Vial".into()),
     ];
-    let expected = [("Lim-Dûl's Vault".to_owned(), 1), ("Aether Vial".to_owned(), 2)].into();
+    let expected =
+        BTreeMap::from([("Lim-Dûl's Vault".to_owned(), 1), ("Aether Vial".to_owned(), 2)]);
     for (encoding, bytes) in files {
         assert_eq!(List::read(&bytes).unwrap().main, expected, "{encoding}");
     }
@@ -111,7 +114,7 @@ fn odd_names_stay_whole_and_case_does_not_make_two_cards() {
     ] {
         assert_eq!(
             read(&format!("2 {name}\n1 {}", name.to_uppercase())).main,
-            [(name.to_owned(), 3)].into()
+            BTreeMap::from([(name.to_owned(), 3)])
         );
     }
 }

@@ -2,52 +2,90 @@
 
 use serde_json::Value;
 
-use super::frames::{Snapshot, tag};
-use super::mana;
+use super::catalog::{Reading, reading};
+use super::frames::{Snapshot, side, tag};
 use super::plays::Reply;
+use super::situation::Prompt;
+use super::wording::{self, snake_case};
 use crate::card_text::mana::Mana;
-use crate::card_text::oracle::{CardFacts, plain_text, sacrifice_cost, symbols_after};
-use crate::engines::board::Board;
+use crate::card_text::phase_cost;
+use crate::engines::board::{Board, Object};
 use crate::engines::dialogue::Offer;
 use crate::engines::json::{list, text};
 use crate::engines::optional_costs::is_impossible;
 use crate::engines::steps::mode_option;
-use crate::protocol::{Action, Block, Card, Choice, Player, State, Via};
+use crate::protocol::{Action, Block, Card, Choice, State};
 
 pub struct Translator<'a> {
-    snapshot: &'a Snapshot,
+    pub snapshot: &'a Snapshot,
+    pub board: &'a Board,
+    pub state: &'a State,
+    pub mana: Mana,
+    pub takes_unlisted: bool,
     seat: u8,
-    board: &'a Board,
-    state: &'a State,
-    mana: Mana,
 }
 
 impl<'a> Translator<'a> {
-    pub fn new(snapshot: &'a Snapshot, seat: u8, board: &'a Board, state: &'a State) -> Self {
-        Self { snapshot, seat, board, state, mana: Mana::of(state) }
+    pub fn new(prompt: &Prompt<'a>, board: &'a Board, state: &'a State) -> Self {
+        let Prompt { snapshot, seat, takes_unlisted, .. } = *prompt;
+        Self { snapshot, board, state, mana: Mana::of(state), takes_unlisted, seat }
     }
 
     /// None for an action that is better not offered, and two for a spell with two costs.
     pub fn offers(&self, action: &Value) -> Vec<Offer<Reply>> {
-        if tag(action) == "CastSpell" {
-            return self.casts(action);
-        }
-        Vec::from_iter(self.option(action).map(|option| Offer::new(option, Reply::new(action))))
+        let plays = if self.snapshot.is_priority() { self.plays(action) } else { None };
+        plays.unwrap_or_else(|| {
+            Vec::from_iter(self.option(action).map(|option| Offer::new(option, Reply::new(action))))
+        })
+    }
+
+    /// The shim's Phase can pay with every source that it counts, and the host's cannot.
+    pub fn falls_short(&self, cost: &str) -> bool {
+        !self.takes_unlisted && self.mana.falls_short(cost)
     }
 
     fn prompt(&self) -> &Value {
         &self.snapshot.waiting_for.data
     }
 
-    fn card(&self, id: &Value) -> Card {
+    pub fn card(&self, id: &Value) -> Card {
         self.board.card(&id.to_string())
     }
 
-    fn card_option(&self, action: Action, id: &Value) -> Choice {
+    pub fn card_option(&self, action: Action, id: &Value) -> Choice {
         Choice::with_card(action, self.board.label_with_marks(&id.to_string()))
     }
 
     fn option(&self, action: &Value) -> Option<Choice> {
+        let data = &action["data"];
+        let field = |path| data.pointer(path).unwrap_or(&Value::Null);
+        let done = || Choice::new(Action::Done);
+        let in_words = || mode_option(&wording::of_action(action, self.snapshot));
+        Some(match reading(tag(action)) {
+            Some(Reading::Special) => return self.special_option(action),
+            Some(Reading::YesNo(path)) => {
+                let mut option = yes_or_no(*field(path) == true || field(path) == "Cast");
+                option.card = data.get("object_id").map(|id| self.card(id));
+                option
+            }
+            Some(Reading::Card(path)) if field(path).is_null() => done(),
+            Some(Reading::Card(path)) => {
+                Choice::with_card(Action::Choose, self.board.label(&field(path).to_string()))
+            }
+            Some(Reading::Player(path)) => {
+                field(path).as_u64().map_or_else(done, |seat| self.player_target(seat))
+            }
+            Some(Reading::Number(path)) => {
+                Choice::new(Action::Number).with_value(field(path).as_i64())
+            }
+            Some(Reading::Words) if data["choice"]["type"] == "Decline" => done(),
+            Some(Reading::Words) => in_words(),
+            Some(Reading::Done) => done(),
+            Some(Reading::Cards(_) | Reading::NotOffered) | None => unread(action),
+        })
+    }
+
+    fn special_option(&self, action: &Value) -> Option<Choice> {
         let data = &action["data"];
         Some(match tag(action) {
             "PassPriority" => Choice::new(Action::Pass),
@@ -56,30 +94,34 @@ impl<'a> Translator<'a> {
             "MulliganDecision" if data["choice"]["type"] == "Mulligan" => {
                 Choice::new(Action::Mulligan)
             }
-            "PlayLand" => self.card_option(Action::PlayLand, &data["object_id"]),
-            "ActivateAbility" => self.activation(data),
+            "MulliganDecision" if data["choice"]["type"] == "UseSerumPowder" => {
+                self.card_option(Action::Activate, &data["choice"]["data"]["object_id"])
+            }
             "ChooseTarget" => self.target(&data["target"]),
+            "Equip" => self.object_target(&data["target_id"]),
             "DecideOptionalEffect" if data["accept"] == true && self.has_nothing_to_pay_with() => {
                 return None;
             }
             "DecideOptionalEffect" => yes_or_no(data["accept"] == true),
-            // Phase offers the plain yes and no beside these.
-            "DecideOptionalEffectAndRemember" => return None,
-            "PayUnlessCost" => yes_or_no(data["pay"] == true),
+            "DeclareShortcut" => yes_or_no(true),
+            "DeclineShortcut" => yes_or_no(false),
             "DecideOptionalCost" => {
                 let pays = data["pay"] == true;
                 yes_or_no(pays).with_unpayable(self.optional_cost_falls_short(pays))
             }
             "CastSpellAsMadness" | "CastSpellAsMiracle" => {
                 let cost = self.prompt().get("cost").unwrap_or(&self.prompt()["kind"]["cost"]);
-                yes_or_no(true).with_unpayable(self.mana.falls_short(&mana::symbols_of(cost)))
+                yes_or_no(true).with_unpayable(self.falls_short(&phase_cost::symbols_of(cost)))
             }
             "ChooseBranch" => self.branch(data["index"].as_u64()? as usize)?,
             "SelectModes" => self.modes(&data["indices"]),
             "ChooseX" => self.x(&data["value"]),
             "DeclareAttackers" => self.attack(list(&data["attacks"])),
             "DeclareBlockers" => self.block(list(&data["assignments"])),
-            unknown => Choice::new(Action::Other(snake_case(unknown))),
+            _ => match self.plays(action) {
+                Some(mut plays) => plays.pop()?.choice,
+                None => unread(action),
+            },
         })
     }
 
@@ -106,15 +148,21 @@ impl<'a> Translator<'a> {
         let descriptions = &self.prompt()["modal"]["mode_descriptions"];
         let description = |index: &Value| descriptions[index.as_u64()? as usize].as_str();
         match list(indices).iter().map(description).collect::<Option<Vec<_>>>() {
-            Some(lines) => mode_option(&lines.join("\n")),
+            Some(lines) => mode_option(&self.with_sources_name(&lines.join("\n"))),
             None => mode_option(&format!("mode {indices}")),
         }
+    }
+
+    /// Phase writes `~` for the card itself. The tournament's decks keep that, as `rules` knows it.
+    fn with_sources_name(&self, text: &str) -> String {
+        let source = self.state.source.as_ref().filter(|_| self.takes_unlisted);
+        source.map_or_else(|| text.to_owned(), |source| text.replace('~', &source.name))
     }
 
     fn x(&self, value: &Value) -> Choice {
         let mut choice = Choice::new(Action::Number);
         choice.value = value.as_i64();
-        choice.unpayable = self.mana.falls_short(&format!("{}{{{value}}}", self.pending_cost()));
+        choice.unpayable = self.falls_short(&format!("{}{{{value}}}", self.pending_cost()));
         choice
     }
 
@@ -132,94 +180,31 @@ impl<'a> Translator<'a> {
         Choice::new(Action::Block).with_blocks(pairs.iter().map(block).collect())
     }
 
-    fn activation(&self, data: &Value) -> Choice {
-        let id = &data["source_id"];
-        let card = self.card(id);
-        let mut hand = self.snapshot.player(self.seat).into_iter().flat_map(|own| &own.hand);
-        if hand.any(|object| *id == object.object_id) && card.says("plot {") {
-            return self.card_option(Action::Plot, id);
-        }
-        let mut choice = self.card_option(Action::Activate, id);
-        let abilities = card.text().lines().filter(|line| line.contains(": ")).count();
-        if abilities > 1 {
-            choice.value = data["ability_index"].as_i64();
-        }
-        choice
-    }
-
     /// An action with no target ends a choice of up to so many.
     fn target(&self, target: &Value) -> Choice {
-        let side = |seat| if seat == self.seat { Player::Own } else { Player::Opponent };
-        if let Some(seat) = target["Player"].as_u64() {
-            return Choice::new(Action::Target).with_player(Some(side(seat as u8)));
-        }
-        let Some(id) = target["Object"].as_u64() else { return Choice::new(Action::Done) };
-        let mut card = self.card(&target["Object"]);
-        card.controller = self.snapshot.object(id).map(|object| side(object.controller));
-        Choice::with_card(Action::Target, card)
-    }
-
-    /// Phase offers a spell once and asks later which cost to pay. A pilot chooses both at once.
-    fn casts(&self, action: &Value) -> Vec<Offer<Reply>> {
-        let id = &action["data"]["object_id"];
-        let card = self.card(id);
-        let rules = plain_text(card.text());
-        let mut graveyards = self.snapshot.players.iter().flat_map(|player| &player.graveyard);
-        let is_flashback =
-            rules.contains("flashback") && graveyards.any(|object| *id == object.object_id);
-        let via = if is_flashback { Some(Via::Flashback) } else { card.plotted.map(|_| Via::Plot) };
-        let is_from_hand = via.is_none();
-
-        // Phase offers such a spell even when nothing would be left to discard, then rejects it.
-        let needs_discard = rules.contains("additional cost to cast this spell, discard a card.");
-        if needs_discard && self.state.hand.len() <= usize::from(is_from_hand) {
-            return Vec::new();
-        }
-        let alternative = rules.split_once(" rather than pay this spell's mana cost");
-        if let Some((price, _)) = alternative.filter(|_| is_from_hand) {
-            return self.casts_for_either_cost(action, &card, price);
-        }
-        let cost = match via {
-            Some(Via::Flashback) => symbols_after(card.text(), "Flashback ").to_owned(),
-            Some(_) => String::new(),
-            None => match self.snapshot.spell_costs.get(&id.to_string()) {
-                Some(adjusted) => adjusted.symbols(),
-                None => card.cost().to_owned(),
-            },
-        };
-        let surcharge = symbols_after(card.text(), " or pay ");
-        let mut choice = self.card_option(Action::Cast, id);
-        choice.via = via;
-        choice.unpayable = self.mana.falls_short(&(cost + surcharge));
-        vec![Offer::new(choice, Reply::new(action))]
-    }
-
-    /// For a spell such as Fireblast. Phase offers it only if one of its costs can be paid.
-    fn casts_for_either_cost(&self, action: &Value, card: &Card, price: &str) -> Vec<Offer<Reply>> {
-        let offer = |is_alternative: bool| {
-            let mut choice = self.card_option(Action::Cast, &action["data"]["object_id"]);
-            choice.via = is_alternative.then_some(Via::Alternative);
-            let reply = Reply { action: action.clone(), pays_alternative: Some(is_alternative) };
-            Offer::new(choice, reply)
-        };
-        if !self.mana.covers(card.cost()) {
-            vec![offer(true)]
-        } else if self.can_sacrifice(price) {
-            vec![offer(true), offer(false)]
-        } else {
-            vec![offer(false)]
+        match (target["Player"].as_u64(), target.get("Object")) {
+            (Some(seat), _) => self.player_target(seat),
+            (None, Some(id)) => self.object_target(id),
+            (None, None) => Choice::new(Action::Done),
         }
     }
 
-    /// For a price such as `you may sacrifice two mountains`. Any other is left to the engine.
-    fn can_sacrifice(&self, price: &str) -> bool {
-        let Some((count, kind)) = sacrifice_cost(price) else { return true };
-        let fits = |card: &&Card| card.types().to_lowercase().contains(kind);
-        self.state.battlefield.iter().filter(fits).count() >= count
+    fn player_target(&self, seat: u64) -> Choice {
+        Choice::new(Action::Target).with_player(Some(side(seat as u8, self.seat)))
+    }
+
+    pub fn object_target(&self, id: &Value) -> Choice {
+        let in_view = id.as_u64().and_then(|id| self.snapshot.object(id));
+        let controller = in_view.map(|object| side(object.controller, self.seat));
+        let controller =
+            controller.or_else(|| self.board.object(&id.to_string()).map(Object::controller));
+        Choice::with_card(Action::Target, self.card(id).with_controller(controller))
     }
 
     fn pending_cost(&self) -> String {
-        self.snapshot.pending_play().map_or(String::new(), |play| mana::symbols_of(&play["cost"]))
+        self.snapshot
+            .pending_play()
+            .map_or(String::new(), |play| phase_cost::symbols_of(&play["cost"]))
     }
 
     /// Paying takes a kicker, or the first of two costs. Declining takes the second.
@@ -232,8 +217,8 @@ impl<'a> Translator<'a> {
         } else {
             return false;
         };
-        let extra = mana::first_within(taken).unwrap_or_default();
-        self.mana.falls_short(&(self.pending_cost() + &extra))
+        let extra = phase_cost::first_within(taken).unwrap_or_default();
+        self.falls_short(&(self.pending_cost() + &extra))
     }
 }
 
@@ -241,14 +226,6 @@ fn yes_or_no(yes: bool) -> Choice {
     Choice::new(if yes { Action::Yes } else { Action::No })
 }
 
-/// One of Phase's type names, in the style of the protocol's words.
-pub fn snake_case(name: &str) -> String {
-    let mut word = String::new();
-    for letter in name.chars() {
-        if letter.is_uppercase() && !word.is_empty() {
-            word.push('_');
-        }
-        word.extend(letter.to_lowercase());
-    }
-    word
+fn unread(action: &Value) -> Choice {
+    Choice::new(Action::Other(snake_case(tag(action))))
 }

@@ -1,30 +1,38 @@
 //! The host's state as a board. An object's id on it is its number, written out.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 
-use super::frames::{ObjectId, ObjectView, Snapshot};
-use super::mana;
+use super::frames::{
+    ObjectId, ObjectView, Snapshot, StackEntry, Tagged, board_id, player_id, target_id,
+};
 use super::memory::Memory;
+use super::situation::Prompt;
+use super::wording::spaced;
 use crate::card_text::oracle::mana_value;
+use crate::card_text::phase_cost;
 use crate::engines::board::{Board, Object, PlayerIds, Zone};
-use crate::engines::cards::{face_down, non_empty, unmarked};
+use crate::engines::cards::{self, Description, face_down, non_empty, unmarked};
 use crate::engines::draws;
 use crate::engines::json::list;
 use crate::engines::turns::own_turn;
-use crate::protocol::{Card, ManaPool, Phase, State};
+use crate::protocol::{Card, ManaPool, Phase, State, Step, Target};
 
-pub fn current(snapshot: &Snapshot, seat: u8, memory: &Memory) -> Board {
-    let reader = Reader { snapshot, seat, memory };
-    // Phase names players by seat, never by an id.
-    let mut board = Board::new(reader.status(), PlayerIds::default(), reader.objects());
+pub fn current(prompt: &Prompt) -> Board {
+    let Prompt { snapshot, seat, memory, takes_unlisted, .. } = *prompt;
+    let reader = Reader { snapshot, seat, memory, takes_unlisted };
+    let players =
+        PlayerIds { own: player_id(seat.into()), opponent: player_id(u64::from(seat == 0)) };
+    let mut objects = reader.objects();
+    reader.add_cards_in_no_zone(&mut objects);
+    reader.add_stack(&mut objects);
+    let mut board = Board::new(reader.status(), players, objects);
     if matches!(snapshot.phase.as_str(), "CombatDamage" | "EndCombat") {
         board.clear_combat_marks();
     }
-    reader.reveal_cards_in_no_zone(&mut board);
-    reader.add_stack(&mut board);
-    if let Some(source) = snapshot.source_id().map(|id| id.to_string()) {
+    let source = snapshot.source_id().or_else(|| prompt.plays.paid_for(snapshot));
+    if let Some(source) = source.map(|id| id.to_string()) {
         // A source that the player cannot see still asks, as a hidden card.
         board.reveal(&source, &board.card(&source));
         board.set_source(&source);
@@ -37,11 +45,12 @@ struct Reader<'a> {
     snapshot: &'a Snapshot,
     seat: u8,
     memory: &'a Memory,
+    takes_unlisted: bool,
 }
 
 impl Reader<'_> {
     fn status(&self) -> State {
-        let Self { snapshot, seat, memory } = *self;
+        let Self { snapshot, seat, memory, .. } = *self;
         let mut status = State::default();
         status.active = snapshot.active_player == seat;
         status.turn =
@@ -49,7 +58,10 @@ impl Reader<'_> {
         status.phase = phase(&snapshot.phase);
         status.blocks_declared =
             snapshot.phase == "DeclareBlockers" && snapshot.waiting_for.tag != "DeclareBlockers";
-        status.block_limit = Some(1);
+        status.step = step(&snapshot.phase).filter(|_| !snapshot.is_mulligan());
+        status.block_limit = (!self.takes_unlisted).then_some(1);
+        status.monarch = memory.monarch.clone();
+        status.initiative = memory.initiative.clone();
         status.land_played = memory.land_played;
         status.cards_drawn = memory.cards_drawn;
         status.spells_cast = memory.spells_cast;
@@ -58,13 +70,15 @@ impl Reader<'_> {
         if let Some(own) = snapshot.player(seat) {
             let mut floating = BTreeMap::new();
             for unit in &own.mana_pool.mana {
-                *floating.entry(mana::symbol(&unit.color)).or_default() += 1;
+                *floating.entry(phase_cost::symbol(&unit.color)).or_default() += 1;
             }
             status.mana_pool = ManaPool::of(floating);
             status.life = own.life;
+            status.library_size = own.library_count;
         }
         if let Some(opponent) = snapshot.players.iter().find(|player| player.id != seat) {
             status.opponent.life = opponent.life;
+            status.opponent.library_size = opponent.library_count;
             status.opponent.hand_size = opponent.hand.len() as u32;
         }
         status
@@ -90,7 +104,7 @@ impl Reader<'_> {
     }
 
     fn card(&self, view: &ObjectView, zone: Zone) -> Card {
-        let is_hidden = view.is_hidden() || (view.face_down && view.controller != self.seat);
+        let is_hidden = view.is_hidden_from(self.seat);
         let is_creature = zone == Zone::Battlefield && view.type_line.contains("Creature");
         // The host sends a hidden card's real type line, cost and size. Of these, a player may know
         // only the size of a creature on the battlefield.
@@ -104,7 +118,37 @@ impl Reader<'_> {
         card.attacking = view.attacking;
         card.blocking = view.blocking.first().map(|attacker| attacker.to_string().into());
         card.counters = BTreeMap::deserialize(&view.counters).unwrap_or_default();
+        if zone == Zone::Battlefield {
+            self.add_marks(&mut card, view, is_hidden);
+        }
         card
+    }
+
+    fn add_marks(&self, card: &mut Card, view: &ObjectView, is_hidden: bool) {
+        if let Some(loyalty) = view.loyalty.filter(|_| view.type_line.contains("Planeswalker")) {
+            card.counters.entry("loyalty".into()).or_insert(loyalty);
+        }
+        let Some(marks) = self.snapshot.marks(view) else { return };
+        card.damage = marks.damage;
+        card.token = marks.is_token;
+        card.attached_to = board_id(marks.attached_to).map(Into::into);
+        if is_hidden {
+            return;
+        }
+        // A keyword with a cost or a number is an object with that one field.
+        let name = |keyword: &serde_json::Value| {
+            let field = || keyword.as_object()?.keys().next().map(String::as_str);
+            keyword.as_str().or_else(field).map(spaced)
+        };
+        let keywords: Vec<String> = marks.keywords.iter().filter_map(name).collect();
+        if card.power.is_some() || !keywords.is_empty() {
+            card.keywords = Some(cards::keywords(&keywords));
+        }
+        if self.takes_unlisted {
+            let described =
+                Description { text: &view.oracle_text, keywords: &keywords, ..Default::default() };
+            card.oracle_text = described.to_card().oracle_text;
+        }
     }
 
     fn face_up(&self, view: &ObjectView) -> Card {
@@ -129,41 +173,59 @@ impl Reader<'_> {
     }
 
     /// Prompts and the stack can name cards that are in none of the frame's zones.
-    fn reveal_cards_in_no_zone(&self, board: &mut Board) {
-        for (id, card) in &self.memory.revealed {
-            board.reveal(&id.to_string(), card);
+    fn add_cards_in_no_zone(&self, objects: &mut Vec<Object>) {
+        let mut listed: BTreeSet<String> = objects.iter().map(|object| object.id.clone()).collect();
+        let mut add = |id: ObjectId, is_own: bool, card: &dyn Fn() -> Card| {
+            if listed.insert(id.to_string()) {
+                let card = unmarked(&card());
+                objects.push(Object { id: id.to_string(), zone: Zone::Elsewhere, is_own, card });
+            }
+        };
+        for (&id, card) in &self.memory.revealed {
+            add(id, true, &|| card.clone());
         }
         let stack_sources = self.snapshot.stack.iter().flat_map(|entry| &entry.source);
-        for view in stack_sources.chain(self.memory.permanents_seen.values()) {
-            let id = view.object_id.to_string();
-            if board.object(&id).is_none() {
-                board.reveal(&id, &self.card(view, Zone::Elsewhere));
-            }
-        }
-    }
-
-    fn add_stack(&self, board: &mut Board) {
-        for entry in &self.snapshot.stack {
-            self.add_stack_entry(board, entry.source_id, entry.controller, entry.is_spell());
-        }
-        if let Some(spell) = self.resolving_spell() {
-            self.add_stack_entry(board, spell.object_id, spell.controller, true);
+        let remembered = self.memory.permanents_seen.values();
+        for view in self.snapshot.shown.iter().chain(stack_sources).chain(remembered) {
+            let is_own = view.controller == self.seat;
+            add(view.object_id, is_own, &|| self.card(view, Zone::Elsewhere));
         }
     }
 
     /// An entry is an object of its own, because one card can be the source of several.
-    fn add_stack_entry(&self, board: &mut Board, source: ObjectId, controller: u8, is_spell: bool) {
-        let source = source.to_string();
-        board.add(Object {
-            id: format!("stack {}", board.objects_in(Zone::Stack).count()),
-            zone: Zone::Stack,
-            is_own: controller == self.seat,
-            card: unmarked(&board.card(&source)).with_ability(!is_spell),
+    fn add_stack(&self, objects: &mut Vec<Object>) {
+        let resolving = self.resolving_spell().map(|spell| StackEntry {
+            id: spell.object_id,
+            source_id: spell.object_id,
+            controller: spell.controller,
+            source: None,
+            kind: Tagged { tag: "Spell".into(), ..Tagged::default() },
         });
-        // Phase also lists a spell in its old zone while it is cast, and in its next one while it
-        // resolves. A request has it on the stack alone.
-        if is_spell {
-            board.move_with_marks(&source, Zone::Elsewhere);
+        let entries: Vec<&StackEntry> = self.snapshot.stack.iter().chain(&resolving).collect();
+        let entry_id = |place: usize| format!("stack {place}");
+        let target = |target| {
+            let id = target_id(target)?;
+            let place = entries.iter().position(|entry| entry.id.to_string() == id);
+            Some(Target::Card(place.map_or(id, entry_id).into()))
+        };
+        for (place, entry) in entries.iter().enumerate() {
+            let source_id = entry.source_id.to_string();
+            let source = objects.iter_mut().find(|object| object.id == source_id);
+            let mut card = source.as_ref().map_or_else(cards::hidden, |it| unmarked(&it.card));
+            // Phase also lists a spell in its old zone while it is cast, and in its next one while
+            // it resolves. A request has it on the stack alone.
+            if let Some(source) = source.filter(|_| entry.is_spell()) {
+                source.zone = Zone::Elsewhere;
+            }
+            card.ability = !entry.is_spell();
+            for target in entry.targets().filter_map(target) {
+                // The effects of a chain may share a target.
+                if !card.targets.contains(&target) {
+                    card.targets.push(target);
+                }
+            }
+            let is_own = entry.controller == self.seat;
+            objects.push(Object { id: entry_id(place), zone: Zone::Stack, is_own, card });
         }
     }
 
@@ -197,7 +259,7 @@ fn mana_due(snapshot: &Snapshot) -> u32 {
     let Some(play) = snapshot.pending_play() else { return 0 };
     let parts = list(&play["activation_cost"]["costs"]).iter();
     let costs = parts.filter(|part| part["type"] == "Mana").map(|part| &part["cost"]);
-    costs.chain([&play["cost"]]).map(|cost| mana_value(&mana::symbols_of(cost))).sum()
+    costs.chain([&play["cost"]]).map(|cost| mana_value(&phase_cost::symbols_of(cost))).sum()
 }
 
 fn phase(step: &str) -> Phase {
@@ -209,4 +271,22 @@ fn phase(step: &str) -> Phase {
         "End" | "Cleanup" => Phase::End,
         _ => Phase::Combat,
     }
+}
+
+fn step(name: &str) -> Option<Step> {
+    Some(match name {
+        "Untap" => Step::Untap,
+        "Upkeep" => Step::Upkeep,
+        "Draw" => Step::Draw,
+        "PreCombatMain" => Step::Main1,
+        "BeginCombat" => Step::BeginCombat,
+        "DeclareAttackers" => Step::DeclareAttackers,
+        "DeclareBlockers" => Step::DeclareBlockers,
+        "CombatDamage" => Step::CombatDamage,
+        "EndCombat" => Step::EndCombat,
+        "PostCombatMain" => Step::Main2,
+        "End" => Step::End,
+        "Cleanup" => Step::Cleanup,
+        _ => return None,
+    })
 }

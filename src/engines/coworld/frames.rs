@@ -6,11 +6,23 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::mana::ManaCost;
+use crate::card_text::phase_cost::ManaCost;
 use crate::engines::json::{list, text};
+use crate::protocol::Player;
 
 /// The parameter of a seat's URL that asks for [`FullState`]s.
 pub const FULL_STATES: (&str, &str) = ("client", "phase");
+
+/// Where one prompt or another names the object that asks.
+#[rustfmt::skip]
+const SOURCE_PATHS: [&str; 20] = [
+    "/source_id", "/object_id", "/kind/object_id", "/kind/hit_card", "/attacker_id", "/blocker_id",
+    "/attacker", "/equipment_id", "/vehicle_id", "/mount_id", "/spacecraft_id", "/spell_object",
+    "/copy_id", "/card", "/merging_id", "/pending_effect/source_id", "/context/data/source_id",
+    "/resume/ManaAbility/source_id", "/pending_mana_ability/source_id",
+    "/source/prompt/identity/reference/object_id",
+];
+pub const HIDDEN: &str = "Hidden Card";
 
 pub type ObjectId = u64;
 
@@ -22,6 +34,9 @@ pub enum Frame {
         seat: u8,
         #[serde(default)]
         decklist: DeckList,
+        /// The shim's word that any legal action will do, whether it is listed or not.
+        #[serde(default)]
+        takes_unlisted: bool,
     },
     State(Box<StateFrame>),
     Ack {
@@ -33,6 +48,7 @@ pub enum Frame {
         error: Value,
     },
     GameEnd {
+        game_number: Option<u32>,
         outcome: Value,
     },
     MatchEnd {
@@ -75,6 +91,9 @@ pub struct DeckCard {
 pub struct StateFrame {
     #[serde(default)]
     pub game_number: u32,
+    /// From the shim, whose every state is a new prompt even if it looks like the last.
+    #[serde(default)]
+    pub prompt_number: u64,
     pub state: Snapshot,
     #[serde(default)]
     pub events: Vec<Tagged>,
@@ -104,6 +123,8 @@ pub struct Snapshot {
     pub battlefield: Vec<ObjectView>,
     pub stack: Vec<StackEntry>,
     pub exile: Vec<ObjectView>,
+    /// From the shim: the cards of a library or the opponent's hand that the prompt shows.
+    pub shown: Vec<ObjectView>,
     /// Kept as they came, to be sent back unchanged.
     pub legal_actions: Vec<Value>,
     pub spell_costs: BTreeMap<String, ManaCost>,
@@ -111,23 +132,36 @@ pub struct Snapshot {
     pub full_state: Option<FullState>,
 }
 
-/// Phase's own view for this player. Unlike the host's, it names the cards that a search reveals.
+/// Phase's own view for this player. Unlike the host's, it names the cards that a search reveals,
+/// and has the marks on permanents.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct FullState {
-    state: ObjectNames,
+    state: FullObjects,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct ObjectNames {
-    objects: BTreeMap<String, Named>,
+struct FullObjects {
+    objects: BTreeMap<String, FullObject>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Named {
-    name: String,
+pub struct FullObject {
+    pub name: String,
+    damage_marked: u32,
+    is_token: bool,
+    keywords: Vec<Value>,
+    attached_to: Value,
+}
+
+/// What the shim says of a permanent beside the host's fields, and the host only in a full state.
+pub struct Marks<'a> {
+    pub damage: u32,
+    pub is_token: bool,
+    pub keywords: &'a [Value],
+    pub attached_to: &'a Value,
 }
 
 #[derive(Default, Hash, Deserialize)]
@@ -136,6 +170,7 @@ pub struct PlayerView {
     pub id: u8,
     pub life: i32,
     pub mana_pool: Pool,
+    pub library_count: Option<u32>,
     pub hand: Vec<ObjectView>,
     pub graveyard: Vec<ObjectView>,
 }
@@ -169,6 +204,13 @@ pub struct ObjectView {
     pub attacking: bool,
     pub blocking: Vec<ObjectId>,
     pub counters: Value,
+    /// The rest is from the shim alone.
+    pub ability_texts: Vec<String>,
+    pub loyalty: Option<i64>,
+    damage_marked: u32,
+    is_token: bool,
+    keywords: Option<Vec<Value>>,
+    attached_to: Value,
 }
 
 #[derive(Default, Hash, Deserialize)]
@@ -198,6 +240,21 @@ impl Snapshot {
         self.objects().find(|object| object.object_id == id)
     }
 
+    pub fn is_in_a_hand(&self, id: ObjectId) -> bool {
+        self.players.iter().flat_map(|player| &player.hand).any(|card| card.object_id == id)
+    }
+
+    /// `None` from a host that was not asked for full states.
+    pub fn marks<'a>(&'a self, view: &'a ObjectView) -> Option<Marks<'a>> {
+        if let ObjectView { keywords: Some(keywords), attached_to, .. } = view {
+            let (damage, is_token) = (view.damage_marked, view.is_token);
+            return Some(Marks { damage, is_token, keywords, attached_to });
+        }
+        let full = self.full_state.as_ref()?.object(view.object_id)?;
+        let FullObject { keywords, attached_to, .. } = full;
+        Some(Marks { damage: full.damage_marked, is_token: full.is_token, keywords, attached_to })
+    }
+
     /// This seat's part of a mulligan prompt, which both seats share.
     pub fn own_mulligan(&self, seat: u8) -> Option<&Value> {
         let pending = self.waiting_for.data["pending"].as_array().filter(|_| self.is_mulligan())?;
@@ -206,6 +263,10 @@ impl Snapshot {
 
     pub fn waits_for(&self, seat: u8) -> bool {
         !self.legal_actions.is_empty() || self.waiting_for.data["player"] == seat
+    }
+
+    pub fn is_priority(&self) -> bool {
+        self.waiting_for.tag == "Priority"
     }
 
     pub fn is_mulligan(&self) -> bool {
@@ -222,7 +283,7 @@ impl Snapshot {
     pub fn source_id(&self) -> Option<ObjectId> {
         let data = &self.waiting_for.data;
         let played = self.pending_play().map(|play| &play["object_id"]);
-        let named = [&data["source_id"], &data["object_id"], &data["kind"]["object_id"]];
+        let named = SOURCE_PATHS.iter().filter_map(|path| data.pointer(path));
         played.into_iter().chain(named).find_map(Value::as_u64)
     }
 
@@ -241,8 +302,8 @@ impl Snapshot {
 }
 
 impl FullState {
-    pub fn name_of(&self, id: ObjectId) -> Option<&str> {
-        Some(&self.state.objects.get(&id.to_string())?.name)
+    pub fn object(&self, id: ObjectId) -> Option<&FullObject> {
+        self.state.objects.get(&id.to_string())
     }
 }
 
@@ -250,11 +311,18 @@ impl StackEntry {
     pub fn is_spell(&self) -> bool {
         self.kind.tag == "Spell"
     }
+
+    /// Each effect of a chain has its own.
+    pub fn targets(&self) -> impl Iterator<Item = &Value> {
+        let first = self.kind.data.get("ability");
+        let effects = std::iter::successors(first, |effect| effect.get("sub_ability"));
+        effects.flat_map(|effect| list(&effect["targets"]))
+    }
 }
 
 impl ObjectView {
-    pub fn is_hidden(&self) -> bool {
-        self.name == "Hidden Card"
+    pub fn is_hidden_from(&self, seat: u8) -> bool {
+        self.name == HIDDEN || (self.face_down && self.controller != seat)
     }
 }
 
@@ -266,4 +334,25 @@ pub fn tag(action: &Value) -> &str {
 /// The ids in a list of objects.
 pub fn object_ids(ids: &Value) -> Vec<ObjectId> {
     list(ids).iter().filter_map(Value::as_u64).collect()
+}
+
+pub fn side(player: u8, seat: u8) -> Player {
+    if player == seat { Player::Own } else { Player::Opponent }
+}
+
+/// A player's id on the board, where an object's is its number.
+pub fn player_id(seat: u64) -> String {
+    format!("player {seat}")
+}
+
+/// The board's id for a target such as `{"Player": 1}`.
+pub fn target_id(target: &Value) -> Option<String> {
+    let object = || Some(target.get("Object").unwrap_or(target).as_u64()?.to_string());
+    target["Player"].as_u64().map(player_id).or_else(object)
+}
+
+/// The same for what is attacked or enchanted, such as `{"type": "Player", "data": 1}`.
+pub fn board_id(tagged: &Value) -> Option<String> {
+    let number = tagged["data"].as_u64()?;
+    Some(if tag(tagged) == "Player" { player_id(number) } else { number.to_string() })
 }

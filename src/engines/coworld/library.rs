@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use super::frames::{DeckCard, ObjectId, Snapshot, object_ids};
-use super::mana;
+use crate::card_text::phase_cost;
 use crate::engines::cards::non_empty;
 use crate::protocol::Card;
 
@@ -14,7 +14,7 @@ use crate::protocol::Card;
 /// else that a full state names can reach a pilot.
 pub fn revealed_cards(snapshot: &Snapshot, deck: &[DeckCard]) -> BTreeMap<ObjectId, Card> {
     let describe = |id| {
-        let name = snapshot.full_state.as_ref()?.name_of(id)?;
+        let name = snapshot.full_state.as_ref()?.object(id)?.name.as_str();
         let listed = deck.iter().find(|card| card.name.split(" // ").next() == Some(name))?;
         Some((id, to_card(listed)))
     };
@@ -28,7 +28,7 @@ fn to_card(listed: &DeckCard) -> Card {
     card.oracle_text = listed.oracle_text.clone().map(Into::into);
     card.mana_cost = match listed.mana_cost.as_str() {
         Some(symbols) => non_empty(symbols),
-        None => non_empty(&mana::symbols_of(&listed.mana_cost)),
+        None => non_empty(&phase_cost::symbols_of(&listed.mana_cost)),
     };
     let size = listed.power_toughness.as_deref().unwrap_or_default();
     if let Some((power, toughness)) = size.split_once('/') {

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::frames::{DeckCard, ObjectId, ObjectView, StateFrame, Tagged};
+use super::frames::{DeckCard, ObjectId, ObjectView, StateFrame, Tagged, side};
 use super::library;
 use crate::engines::turns::Arrivals;
-use crate::protocol::Card;
+use crate::protocol::{Card, Player};
 
 #[derive(Default)]
 pub struct Memory {
@@ -15,6 +15,8 @@ pub struct Memory {
     pub land_played: bool,
     pub cards_drawn: u32,
     pub spells_cast: u32,
+    pub monarch: Option<Player>,
+    pub initiative: Option<Player>,
     pub on_battlefield: Arrivals,
     pub in_exile: Arrivals,
     /// Every permanent so far, as it was first seen. The ability of a sacrificed token comes with
@@ -52,7 +54,10 @@ impl Memory {
     }
 
     fn observe_event(&mut self, event: &Tagged, seat: u8) {
+        let player = || event.data["player_id"].as_u64().map(|player| side(player as u8, seat));
         match event.tag.as_str() {
+            "MonarchChanged" => self.monarch = player(),
+            "InitiativeTaken" => self.initiative = player(),
             "TurnStarted" => self.begin_turn(),
             "LandPlayed" if event.data["player_id"] == seat => self.land_played = true,
             "SpellCast" if event.data["controller"] == seat => self.spells_cast += 1,

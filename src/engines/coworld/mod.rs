@@ -2,15 +2,21 @@
 
 mod actions;
 mod board;
+mod catalog;
 mod clock;
+mod events;
 mod frames;
 mod library;
-mod mana;
 mod memory;
+mod payment;
 mod plays;
+mod priority;
 mod prompts;
 mod seat;
 mod selections;
+mod situation;
+mod unlisted;
+mod wording;
 
 pub use frames::FULL_STATES;
 pub use seat::Seat;

@@ -2,12 +2,35 @@
 
 use serde_json::Value;
 
-use super::frames::{Snapshot, tag};
+use super::frames::{ObjectId, Snapshot, tag};
+
+/// The fields in which Phase's plays name their card.
+const CARD_FIELDS: [&str; 9] = [
+    "object_id",
+    "source_id",
+    "source",
+    "hand_object",
+    "ninjutsu_object_id",
+    "equipment_id",
+    "vehicle_id",
+    "mount_id",
+    "spacecraft_id",
+];
+
+/// The id of the card that a play is made with.
+pub fn card_id(action: &Value) -> &Value {
+    CARD_FIELDS.iter().find_map(|field| action["data"].get(field)).unwrap_or(&Value::Null)
+}
+
+/// For a play that Phase lists once for each creature that it could involve: that creature.
+pub fn second_card_id(action: &Value) -> Option<&Value> {
+    action["data"].get("creature_to_return").or(action["data"].get("target_id"))
+}
 
 /// The answer to one prompt.
 #[derive(Clone)]
 pub struct Reply {
-    /// One of the legal actions, unchanged.
+    /// One of the listed actions, unchanged, unless the engine takes others.
     pub action: Value,
     /// For the cast of a spell with two costs: which to choose when Phase asks.
     pub pays_alternative: Option<bool>,
@@ -24,6 +47,8 @@ impl Reply {
 pub struct Plays {
     /// The last play that was begun at priority.
     current: Option<Reply>,
+    /// How many steps of its payment have been taken by hand.
+    pub payment_steps: u32,
     cancelled: Vec<Value>,
     /// When those were cancelled.
     cancelled_in: Situation,
@@ -45,8 +70,12 @@ impl Situation {
 impl Plays {
     /// Takes note of a reply that is sent to this snapshot's prompt.
     pub fn observe(&mut self, reply: &Reply, snapshot: &Snapshot) {
-        if snapshot.waiting_for.tag == "Priority" {
+        if snapshot.waiting_for.tag == "ManaPayment" {
+            self.payment_steps += 1;
+        }
+        if snapshot.is_priority() {
             self.current = (tag(&reply.action) != "PassPriority").then(|| reply.clone());
+            self.payment_steps = 0;
         } else if tag(&reply.action) == "CancelCast" {
             if self.cancelled_in != Situation::of(snapshot) {
                 self.cancelled.clear();
@@ -58,6 +87,14 @@ impl Plays {
 
     pub fn is_dead_end(&self, action: &Value, snapshot: &Snapshot) -> bool {
         self.cancelled_in == Situation::of(snapshot) && self.cancelled.contains(action)
+    }
+
+    /// The card whose mana this prompt is about, which Phase does not name.
+    pub fn paid_for(&self, snapshot: &Snapshot) -> Option<ObjectId> {
+        let own_card = || card_id(&self.current.as_ref()?.action).as_u64();
+        let on_top = || Some(snapshot.stack.last()?.source_id);
+        let is_payment = snapshot.waiting_for.tag == "ManaPayment" || self.payment_steps > 0;
+        own_card().or_else(on_top).filter(|_| is_payment && !snapshot.is_priority())
     }
 
     /// See [`Reply::pays_alternative`].

@@ -4,15 +4,19 @@
 //! The opponent's moves cause states too, which may still show the prompt that was just answered.
 
 use std::collections::VecDeque;
+use std::hash::BuildHasher;
 use std::time::{Duration, Instant};
 
+use foldhash::fast::FixedState;
 use serde_json::{Value, json};
 
 use super::clock::TimeLimits;
+use super::events::Chronicle;
 use super::frames::{DeckCard, Frame, StateFrame};
 use super::memory::Memory;
 use super::plays::{Plays, Reply};
-use super::prompts::{self, Prompt};
+use super::prompts;
+use super::situation::Prompt;
 use crate::deck::Deck;
 use crate::engines::adapter::{Adapter, Event, Output};
 use crate::engines::dialogue::{Dialogue, Progress};
@@ -34,8 +38,16 @@ pub struct Seat {
     /// The player's place in the game, which changes between games. States go by it.
     seat: u8,
     deck_cards: Vec<DeckCard>,
+    takes_unlisted: bool,
     memory: Memory,
+    chronicle: Chronicle,
     plays: Plays,
+    /// The last game that ended, until the next begins. A host may say its last frames again.
+    ended_game: Option<u32>,
+    /// The number in the last `game_end`, which a new connection does not clear.
+    last_result: Option<u32>,
+    /// The hash of the last state, to know a repeat by.
+    last_state: u64,
     current: Option<CurrentPrompt>,
     dialogue: Dialogue,
     /// False from a new connection until the host has sent the state again.
@@ -91,7 +103,12 @@ impl Seat {
             slot: 0,
             seat: 0,
             deck_cards: Vec::new(),
+            takes_unlisted: false,
             memory: Memory::default(),
+            chronicle: Chronicle::default(),
+            ended_game: None,
+            last_result: None,
+            last_state: 0,
             plays: Plays::default(),
             current: None,
             dialogue: Dialogue::new(objective, None),
@@ -110,7 +127,10 @@ impl Seat {
 
     fn forget_game(&mut self) {
         self.memory = Memory::default();
+        self.chronicle = Chronicle::default();
         self.plays = Plays::default();
+        self.last_state = 0;
+        self.dialogue.forget_events();
         self.current = None;
         self.command = None;
         self.dialogue.restart();
@@ -134,13 +154,25 @@ impl Seat {
         self.deck_cards = cards;
     }
 
-    fn handle_state(&mut self, frame: Box<StateFrame>, now: Instant) {
+    fn handle_state(&mut self, frame: Box<StateFrame>, hash: u64, now: Instant) {
+        if self.ended_game == Some(frame.game_number) {
+            return;
+        }
+        self.ended_game = None;
         if self.current.as_ref().is_some_and(|old| old.frame.game_number != frame.game_number) {
             self.forget_game();
         }
-        self.memory.observe(&frame, self.seat, &self.deck_cards);
-        let fingerprint = frame.state.fingerprint(self.seat);
         let has_reconnected = !std::mem::replace(&mut self.is_state_fresh, true);
+        // A state that is really new differs at least in its clocks.
+        if std::mem::replace(&mut self.last_state, hash) != hash {
+            self.memory.observe(&frame, self.seat, &self.deck_cards);
+            for event in self.chronicle.read(&frame, self.seat) {
+                self.dialogue.record(event);
+            }
+        } else if !has_reconnected {
+            return;
+        }
+        let fingerprint = frame.state.fingerprint(self.seat).wrapping_add(frame.prompt_number);
         if let Some(same) = self.current.as_mut().filter(|old| old.fingerprint == fingerprint) {
             same.frame = frame;
             if has_reconnected {
@@ -150,6 +182,10 @@ impl Seat {
             }
             return;
         }
+        let unknown = prompts::unknown_part(&frame.state);
+        if let Some(name) = unknown.filter(|_| frame.state.waits_for(self.seat)) {
+            self.emit(Event::UnknownPrompt { prompt: name.into() });
+        }
         let status = Status::Open;
         let new = CurrentPrompt { frame, fingerprint, since: now, rejected: Vec::new(), status };
         let old = self.current.replace(new);
@@ -158,6 +194,19 @@ impl Seat {
         // The host does not say when it has acted for the player.
         if old.is_some_and(|old| old.lacks_answer() && old.is_overdue(self.slot, now)) {
             self.emit(Event::TimedOut);
+        }
+    }
+
+    fn handle_game_end(&mut self, game_number: Option<u32>, outcome: Value) {
+        let is_repeat = match game_number {
+            Some(number) => self.last_result.replace(number) == Some(number),
+            None => self.ended_game.is_some(),
+        };
+        if !is_repeat {
+            let current = self.current.as_ref().map(|current| current.frame.game_number);
+            self.ended_game = Some(game_number.or(current).unwrap_or_default());
+            self.forget_game();
+            self.emit(Event::GameEnd { slot: self.slot, outcome });
         }
     }
 
@@ -204,6 +253,7 @@ impl Seat {
             memory: &self.memory,
             plays: &self.plays,
             rejected: &current.rejected,
+            takes_unlisted: self.takes_unlisted,
         };
         match self.dialogue.advance(|dialogue| prompts::reply(dialogue, &prompt)) {
             Progress::Waiting => {}
@@ -274,18 +324,19 @@ impl Adapter for Seat {
     fn handle_frame(&mut self, bytes: &[u8], now: Instant) -> Result<(), serde_json::Error> {
         self.last_heard = now;
         match Frame::parse(bytes)? {
-            Frame::Hello { slot, seat, decklist } => {
+            Frame::Hello { slot, seat, decklist, takes_unlisted } => {
+                self.ended_game = None;
+                self.takes_unlisted = takes_unlisted;
                 self.slot = slot;
                 self.seat = seat;
                 self.handle_deck(decklist.cards);
             }
-            Frame::State(frame) => self.handle_state(frame, now),
+            Frame::State(frame) => {
+                self.handle_state(frame, FixedState::default().hash_one(bytes), now);
+            }
             Frame::Ack { cmd_id } => self.handle_ack(cmd_id, now),
             Frame::Reject { cmd_id, error } => self.handle_reject(cmd_id, error),
-            Frame::GameEnd { outcome } => {
-                self.forget_game();
-                self.emit(Event::GameEnd { slot: self.slot, outcome });
-            }
+            Frame::GameEnd { game_number, outcome } => self.handle_game_end(game_number, outcome),
             Frame::MatchEnd { scores } => {
                 self.forget_game();
                 self.emit(Event::MatchEnd { slot: self.slot, scores });

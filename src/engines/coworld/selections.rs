@@ -3,17 +3,22 @@
 
 use serde_json::Value;
 
-use super::frames::{ObjectId, Tagged, object_ids};
-use super::memory::Memory;
+use super::catalog::{Reading, reading};
+use super::frames::{Tagged, tag, target_id};
 use crate::card_text::oracle::CardFacts;
 use crate::engines::board::{Board, Zone};
 use crate::engines::dialogue::{Dialogue, Interruptible, Interruption, Offer};
+use crate::engines::json::list;
+use crate::engines::steps::target_option;
 use crate::protocol::{Action, Card, Choice, Kind, State};
+
+/// Phase's list of combinations leaves none out unless it is longer than this.
+pub const COMPLETE_LIST: usize = 12;
 
 struct Candidate {
     id: String,
-    /// How an option names it. Candidates with equal labels are the same pick.
-    label: Card,
+    /// Candidates with equal options are the same pick.
+    option: Choice,
 }
 
 /// One action, as far as the picks so far have got through it.
@@ -26,28 +31,35 @@ struct Combination<'a> {
 }
 
 enum Step<'a> {
-    Pick(Box<Card>),
+    Pick(Box<Choice>),
     Finish(&'a Value),
 }
 
-/// One of these `SelectCards` actions.
+/// The cards or targets that an action of this kind picks.
+pub fn picks(action: &Value) -> Option<&[Value]> {
+    let Reading::Cards(path) = reading(tag(action))? else { return None };
+    Some(action["data"].pointer(path).map_or(&[], list))
+}
+
+/// One of these actions, each of which has [`picks`].
 pub fn choose<'a>(
     dialogue: &mut Dialogue,
     board: &Board,
-    memory: &Memory,
     prompt: &Tagged,
     actions: &[&'a Value],
 ) -> Interruptible<&'a Value> {
     let mut combinations: Vec<Combination> =
-        actions.iter().map(|action| Combination::new(board, memory, prompt, action)).collect();
+        actions.iter().map(|action| Combination::new(board, prompt, action)).collect();
     while combinations.len() > 1 {
         let mut offers = offers(&combinations);
         if prompt.tag == "SearchChoice" {
             // Phase lists the library in its real order, which the pilot must not learn.
             offers.sort_by_key(|offer| offer.choice.card.as_ref().map(|card| card.name.clone()));
         }
-        match dialogue.ask(kind(prompt), state(board, &combinations), offers)? {
-            Step::Pick(label) => combinations.retain_mut(|combination| combination.pick(&label)),
+        let is_target = offers.iter().any(|offer| offer.choice.action == Action::Target);
+        let kind = if is_target { Kind::Target } else { kind(prompt) };
+        match dialogue.ask(kind, state(board, &combinations), offers)? {
+            Step::Pick(option) => combinations.retain_mut(|combination| combination.pick(&option)),
             Step::Finish(action) => return Ok(action),
         }
     }
@@ -55,35 +67,42 @@ pub fn choose<'a>(
 }
 
 impl<'a> Combination<'a> {
-    fn new(board: &Board, memory: &Memory, prompt: &Tagged, action: &'a Value) -> Self {
+    fn new(board: &Board, prompt: &Tagged, action: &'a Value) -> Self {
         let mut rest = Vec::new();
         let mut untapped_lands = 0;
         for id in pilots_picks(prompt, action) {
-            let card = board.card(&id.to_string());
+            let card = board.card(&id);
             untapped_lands += usize::from(card.is_land() && !card.tapped);
             // The state describes the other cards, and only a creature's identity matters.
-            let needs_details = card.id.is_some() || memory.revealed.contains_key(&id);
-            let label = if needs_details { card } else { Card::named(card.name) };
-            rest.push(Candidate { id: id.to_string(), label });
+            let is_in_state = board.object(&id).is_some_and(|it| it.zone != Zone::Elsewhere);
+            let label =
+                if card.id.is_some() || !is_in_state { card } else { Card::named(card.name) };
+            let option = if matches!(tag(action), "SelectTargets" | "RetargetSpell") {
+                target_option(board, &id)
+            } else {
+                Choice::with_card(Action::Choose, label)
+            };
+            rest.push(Candidate { id, option });
         }
         Self { action, picked: Vec::new(), rest, untapped_lands }
     }
 
     /// `false` if it has no such card left.
-    fn pick(&mut self, label: &Card) -> bool {
-        let index = self.rest.iter().position(|candidate| candidate.label == *label);
+    fn pick(&mut self, option: &Choice) -> bool {
+        let index = self.rest.iter().position(|candidate| candidate.option == *option);
         self.picked.extend(index.map(|index| self.rest.remove(index).id));
         index.is_some()
     }
 }
 
 /// In a scry or a surveil Phase selects the cards that stay on top, and a pilot those that do not.
-fn pilots_picks(prompt: &Tagged, action: &Value) -> Vec<ObjectId> {
-    let selected = object_ids(&action["data"]["cards"]);
+fn pilots_picks(prompt: &Tagged, action: &Value) -> Vec<String> {
+    let selected = picks(action).unwrap_or_default();
     if !matches!(prompt.tag.as_str(), "ScryChoice" | "SurveilChoice") {
-        return selected;
+        return selected.iter().filter_map(target_id).collect();
     }
-    object_ids(&prompt.data["cards"]).into_iter().filter(|id| !selected.contains(id)).collect()
+    let seen = list(&prompt.data["cards"]).iter();
+    seen.filter(|id| !selected.contains(id)).filter_map(target_id).collect()
 }
 
 /// In Phase's order, and with repeats, which the dialogue folds.
@@ -96,9 +115,8 @@ fn offers<'a>(combinations: &[Combination<'a>]) -> Vec<Offer<Step<'a>>> {
         if let Some(best) = best_complete.take_if(|_| combination.rest.is_empty()) {
             offers.push(Offer::new(Choice::new(Action::Done), Step::Finish(best.action)));
         }
-        for Candidate { label, .. } in &combination.rest {
-            let option = Choice::with_card(Action::Choose, label.clone());
-            offers.push(Offer::new(option, Step::Pick(Box::new(label.clone()))));
+        for Candidate { option, .. } in &combination.rest {
+            offers.push(Offer::new(option.clone(), Step::Pick(Box::new(option.clone()))));
         }
     }
     offers
@@ -107,7 +125,8 @@ fn offers<'a>(combinations: &[Combination<'a>]) -> Vec<Offer<Step<'a>>> {
 /// Which copies are picked is still open, so the state shows those of the first combination.
 fn state(board: &Board, combinations: &[Combination]) -> State {
     let mut board = board.clone();
-    for id in &combinations[0].picked {
+    let is_pick_of_cards = tag(combinations[0].action) == "SelectCards";
+    for id in combinations[0].picked.iter().filter(|_| is_pick_of_cards) {
         // Without full states, a library card is picked unseen.
         board.reveal(id, &board.card(id));
         board.move_with_marks(id, Zone::Picked);
@@ -117,11 +136,17 @@ fn state(board: &Board, combinations: &[Combination]) -> State {
     board.state()
 }
 
-fn kind(prompt: &Tagged) -> Kind {
+pub fn kind(prompt: &Tagged) -> Kind {
     let effect = prompt.data["effect_kind"].as_str().or(prompt.data["kind"]["type"].as_str());
     match prompt.tag.as_str() {
         "MulliganDecision" | "ScryChoice" | "SurveilChoice" => Kind::Bottom,
-        "DiscardChoice" | "DiscardToHandSize" => Kind::Discard,
+        "DiscardChoice" | "DiscardToHandSize" | "ConniveDiscard" | "WardDiscardChoice"
+        | "LearnChoice" => Kind::Discard,
+        "WardSacrificeChoice" => Kind::Sacrifice,
+        // As for Brainstorm: these are the cards that the player gives up.
+        _ if effect == Some("PutAtLibraryPosition") && prompt.data["zone"] == "Hand" => {
+            Kind::Bottom
+        }
         _ if effect == Some("Discard") => Kind::Discard,
         _ if effect == Some("Sacrifice") => Kind::Sacrifice,
         _ => Kind::Select,

@@ -32,9 +32,13 @@ def record_inputs(release: Release) -> None:
         cards = [{"count": count, "spec": {"name": card}} for card, count in counts.items()]
         write_text(corpus / f"decks/{name}.json", compact({"cards": cards}) + "\n")
         names.update(counts)
-    parse_card = runpy.run_path(str(CHECKOUT / "scripts/hosts/phase_host.py"))["parse_card"]
+    parse_face = runpy.run_path(str(CHECKOUT / "scripts/hosts/phase_cards.py"))["parse_face"]
     used = [card for card in printed_cards(release) if card["name"] in names]
-    faces = {card["name"].lower(): parse_card(card) for card in used}
+    for card in used:
+        card.update(
+            zip(("power", "toughness"), map(str, card["power_toughness"] or ()), strict=False)
+        )
+    faces = {card["name"].lower(): parse_face(card) for card in used}
     write_text(corpus / "phase-card-data.json", compact(faces) + "\n")
 
 

@@ -1,3 +1,5 @@
+mod catalog;
+mod facts;
 mod ordering;
 mod prompts;
 

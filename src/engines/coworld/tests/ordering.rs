@@ -119,7 +119,9 @@ fn a_prompt_that_really_returns_is_answered_after_a_grace() {
     let mut harness = at_first_prompt();
     harness.choose(0);
     harness.acked_action();
-    harness.hear(&prompt(0));
+    let mut again = prompt(0);
+    again["clocks_ms"][0] = json!(479_000);
+    harness.hear(&again);
     assert_eq!(harness.seat.wake_at(), Some(harness.now + SAME_PROMPT_GRACE));
     harness.wait(SAME_PROMPT_GRACE);
     assert_eq!(harness.question().request.options.len(), 4);
@@ -201,4 +203,21 @@ fn the_seat_rotates_between_games() {
     harness.hear(&prompt(0));
     assert!(matches!(harness.event(), Event::GameEnd { slot: 0, .. }));
     assert_eq!(harness.question().request.state.life, 17);
+}
+
+#[test]
+fn a_repeated_state_is_answered_once_and_a_repeated_end_counted_once() {
+    let mut harness = at_first_prompt();
+    harness.choose(0);
+    harness.acked_action();
+    harness.hear(&prompt(0));
+    harness.wait(SAME_PROMPT_GRACE);
+    assert!(harness.poll().is_none());
+
+    let end = json!({"type": "game_end", "game_number": 1, "outcome": {"winner_slot": 0}});
+    for frame in [&end, &prompt(0), &end, &hello(json!([])), &end] {
+        harness.hear(frame);
+    }
+    assert!(matches!(harness.event(), Event::GameEnd { .. }));
+    assert!(harness.poll().is_none());
 }

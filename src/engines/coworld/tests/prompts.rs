@@ -4,39 +4,39 @@ use super::*;
 use crate::card_text::printed::{FIREBLAST, ROBBERY};
 use crate::protocol::{Action, Card, Kind, Via};
 
-fn object(id: u64, name: &str, type_line: &str, text: &str) -> Value {
+pub fn object(id: u64, name: &str, type_line: &str, text: &str) -> Value {
     json!({
         "object_id": id, "owner": 1, "controller": 1,
         "name": name, "type_line": type_line, "oracle_text": text,
     })
 }
 
-fn land(id: u64, name: &str, tapped: bool) -> Value {
+pub fn land(id: u64, name: &str, tapped: bool) -> Value {
     let mut land = object(id, name, &format!("Basic Land — {name}"), "");
     land["tapped"] = json!(tapped);
     land
 }
 
-fn spell(id: u64, name: &str, generic: u32, shards: &[&str], text: &str) -> Value {
+pub fn spell(id: u64, name: &str, generic: u32, shards: &[&str], text: &str) -> Value {
     let mut spell = object(id, name, "Instant", text);
     spell["mana_cost"] = json!({"generic": generic, "shards": shards});
     spell
 }
 
-fn zones(hand: &[Value], battlefield: &[Value]) -> Value {
+pub fn zones(hand: &[Value], battlefield: &[Value]) -> Value {
     let players = json!([{"id": 0, "life": 20}, {"id": 1, "life": 20, "hand": hand}]);
     json!({"players": players, "battlefield": battlefield})
 }
 
-fn cast(id: u64) -> Value {
+pub fn cast(id: u64) -> Value {
     action("CastSpell", json!({"object_id": id, "big": u64::MAX}))
 }
 
-fn select(ids: &[u64]) -> Value {
+pub fn select(ids: &[u64]) -> Value {
     action("SelectCards", json!({"cards": ids}))
 }
 
-fn pass() -> Value {
+pub fn pass() -> Value {
     json!({"type": "PassPriority"})
 }
 
@@ -204,9 +204,10 @@ fn a_goldfish_is_asked_only_in_its_own_main_phase() {
 }
 
 #[test]
-fn an_unknown_prompt_keeps_every_action() {
+fn an_unknown_prompt_is_reported_and_keeps_every_action() {
     let actions = ["Red", "Blue"].map(|color| action("ChooseColor", json!({"color": color})));
     let mut harness = hearing(&state("ColorChoice", json!({}), &actions, json!({})));
+    assert_eq!(harness.event(), Event::UnknownPrompt { prompt: "ColorChoice".into() });
     assert_eq!(harness.choose(1).kind, Kind::Other("color_choice".into()));
     assert_eq!(harness.command()["action"], actions[1]);
 }

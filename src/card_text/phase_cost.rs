@@ -40,6 +40,12 @@ pub fn symbols_of(cost: &Value) -> String {
     ManaCost::deserialize(cost).unwrap_or_default().symbols()
 }
 
+/// As on a card, where a cost of nothing differs from no cost.
+pub fn printed(cost: &Value) -> String {
+    let symbols = symbols_of(cost);
+    if symbols.is_empty() && cost["type"] == "Cost" { "{0}".into() } else { symbols }
+}
+
 /// The first mana cost at any depth of one of Phase's trees of costs.
 pub fn first_within(cost: &Value) -> Option<String> {
     match cost {

@@ -1,0 +1,163 @@
+"""What one player sees of a game of Phase, in the Coworld host's shape."""
+
+from typing import Any
+
+Json = dict[str, Any]
+
+HIDDEN = "Hidden Card"
+ATTACK_PHASES = {"DeclareAttackers", "DeclareBlockers"}
+COPIED_FIELDS = (
+    *("owner", "controller", "name", "mana_cost", "power", "toughness", "tapped", "face_down"),
+    *("counters", "damage_marked", "attached_to", "is_token", "keywords", "loyalty"),
+)
+# The events that the adapter reads.
+EVENTS = {
+    *("TurnStarted", "LandPlayed", "SpellCast", "CardDrawn", "Discarded", "ZoneChanged"),
+    *("AbilityActivated", "NinjutsuActivated", "AttackersDeclared", "BlockersDeclared"),
+    *("CardsRevealed", "DamageDealt", "LifeChanged", "PlayerPerformedAction"),
+    *("MonarchChanged", "InitiativeTaken"),
+}
+# Phase gives these tokens their abilities but no text.
+TOKEN_TEXTS = {
+    "Clue": "{2}, Sacrifice this token: Draw a card.",
+    "Food": "{2}, {T}, Sacrifice this token: You gain 3 life.",
+    "Map": "{1}, {T}, Sacrifice this token: Target creature you control explores. "
+    "Activate only as a sorcery.",
+    "Treasure": "{T}, Sacrifice this token: Add one mana of any color.",
+}
+
+
+class View:
+    """Follows a game's events, because Phase's cheap calls say nothing of turns or combat."""
+
+    def __init__(self, texts: dict[str, str], slots: list[int], active_player: int) -> None:
+        self.texts = texts
+        self.active_player = active_player
+        self.unseen_events: dict[int, list[Json]] = {slot: [] for slot in slots}
+        self.attackers: set[int] = set()
+        self.blocks: dict[int, int] = {}
+
+    def observe(self, game: Any, events: list[Json]) -> None:
+        for event in events:
+            kind, data = event["type"], event.get("data", {})
+            if kind == "TurnStarted":
+                self.active_player, self.attackers, self.blocks = data["player_id"], set(), {}
+            elif kind == "AttackersDeclared":
+                self.attackers = set(data["attacker_ids"])
+            elif kind == "BlockersDeclared":
+                self.blocks = dict(data["assignments"])
+            elif kind == "ZoneChanged":
+                self.attackers.discard(data["object_id"])
+                self.blocks.pop(data["object_id"], None)
+                data["record"] = short_record(game, data)
+            if kind in EVENTS:
+                for unseen in self.unseen_events.values():
+                    unseen.append(event)
+        if game.phase in ATTACK_PHASES and any(map(enters_battlefield, events)):
+            # It may have entered attacking, as a ninja does. Only the slow, whole state says.
+            combat = game.state()["state"].get("combat") or {"attackers": []}
+            self.attackers = {attacker["object_id"] for attacker in combat["attackers"]}
+
+    def take_events(self, slot: int) -> list[Json]:
+        events, self.unseen_events[slot] = self.unseen_events[slot], []
+        return events
+
+    def deck_list(self, game: Any, slot: int) -> Json:
+        player = game.player(slot)
+        numbers = sorted(player["hand"] + player["library"])
+        cards = [self.card(game.object(number), slot) for number in numbers]
+        for card in cards:
+            has_size = card["power"] is not None
+            card["power_toughness"] = f"{card['power']}/{card['toughness']}" if has_size else None
+        return {"cards": cards}
+
+    def state(self, game: Any, slot: int, prompt: Json, actions: list[Json]) -> Json:
+        battlefield = [self.card(found, slot) for found in game.battlefield()]
+        for card in battlefield if game.phase in ATTACK_PHASES else []:
+            number = card["object_id"]
+            card["attacking"] = number in self.attackers
+            card["blocking"] = [self.blocks[number]] if number in self.blocks else []
+        # A prompt's cards are shown to the player who chooses among them, wherever they are.
+        listed = prompt["data"].get("cards", [])
+        shown = [game.object(number) for number in listed if isinstance(number, int)]
+        return {
+            "turn": game.turn,
+            "phase": game.phase,
+            "active_player": self.active_player,
+            "waiting_for": prompt,
+            "players": [self.player(game, seat, slot) for seat in (0, 1)],
+            "battlefield": battlefield,
+            "stack": [self.stack_entry(game, entry, slot) for entry in game.stack()],
+            "exile": [self.card(found, slot) for found in game.exile()],
+            "shown": [self.card(found, slot) for found in shown if is_unlisted(found, slot)],
+            "legal_actions": actions,
+        }
+
+    def player(self, game: Any, seat: int, slot: int) -> Json:
+        public = game.player(seat)
+        if seat == slot:
+            hand = [self.card(found, slot) for found in game.hand(seat)]
+        else:
+            hand = [{"name": HIDDEN} for _ in public["hand"]]
+        return {
+            "id": seat,
+            "life": public["life"],
+            "mana_pool": public["mana_pool"],
+            "library_count": len(public["library"]),
+            "hand": hand,
+            "graveyard": [self.card(found, slot) for found in game.graveyard(seat)],
+        }
+
+    def stack_entry(self, game: Any, entry: Json, slot: int) -> Json:
+        source = find(game, entry["source_id"])
+        ability = entry["kind"].get("data", {}).get("ability")
+        kind = {"type": entry["kind"]["type"], "data": {"ability": {"targets": targets(ability)}}}
+        return entry | {"kind": kind, "source": source and self.card(source, slot)}
+
+    def card(self, found: Json, slot: int) -> Json:
+        types = found["card_types"]
+        kinds = " ".join(types["supertypes"] + types["core_types"])
+        card = {field: found[field] for field in COPIED_FIELDS if field in found}
+        card["object_id"] = found["id"]
+        card["type_line"] = " — ".join(filter(None, [kinds, " ".join(types["subtypes"])]))
+        if found["face_down"] and found["controller"] != slot:
+            return card | {"name": HIDDEN}
+        card["oracle_text"] = self.text(found)
+        card["ability_texts"] = [ability["description"] or "" for ability in found["abilities"]]
+        return card
+
+    def text(self, found: Json) -> str:
+        name = found["name"]
+        if not found.get("is_token") or name in self.texts:
+            return self.texts.get(name) or ""
+        descriptions = [ability["description"] for ability in found["abilities"]]
+        described = "\n".join(filter(None, descriptions)).replace("~", "this token")
+        return str(found.get("token_rules_text") or TOKEN_TEXTS.get(name, described))
+
+
+def find(game: Any, number: int) -> Json | None:
+    """A token that has left the battlefield is gone."""
+    try:
+        return dict(game.object(number))
+    except ValueError:
+        return None
+
+
+def short_record(game: Any, change: Json) -> Json:
+    """Phase's own holds the whole card, even one that went face down."""
+    record = {field: change["record"][field] for field in ("name", "owner", "controller")}
+    moved = find(game, change["object_id"]) if change["to"] != "Graveyard" else None
+    return record | {"name": HIDDEN} if moved and moved["face_down"] else record
+
+
+def enters_battlefield(event: Json) -> bool:
+    return bool(event["type"] == "ZoneChanged" and event["data"]["to"] == "Battlefield")
+
+
+def is_unlisted(found: Json, slot: int) -> bool:
+    return bool(found["zone"] == "Library" or (found["zone"] == "Hand" and found["owner"] != slot))
+
+
+def targets(ability: Json | None) -> list[Json]:
+    """Each effect of a chain has its own."""
+    return ability["targets"] + targets(ability.get("sub_ability")) if ability else []

@@ -1,0 +1,77 @@
+//! Cards by name, however the name is typed.
+
+use std::collections::BTreeMap;
+
+use super::card::StoredCard;
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Collection {
+    by_name: BTreeMap<String, StoredCard>,
+    /// From a card's other names to its key in `by_name`.
+    aliases: BTreeMap<String, String>,
+}
+
+/// The same for every way to type a name: letter case, accents and kind of apostrophe.
+fn key(name: &str) -> String {
+    deunicode::deunicode(name).to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+impl Collection {
+    /// Replaces the card of that name. Some sources give only a front, so its other faces stay.
+    pub fn insert(&mut self, mut card: StoredCard) {
+        let name = key(&card.name());
+        if let Some(old) = self.by_name.remove(&name)
+            && old.faces.len() > card.faces.len()
+        {
+            card.layout = old.layout;
+            card.faces.extend(old.faces.into_iter().skip(card.faces.len()));
+        }
+        if card.faces.len() > 1 {
+            for alias in card.faces.iter().map(|face| key(&face.name)) {
+                self.aliases.entry(alias).or_insert_with(|| name.clone());
+            }
+            self.aliases.insert(key(&card.full_name()), name.clone());
+        }
+        self.by_name.insert(name, card);
+    }
+
+    /// For a card that must not take the place of another with its name.
+    pub fn insert_if_new(&mut self, card: StoredCard) {
+        if !self.by_name.contains_key(&key(&card.name())) {
+            self.insert(card);
+        }
+    }
+
+    /// By the card's name, that of any of its faces, or all of them joined by ` // `.
+    pub fn find(&self, name: &str) -> Option<&StoredCard> {
+        let name = key(name);
+        self.by_name.get(&name).or_else(|| self.by_name.get(self.aliases.get(&name)?))
+    }
+
+    pub fn len(&self) -> usize {
+        self.by_name.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.by_name.is_empty()
+    }
+
+    /// In the order of their names.
+    pub fn into_cards(self) -> impl Iterator<Item = StoredCard> {
+        self.by_name.into_values()
+    }
+}
+
+impl Extend<StoredCard> for Collection {
+    fn extend<Cards: IntoIterator<Item = StoredCard>>(&mut self, cards: Cards) {
+        cards.into_iter().for_each(|card| self.insert(card));
+    }
+}
+
+impl FromIterator<StoredCard> for Collection {
+    fn from_iter<Cards: IntoIterator<Item = StoredCard>>(cards: Cards) -> Self {
+        let mut collection = Self::default();
+        collection.extend(cards);
+        collection
+    }
+}

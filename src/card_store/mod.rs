@@ -1,0 +1,18 @@
+//! The user's store of card text, and the files and downloads that fill it.
+
+mod card;
+mod collection;
+mod file;
+mod forge;
+mod json;
+mod scryfall;
+mod source;
+
+pub use self::card::StoredCard;
+pub use self::collection::Collection;
+pub use self::file::{HOW_TO_FILL, Store};
+pub use self::scryfall::{SCRYFALL_API, Scryfall};
+pub use self::source::read_path;
+
+#[cfg(test)]
+mod tests;
