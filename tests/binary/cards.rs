@@ -132,11 +132,12 @@ fn two_lists_of_imported_cards_meet_on_phase_with_any_attack_and_block() {
     assert_clean(&played, &["rejected", "unknown_prompts"]);
 
     let games = ["match", "random", "random", "--engine", "phase", "--games", "2", "--log", "logs"];
-    assert_eq!(on_phase(&games).report()["a"]["unfinished"], 0);
+    assert_eq!(on_phase(&games).report()["unfinished"], 0);
     let lines = read_logs(&folder.path().join("logs"));
     assert!(lines.iter().all(|line| line["event"] != "reject"));
-    let size = |line: &Value, field: &str| line["option"][field].as_array().map_or(0, Vec::len);
-    assert!(lines.iter().any(|line| size(line, "blocks") > 1), "nobody blocked with two");
+    let options = lines.iter().flat_map(|line| line["request"]["options"].as_array()).flatten();
+    let most_blocks = options.filter_map(|option| option["blocks"].as_array()).map(Vec::len).max();
+    assert!(most_blocks > Some(1), "nobody could block with two");
     let states = json!(lines.iter().map(|line| &line["request"]["state"]).collect::<Vec<_>>());
     let states = states.to_string();
     for field in ["attached_to", "keywords", "step", "library_size", "events"] {

@@ -167,7 +167,7 @@ fn the_examples_cover_every_kind_in_forges_own_types() {
     let listed: BTreeSet<String> =
         variants.map(|variant| variant.split('"').next().unwrap().to_owned()).collect();
     let answered = examples().map(|example| example.input["type"].as_str().unwrap().to_owned());
-    assert_eq!(listed, answered.chain([GAME_OVER.to_owned()]).collect());
+    assert_eq!(listed, answered.chain([GAME_OVER.to_owned()]).collect::<BTreeSet<_>>());
 }
 
 #[test]
