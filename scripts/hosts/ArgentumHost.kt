@@ -93,10 +93,9 @@ private inline fun <reified T> JsonObjectBuilder.write(field: String, value: T) 
  * For a function whose parameters differ between Argentum's commits: each gets the first of these
  * that fits it, and a flag is off.
  */
-private fun Executable.argumentsAmong(vararg values: Any): Array<Any> =
-    parameterTypes
-        .map { type -> if (type == Boolean::class.java) false else values.first(type::isInstance) }
-        .toTypedArray()
+private fun Executable.argumentsAmong(vararg values: Any): Array<Any> = parameterTypes
+    .map { type -> if (type == Boolean::class.java) false else values.first(type::isInstance) }
+    .toTypedArray()
 
 private class Rules {
     val cards =
@@ -139,11 +138,10 @@ private class Rules {
         return if (actions.isEmpty()) emptyList() else enricher.enrich(actions, state, player)
     }
 
-    fun canOnlyPass(state: GameState, player: EntityId): Boolean =
-        state.pendingDecision == null &&
-            enumerator.enumerate(state, player).all {
-                it.action is PassPriority || it.isManaAbility || !it.affordable
-            }
+    fun canOnlyPass(state: GameState, player: EntityId): Boolean = state.pendingDecision == null &&
+        enumerator.enumerate(state, player).all {
+            it.action is PassPriority || it.isManaAbility || !it.affordable
+        }
 
     fun clientEvents(events: List<GameEvent>, viewer: EntityId, state: GameState) =
         eventTransformer.run {

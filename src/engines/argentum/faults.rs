@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use crate::card_text::oracle::{CardFacts, plain_text, sacrifice_cost};
-use crate::engines::board::{Board, Zone};
+use crate::card_text::oracle::{CardFacts, amount_after, plain_text};
+use crate::engines::board::{Board, Object, Zone};
 use crate::engines::json::{text, texts};
 use crate::protocol::{Phase, State};
 
@@ -62,20 +62,33 @@ impl LateReturns {
     }
 }
 
-/// The sacrifice in a flashback cost such as Lava Dart's, which Argentum demands but does not list.
-/// It has the shape of the costs that are listed.
+/// A cost of a card that is cast from outside the hand, which Argentum demands but does not list:
+/// the sacrifice in Lava Dart's flashback, or Grab the Prize's discard. It has the shape of the
+/// costs that are listed.
 pub fn unadvertised_cost(offer: &Value, board: &Board) -> Option<Value> {
-    if offer["actionType"] != "CastWithFlashback" {
+    let is_flashback = offer["actionType"] == "CastWithFlashback";
+    let is_from_hand = offer["sourceZone"].as_str().is_none_or(|zone| zone == "HAND");
+    if offer["action"]["type"] != "CastSpell" || (is_from_hand && !is_flashback) {
         return None;
     }
     let rules = plain_text(board.card(text(&offer["action"]["cardId"])).text());
-    let (_, price) = rules.split_once("flashback—")?;
-    let (count, kind) = sacrifice_cost(price.split('.').next()?)?;
-    let permanents = board.own_objects_in(Zone::Battlefield);
-    let fitting = permanents.filter(|object| object.card.types().to_lowercase().contains(kind));
-    Some(json!({
-        "costType": "SacrificePermanent",
-        "validSacrificeTargets": fitting.map(|object| &object.id).collect::<Vec<_>>(),
-        "sacrificeCount": count,
-    }))
+    let flashback = rules.split_once("flashback—").filter(|_| is_flashback);
+    let (_, price) = flashback.or(rules.split_once("as an additional cost to cast this spell, "))?;
+    let price = price.split('.').next()?.replace(" an ", " a ");
+    let (verb, what) = price.split_once(' ')?;
+    let count = amount_after(&price, &format!("{verb} "))?;
+    let fits = |object: &&Object| {
+        let types = object.card.types().to_lowercase();
+        let mut kinds = what.split(' ').skip(1).map(|word| word.trim_end_matches('s'));
+        kinds.any(|kind| kind == "card" || types.split(' ').any(|own| own == kind))
+            && !(verb == "tap" && object.card.tapped)
+    };
+    let (zone, candidates, count_field) = match verb {
+        "discard" => (Zone::Hand, "validDiscardTargets", "discardCount"),
+        "sacrifice" => (Zone::Battlefield, "validSacrificeTargets", "sacrificeCount"),
+        "tap" => (Zone::Battlefield, "validTapTargets", "tapCount"),
+        _ => return None,
+    };
+    let ids: Vec<&String> = board.own_objects_in(zone).filter(fits).map(|it| &it.id).collect();
+    Some(json!({"isAffordable": ids.len() >= count as usize, candidates: ids, count_field: count}))
 }

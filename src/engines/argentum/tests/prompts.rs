@@ -36,6 +36,15 @@ fn lava_darts_flashback_costs_a_mountain_although_the_engine_does_not_say() {
 }
 
 #[test]
+fn a_card_cast_from_exile_still_has_its_additional_cost() {
+    let offers = [with(cast("prize"), json!({"sourceZone": "EXILE"}))];
+    let cards = [card("prize", "Exile", "Grab the Prize"), card("land", "Hand", "Mountain")];
+    let sent = duel(&state(1, &cards, &offers), &[1]);
+    assert_eq!(sent["additionalCostPayment"], json!({"discardedCards": ["land"]}));
+    assert_eq!(duel(&state(1, &cards[..1], &offers), &[])["type"], "PassPriority");
+}
+
+#[test]
 fn an_unaffordable_action_and_madness_without_mana_reach_no_pilot() {
     let mut dear = cast("bolt");
     dear["isAffordable"] = false.into();
