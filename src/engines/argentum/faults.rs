@@ -21,6 +21,13 @@ pub fn is_stale_plot(offer: &Value, board: &Board) -> bool {
         && card.plotted.is_none()
 }
 
+/// Whether an ability costs more life than the player has. Argentum calls it affordable.
+pub fn lacks_life(offer: &Value, board: &Board) -> bool {
+    let price = text(&offer["description"]).split(':').next().unwrap_or_default().to_lowercase();
+    let life = price.split_once(" life").and_then(|(start, _)| amount_after(start, "pay "));
+    life.is_some_and(|life| i64::from(life) > i64::from(board.status.life))
+}
+
 /// Whether a goldfish should pass its first main phase, so as to attack before it draws.
 ///
 /// Argentum returns a card such as Sneaky Snacker at the third draw even if it is on the

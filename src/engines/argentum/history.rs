@@ -58,9 +58,10 @@ struct Batch<'a> {
     spells: &'a mut BTreeSet<String>,
     /// Where the events so far have put cards.
     moved: BTreeMap<&'a str, Zone>,
-    /// By player: the lands played and the cards gone from the library that await an event.
+    /// By player: the lands played, and the changes to the library, that await an event.
     land_plays: BTreeMap<&'a str, u32>,
     library_losses: BTreeMap<&'a str, u32>,
+    library_gains: BTreeMap<&'a str, u32>,
 }
 
 impl<'a> Batch<'a> {
@@ -72,6 +73,7 @@ impl<'a> Batch<'a> {
     ) -> Self {
         let mut land_plays = BTreeMap::new();
         let mut library_losses = BTreeMap::new();
+        let mut library_gains = BTreeMap::new();
         for now in &after.players {
             let id = now.player_id.as_str();
             let then = before.player_view(id).unwrap_or(now);
@@ -80,10 +82,13 @@ impl<'a> Batch<'a> {
             let is_draw = |it: &&Value| it["type"] == "cardDrawn" && it["playerId"] == id;
             let drawn =
                 events.iter().filter(is_draw).map(cards_in_draw).fold(0, u32::saturating_add);
-            let lost = then.library_size.unwrap_or(0).saturating_sub(now.library_size.unwrap_or(0));
-            library_losses.insert(id, lost.saturating_sub(drawn));
+            let expected = then.library_size.unwrap_or(0).saturating_sub(drawn);
+            let size = now.library_size.unwrap_or(0);
+            library_losses.insert(id, expected.saturating_sub(size));
+            library_gains.insert(id, size.saturating_sub(expected));
         }
-        Self { events, before, after, spells, moved: BTreeMap::new(), land_plays, library_losses }
+        let moved = BTreeMap::new();
+        Self { events, before, after, spells, moved, land_plays, library_losses, library_gains }
     }
 
     fn read(&mut self, event: &'a Value) -> Vec<GameEvent> {
@@ -127,7 +132,9 @@ impl<'a> Batch<'a> {
             }
             _ => return Vec::new(),
         };
-        vec![seen]
+        // Argentum reports a scry as moves within the library.
+        let is_scry = seen.from == Some(Zone::Library) && seen.to == seen.from;
+        if is_scry { Vec::new() } else { vec![seen] }
     }
 
     fn by(&self, kind: EventKind, player: &str) -> GameEvent {
@@ -187,9 +194,13 @@ impl<'a> Batch<'a> {
 
     /// For a card that was in a library, or in the opponent's hand.
     fn hidden_origin(&mut self, owner: &str, to: &Option<Zone>) -> Zone {
-        let is_from_library = take_one(&mut self.library_losses, owner)
-            || owner == self.after.player
-            || *to == Some(Zone::Hand);
+        let is_from_library = if *to == Some(Zone::Library) {
+            !take_one(&mut self.library_gains, owner)
+        } else {
+            take_one(&mut self.library_losses, owner)
+                || owner == self.after.player
+                || *to == Some(Zone::Hand)
+        };
         if is_from_library { Zone::Library } else { Zone::Hand }
     }
 

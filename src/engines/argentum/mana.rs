@@ -196,6 +196,11 @@ impl<'a> Purse<'a> {
         self.by_hand.splice(..0, taps.into_iter().flat_map(Activation::all_of));
     }
 
+    /// For a permanent that has to stay on the battlefield.
+    pub fn keep(&mut self, id: &str) {
+        self.by_hand.retain(|it| it.source() != id || !sacrifices(it.offer));
+    }
+
     /// For a card that pays as mana of these colours would. If it makes mana, it can do only one.
     pub fn add_stand_in(&mut self, id: &'a str, colors: Colors) {
         self.source(id).add(&[colors]);

@@ -119,6 +119,13 @@ impl<'a> Bill<'a> {
         self.purse.give_up(id);
     }
 
+    /// A Treasure that the play targets cannot also pay for it. False if it would have to.
+    pub fn keep(&mut self, targets: &[String]) -> bool {
+        let was_payable = self.can_be_paid();
+        targets.iter().for_each(|id| self.purse.keep(id));
+        !was_payable || self.can_be_paid()
+    }
+
     fn withdraw(&mut self, id: &str) {
         self.stand_ins.retain(|card| card.id != id);
         self.has_preview &= !texts(&self.offer["autoTapPreview"]).iter().any(|other| other == id);
@@ -261,7 +268,9 @@ impl<'a> Bill<'a> {
         }
         if !self.paid_with_life.is_empty() {
             let mut purse = self.purse.clone();
-            self.plan().iter().for_each(|activation| purse.remove(activation.source()));
+            let plan = self.plan();
+            let used = plan.iter().map(Activation::source).chain(self.filter_payers(&plan));
+            used.for_each(|id| purse.remove(id));
             action["paymentStrategy"] = paying_from(purse.source_ids());
             action["paymentStrategy"]["phyrexianLifePayments"] =
                 self.paid_with_life.iter().map(|&color| mana::color_name(color)).collect();
@@ -276,6 +285,12 @@ impl<'a> Bill<'a> {
         }
     }
 
+    /// The sources that pay for the plan's filter, if it has one.
+    fn filter_payers(&self, plan: &[Activation]) -> impl Iterator<Item = &'a str> + use<'a> {
+        let price = plan.iter().map(Activation::price).sum();
+        self.purse.spare_sources(plan, &self.cost).into_iter().take(price)
+    }
+
     /// The mana abilities to activate first: each one's offer, and its action so far.
     pub fn mana_abilities(&self) -> Vec<(&'a Value, Value)> {
         let plan = self.plan();
@@ -286,8 +301,7 @@ impl<'a> Bill<'a> {
                 action["manaColorChoice"] = color.into();
             }
             if activation.price() > 0 {
-                let spare = self.purse.spare_sources(&plan, &self.cost);
-                action["paymentStrategy"] = paying_from(spare.into_iter().take(activation.price()));
+                action["paymentStrategy"] = paying_from(self.filter_payers(&plan));
             }
             (activation.offer, action)
         };

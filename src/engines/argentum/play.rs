@@ -11,7 +11,7 @@ use super::shares;
 use super::targets::{Requirement, chosen_target};
 use crate::card_text::oracle::mana_value;
 use crate::engines::board::{Board, Zone};
-use crate::engines::dialogue::{Dialogue, Interruptible, Offer};
+use crate::engines::dialogue::{Dialogue, Interruptible, Interruption, Offer};
 use crate::engines::json::{count, text};
 use crate::engines::optional_costs::OptionalCosts;
 use crate::engines::steps::{MOST_NUMBERS, mode_option};
@@ -149,6 +149,9 @@ impl<'a> Play<'a, '_> {
             return Ok(ids);
         }
         self.bill.add_cost(&surcharge.repeat(ids.len() - 1));
+        if !self.bill.keep(&ids) {
+            return Err(Interruption::DeadEnd);
+        }
         action["targets"] = ids.iter().map(|id| chosen_target(self.state, id)).collect();
         if let Some(damage) = damage {
             action["damageDistribution"] =

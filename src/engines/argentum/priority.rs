@@ -64,7 +64,10 @@ fn is_playable(offer: &Value, board: &Board) -> bool {
     let cost = costs::additional_cost(offer, board);
     let lacks_sacrifices = cost["costType"] == "SacrificePermanent"
         && list(&cost["validSacrificeTargets"]).len() < count(&cost["sacrificeCount"]);
-    !lacks_sacrifices && cost["isAffordable"] != false && !faults::is_stale_plot(offer, board)
+    !lacks_sacrifices
+        && cost["isAffordable"] != false
+        && !faults::lacks_life(offer, board)
+        && !faults::is_stale_plot(offer, board)
 }
 
 /// Argentum counts generously whatever it cannot tap by itself.

@@ -130,6 +130,8 @@ fn a_filter_is_paid_for_with_a_land_that_the_play_can_spare() {
     ];
     let sent = actions(&paying(json!({"manaCostString": "{U}{R}"}), &abilities), &[1]);
     assert_eq!(sent[0]["paymentStrategy"]["manaAbilitiesToActivate"], json!(["forest"]));
+    let sent = actions(&paying(json!({"manaCostString": "{U}{R}{B/P}"}), &abilities), &[1]);
+    assert_eq!(sent[1]["paymentStrategy"]["manaAbilitiesToActivate"], json!(["mountain"]));
 }
 
 #[test]
@@ -142,6 +144,25 @@ fn a_land_that_is_sacrificed_is_tapped_first_and_a_treasure_pays_only_once() {
     assert_eq!(sent[0]["sourceId"], "land");
     let sent = actions(&paying(spell(json!(["elf", "imp"])), &[treasure("elf")]), &[1]);
     assert_eq!(sent[1]["additionalCostPayment"]["sacrificedPermanents"], json!(["imp"]));
+}
+
+#[test]
+fn a_treasure_that_a_play_targets_does_not_pay_for_it() {
+    let spell = json!({
+        "manaCostString": "{U}",
+        "requiresTargets": true, "minTargets": 1, "targetCount": 1, "validTargets": ["elf", "them"],
+    });
+    let sent = actions(&paying(spell, &[treasure("elf"), treasure("imp")]), &[1, 0]);
+    assert!(sent[0]["sourceId"] == "imp" && sent[1]["targets"][0]["entityId"] == "elf", "{sent:?}");
+}
+
+#[test]
+fn an_ability_is_offered_only_with_the_life_to_pay_for_it() {
+    let mut frame = paying(json!({"description": "{2}, Pay 2 life: Draw a card"}), &[]);
+    frame["state"]["players"][0]["life"] = 2.into();
+    assert_eq!(duel(&frame, &[1])["type"], "CastSpell");
+    frame["state"]["players"][0]["life"] = 1.into();
+    assert_eq!(duel(&frame, &[])["type"], "PassPriority");
 }
 
 #[test]

@@ -8,6 +8,8 @@ fn replay(name: &str, log: &[Value]) -> SeatHarness<Seat> {
     };
     if name.contains("server") {
         connecting(Company::Ai(Some(deck("white"))), &deck("green")).replay(log)
+    } else if name.contains("duel") {
+        seat(Objective::Duel).replay(log)
     } else {
         seat(Objective::Goldfish).replay(log)
     }
@@ -23,6 +25,27 @@ fn a_game_on_the_real_server_replays_from_the_lobby_to_its_end() {
             "{:?}",
             harness.events
         );
+    }
+}
+
+#[test]
+fn the_real_engine_took_every_way_of_paying_as_the_adapter_sends_it() {
+    let mut sent = String::new();
+    for Recording { name, log } in recordings("argentum-duel") {
+        assert_eq!(replay(&name, &log).events, []);
+        let replies = log.iter().filter(|entry| entry["dir"] == "out");
+        sent.extend(replies.map(|entry| entry["frame"].to_string()));
+    }
+    let ways = [
+        r#""convokedCreatures":{""#,
+        r#""delvedCards":[""#,
+        r#""tapForGenericPermanents":[""#,
+        r#""phyrexianLifePayments":[""#,
+        r#""manaColorChoice":""#,
+        r#""damageDistribution":{""#,
+    ];
+    for way in ways {
+        assert!(sent.contains(way), "{way}");
     }
 }
 

@@ -81,6 +81,7 @@ fn events_say_where_each_card_came_from() {
         left("dart", "Lava Dart", "us", "graveyard"),
         {"type": "cardDiscarded", "playerId": "us", "description": "You discarded Lava Dart"},
         left("milled", "Fireblast", "us", "graveyard"),
+        left("scried", "Island", "them", "library"),
         {"type": "cardDrawn", "playerId": "them", "description": "Opponent drew 12 cards"},
     ]);
     let moved = |card, from| {
