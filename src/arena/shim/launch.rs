@@ -75,7 +75,7 @@ impl Engine {
         match self {
             Self::Phase => &["VeryEasy", "Easy", "Medium", "Hard", "VeryHard"],
             Self::Argentum => &["v0", "production", "live"],
-            Self::Forge => &[],
+            Self::Forge => &["Default", "Cautious", "Reckless", "Experimental"],
         }
     }
 
