@@ -5,9 +5,9 @@ use serde_json::{Value, json};
 use crate::card_text::oracle::CardFacts;
 use crate::engines::board::Board;
 use crate::engines::combat::{self, Attacker, BlockIds};
+use crate::engines::damage::{self, Recipient};
 use crate::engines::dialogue::{Dialogue, Interruptible};
 use crate::engines::json::{count, limit, list, text, texts};
-use crate::engines::steps;
 
 pub fn attack(dialogue: &mut Dialogue, board: &Board, input: &Value) -> Interruptible<Value> {
     let id = |option: &Value| text(&option["attackerId"]).to_owned();
@@ -44,68 +44,42 @@ pub fn block(dialogue: &mut Dialogue, board: &Board, input: &Value) -> Interrupt
 /// The creatures that the pilot would kill come first.
 pub fn order_blockers(
     dialogue: &mut Dialogue,
-    board: &Board,
+    board: &mut Board,
     input: &Value,
 ) -> Interruptible<Value> {
-    let (power, _) = board.card(text(&input["attackerId"])).size();
-    let blockers = kill_order(dialogue, board, input, power.max(0) as usize)?;
-    Ok(json!({"type": "damageAssignmentOrderDecision", "orderedBlockerIds": blockers}))
+    let attacker = text(&input["attackerId"]);
+    board.set_source(attacker);
+    let power = board.card(attacker).size().0.max(0) as usize;
+    let order = damage::kill_order(dialogue, board, blockers(board, input), power)?;
+    let ids: Vec<String> = order.into_iter().map(|blocker| blocker.id).collect();
+    Ok(json!({"type": "damageAssignmentOrderDecision", "orderedBlockerIds": ids}))
 }
 
 /// Lethal damage to each blocker in turn. The rest tramples over, or goes to the last blocker.
 pub fn assign_damage(
     dialogue: &mut Dialogue,
-    board: &Board,
+    board: &mut Board,
     input: &Value,
     is_ordered: bool,
 ) -> Interruptible<Value> {
-    let mut left = count(&input["totalDamage"]);
-    let mut assignees = if is_ordered {
-        texts(&input["blockerIds"])
-    } else {
-        kill_order(dialogue, board, input, left)?
-    };
-    assignees.extend(input["defenderId"].as_str().map(str::to_owned));
-    let mut assignments = Vec::new();
-    for (index, id) in assignees.iter().enumerate() {
-        let is_last = index + 1 == assignees.len();
-        let damage = if is_last { left } else { lethal_damage(board, input, id).min(left) };
-        left -= damage;
-        assignments.push(json!({"assigneeId": id, "damage": damage}));
+    board.set_source(text(&input["attackerId"]));
+    let total = count(&input["totalDamage"]);
+    let mut order = blockers(board, input);
+    if !is_ordered {
+        order = damage::kill_order(dialogue, board, order, total)?;
     }
+    order.extend(input["defenderId"].as_str().map(|id| Recipient { id: id.into(), lethal: 0 }));
+    if let Some(last) = order.last_mut() {
+        last.lethal = total;
+    }
+    let shares = order.iter().zip(damage::amounts(&order, total));
+    let assignments: Value =
+        shares.map(|(to, amount)| json!({"assigneeId": to.id, "damage": amount})).collect();
     Ok(json!({"type": "combatDamageAssignmentDecision", "assignments": assignments}))
 }
 
-/// Where the damage cannot kill every blocker, the pilot picks those that die, one at a time.
-fn kill_order(
-    dialogue: &mut Dialogue,
-    board: &Board,
-    input: &Value,
-    mut damage: usize,
-) -> Interruptible<Vec<String>> {
-    let mut board = board.clone();
-    board.set_source(text(&input["attackerId"]));
-    let lethal = |id: &String| lethal_damage(&board, input, id);
-    let mut rest = texts(&input["blockerIds"]);
-    rest.sort_by_key(lethal);
-    let mut order = Vec::new();
-    while rest.iter().map(lethal).sum::<usize>() > damage {
-        let killable: Vec<String> =
-            rest.iter().filter(|id| lethal(id) <= damage).cloned().collect();
-        if killable.is_empty() {
-            break;
-        }
-        for victim in steps::targets(dialogue, &board, &killable, 1..=1, false)? {
-            damage -= lethal(&victim);
-            rest.retain(|id| *id != victim);
-            order.push(victim);
-        }
-    }
-    Ok([order, rest].concat())
-}
-
-fn lethal_damage(board: &Board, input: &Value, id: &str) -> usize {
-    let blocker = board.card(id);
-    let needed = (blocker.size().1 - i64::from(blocker.damage)).max(0) as usize;
-    if input["attackerHasDeathtouch"] == true { needed.min(1) } else { needed }
+fn blockers(board: &Board, input: &Value) -> Vec<Recipient> {
+    let is_deathtouch = input["attackerHasDeathtouch"] == true;
+    let ids = list(&input["blockerIds"]).iter();
+    ids.map(|id| Recipient::on(board, text(id), is_deathtouch)).collect()
 }

@@ -98,8 +98,10 @@ fn choose_color(
 }
 
 fn begin(board: &Board, action: &Value, verb: Action) -> Play {
-    let option = Choice::with_card(verb, board.label(text(&action["cardId"])));
-    Play { action: action.clone(), option, ..Play::default() }
+    let id = text(&action["cardId"]);
+    // Copies of an Equipment are alike only if they are on the same creature.
+    let card = board.label(id).with_attached_to(board.card(id).attached_to);
+    Play { action: action.clone(), option: Choice::with_card(verb, card), ..Play::default() }
 }
 
 /// Forge plays lands with `cast` too, and takes special actions such as foretelling with it.

@@ -41,6 +41,15 @@ fn abilities_in_any_zone_are_activations_and_several_of_one_card_are_told_apart(
 }
 
 #[test]
+fn a_second_equipment_can_be_equipped_while_the_first_stays() {
+    let mut table = Table::main_phase();
+    let worn = with(card("worn", "Axe"), json!({"attachedTo": "ox"}));
+    table.put("us", "battlefield", [worn, card("spare", "Axe")]);
+    let equip = |id| with(ability(id, "{1}", "Equip {1}"), json!({"id": id}));
+    assert_eq!(table.reply(&priority(["worn", "spare"].map(equip)), &[2])["actionId"], "spare");
+}
+
+#[test]
 fn a_crew_is_picked_until_it_has_the_power() {
     let mut table = Table::main_phase();
     let cards = [table.card("cat").clone(), table.card("ox").clone()];
