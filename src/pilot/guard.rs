@@ -6,7 +6,7 @@ use std::hash::{BuildHasher, Hash};
 use super::choice::{Pilot, choose_among};
 use super::sides::Sides;
 use crate::card_text::oracle::CardFacts;
-use crate::protocol::{Action, By, Decision, Kind, Player, Request, State};
+use crate::protocol::{Action, By, Choice, Decision, Kind, Objective, Player, Request, State};
 
 /// How often one prompt gets the same answer before that answer is withheld.
 pub const MAX_REPEATS: u32 = 3;
@@ -135,9 +135,12 @@ pub fn safe_options(request: &Request) -> Vec<usize> {
     let mut allowed: Vec<usize> = (0..options.len()).collect();
     narrow(&mut allowed, |index| options[index].action != Action::Concede);
     narrow(&mut allowed, |index| !options[index].unpayable);
-    if options.iter().any(|option| option.player == Some(Player::Opponent))
-        && may_deal_damage(state)
-    {
+    // A duellist weighs cancelling for itself: a fight begins with one of its own creatures.
+    let is_way_out = |option: &Choice| {
+        option.player == Some(Player::Opponent)
+            || (option.action == Action::Cancel && request.objective == Some(Objective::Goldfish))
+    };
+    if options.iter().any(is_way_out) && may_deal_damage(state) {
         let sides = Sides::of(state);
         narrow(&mut allowed, |index| !sides.is_own(&options[index]));
     }

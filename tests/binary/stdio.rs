@@ -152,3 +152,15 @@ fn a_closed_pipe_ends_quietly() {
         );
     }
 }
+
+#[test]
+fn a_burn_spell_with_no_other_target_is_cancelled_and_not_aimed_at_ourselves() {
+    for objective in ["goldfish", "duel"] {
+        let request = json!({
+            "kind": "target", "objective": objective, "state": {"source": "Lightning Bolt"},
+            "options": [{"action": "target", "player": "self"}, {"action": "cancel"}],
+        });
+        let served = Running::start(&mut deckpilot(&["serve"]));
+        assert_eq!(served.finish(request.to_string().as_bytes()).report()["choice"], 1);
+    }
+}
