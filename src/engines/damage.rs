@@ -1,8 +1,13 @@
-//! Dividing combat damage among several creatures.
+//! Dividing damage, or counters, among several recipients.
 
-use super::board::Board;
-use super::dialogue::{Dialogue, Interruptible};
+use std::ops::RangeInclusive;
+
+use serde_json::{Map, Value};
+
+use super::board::{Board, Object};
+use super::dialogue::{Dialogue, Interruptible, Offer};
 use super::steps;
+use crate::protocol::{Action, Choice, Kind};
 
 #[derive(Clone)]
 pub struct Recipient {
@@ -54,4 +59,53 @@ pub fn amounts(order: &[Recipient], mut damage: usize) -> Vec<usize> {
         dealt
     };
     order.iter().map(take).collect()
+}
+
+/// An object of id to share, without those who get nothing.
+pub fn divide(
+    dialogue: &mut Dialogue,
+    board: &Board,
+    total: RangeInclusive<usize>,
+    recipients: &[String],
+    least_each: usize,
+    most_for: impl Fn(&str) -> usize,
+) -> Interruptible<Value> {
+    let (mut due, mut left) = total.into_inner();
+    // With too many recipients to give each the least, some go without.
+    let least_each =
+        if least_each.saturating_mul(recipients.len()) > left { 0 } else { least_each };
+    let mut shares = Map::new();
+    for (index, id) in recipients.iter().enumerate() {
+        let later = &recipients[index + 1..];
+        let room_later = later.iter().map(|id| most_for(id)).fold(0, usize::saturating_add);
+        let least = least_each.max(due.saturating_sub(room_later));
+        let most = most_for(id).min(left.saturating_sub(least_each * later.len()));
+        let share = ask_share(dialogue, board, id, least..=most)?;
+        due = due.saturating_sub(share);
+        left -= share;
+        if share > 0 {
+            shares.insert(id.clone(), share.into());
+        }
+    }
+    Ok(shares.into())
+}
+
+/// A `number` whose options name the recipient.
+pub fn ask_share(
+    dialogue: &mut Dialogue,
+    board: &Board,
+    id: &str,
+    amounts: impl IntoIterator<Item = usize>,
+) -> Interruptible<usize> {
+    let player = board.player(id);
+    let controller = board.object(id).map(Object::controller);
+    let card = player.is_none().then(|| board.card(id).with_controller(controller));
+    let offer = |amount: usize| {
+        let number = Choice::new(Action::Number).with_value(i64::try_from(amount).ok());
+        let mut option = number.with_player(player.clone());
+        option.card = card.clone();
+        Offer::new(option, amount)
+    };
+    let offers = amounts.into_iter().take(steps::MOST_NUMBERS as usize).map(offer).collect();
+    dialogue.ask(Kind::Number, board.state(), offers)
 }

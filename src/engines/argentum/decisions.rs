@@ -11,6 +11,7 @@ use super::targets::Requirement;
 use super::{board, card_choices, priority, shares};
 use crate::card_text::oracle::{CardFacts, mana_value, symbols_after};
 use crate::engines::board::{Board, Zone};
+use crate::engines::damage;
 use crate::engines::dialogue::{Dialogue, Interruptible, Interruption};
 use crate::engines::json::{count, integer, limit, list, range, text, texts};
 use crate::engines::optional_costs::OptionalCosts;
@@ -209,7 +210,7 @@ fn distribution(dialogue: &mut Dialogue, board: &Board, decision: &Value) -> Int
     let recipients = texts(&decision["targets"]);
     let least = count(&decision["minPerTarget"]);
     let most = |id: &str| limit(&decision["maxPerTarget"][id]);
-    let shares = shares::divide(dialogue, board, due..=total, &recipients, least, most)?;
+    let shares = damage::divide(dialogue, board, due..=total, &recipients, least, most)?;
     Ok(json!({"type": "DistributionResponse", "distribution": shares}))
 }
 

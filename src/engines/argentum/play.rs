@@ -7,10 +7,10 @@ use super::frames::GameState;
 use super::mana::Purse;
 use super::payment::Bill;
 use super::selection::{ask_in_play, number_in_play};
-use super::shares;
 use super::targets::{Requirement, chosen_target};
 use crate::card_text::oracle::mana_value;
 use crate::engines::board::{Board, Zone};
+use crate::engines::damage;
 use crate::engines::dialogue::{Dialogue, Interruptible, Interruption, Offer};
 use crate::engines::json::{count, text};
 use crate::engines::optional_costs::OptionalCosts;
@@ -155,7 +155,7 @@ impl<'a> Play<'a, '_> {
         action["targets"] = ids.iter().map(|id| chosen_target(self.state, id)).collect();
         if let Some(damage) = damage {
             action["damageDistribution"] =
-                shares::divide(self.dialogue, &self.board, damage..=damage, &ids, 1, |_| damage)?;
+                damage::divide(self.dialogue, &self.board, damage..=damage, &ids, 1, |_| damage)?;
         }
         Ok(ids)
     }

@@ -1,62 +1,11 @@
-//! Dividing damage or counters: a `number` for each recipient, whose options name it.
+//! Argentum's division of combat damage: a `number` for each creature.
 
-use std::ops::RangeInclusive;
+use serde_json::{Value, json};
 
-use serde_json::{Map, Value, json};
-
-use super::selection::number_option;
-use crate::engines::board::{Board, Object};
-use crate::engines::dialogue::{Dialogue, Interruptible, Offer};
+use crate::engines::board::Board;
+use crate::engines::damage::ask_share;
+use crate::engines::dialogue::{Dialogue, Interruptible};
 use crate::engines::json::{count, list, text};
-use crate::engines::steps::MOST_NUMBERS;
-use crate::protocol::Kind;
-
-/// An object of id to share, without those who get nothing.
-pub fn divide(
-    dialogue: &mut Dialogue,
-    board: &Board,
-    total: RangeInclusive<usize>,
-    recipients: &[String],
-    least_each: usize,
-    most_for: impl Fn(&str) -> usize,
-) -> Interruptible<Value> {
-    let (mut due, mut left) = total.into_inner();
-    // With too many recipients to give each the least, some go without.
-    let least_each =
-        if least_each.saturating_mul(recipients.len()) > left { 0 } else { least_each };
-    let mut shares = Map::new();
-    for (index, id) in recipients.iter().enumerate() {
-        let later = &recipients[index + 1..];
-        let room_later = later.iter().map(|id| most_for(id)).fold(0, usize::saturating_add);
-        let least = least_each.max(due.saturating_sub(room_later));
-        let most = most_for(id).min(left.saturating_sub(least_each * later.len()));
-        let share = ask_share(dialogue, board, id, least..=most)?;
-        due = due.saturating_sub(share);
-        left -= share;
-        if share > 0 {
-            shares.insert(id.clone(), share.into());
-        }
-    }
-    Ok(shares.into())
-}
-
-fn ask_share(
-    dialogue: &mut Dialogue,
-    board: &Board,
-    id: &str,
-    amounts: impl IntoIterator<Item = usize>,
-) -> Interruptible<usize> {
-    let player = board.player(id);
-    let controller = board.object(id).map(Object::controller);
-    let card = player.is_none().then(|| board.card(id).with_controller(controller));
-    let offer = |amount| {
-        let mut option = number_option(amount).with_player(player.clone());
-        option.card = card.clone();
-        Offer::new(option, amount)
-    };
-    let offers = amounts.into_iter().take(MOST_NUMBERS as usize).map(offer).collect();
-    dialogue.ask(Kind::Number, board.state(), offers)
-}
 
 /// The amount on each of the player's edges, which lead from a creature to what it can damage.
 pub fn combat_damage(

@@ -44,6 +44,9 @@ pub fn reply(dialogue: &mut Dialogue, prompt: &Prompt) -> Interruptible<Reply> {
         let step = payment::step(dialogue, prompt, &board, &actions)?;
         return step.or(cancel).ok_or(Interruption::DeadEnd);
     }
+    if waiting_for.tag == "ChooseLegend" {
+        return selections::legend(dialogue, &board, &actions).map(Reply::new);
+    }
     // What is listed is sure to be legal, so after a reject the choice is among that.
     if prompt.takes_unlisted
         && prompt.rejected.is_empty()

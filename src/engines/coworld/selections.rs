@@ -9,7 +9,7 @@ use crate::card_text::oracle::CardFacts;
 use crate::engines::board::{Board, Zone};
 use crate::engines::dialogue::{Dialogue, Interruptible, Interruption, Offer};
 use crate::engines::json::list;
-use crate::engines::steps::target_option;
+use crate::engines::steps::{self, target_option};
 use crate::protocol::{Action, Card, Choice, Kind, State};
 
 /// Phase's list of combinations leaves none out unless it is longer than this.
@@ -103,6 +103,24 @@ fn pilots_picks(prompt: &Tagged, action: &Value) -> Vec<String> {
     }
     let seen = list(&prompt.data["cards"]).iter();
     seen.filter(|id| !selected.contains(id)).filter_map(target_id).collect()
+}
+
+/// Phase asks which legend stays, and a pilot gives up the others.
+pub fn legend<'a>(
+    dialogue: &mut Dialogue,
+    board: &Board,
+    actions: &[&'a Value],
+) -> Interruptible<&'a Value> {
+    let kept = |action: &Value| action["data"]["keep"].to_string();
+    // Reversed, so that a pilot who takes the first option keeps the first legend.
+    let legends: Vec<String> = actions.iter().rev().map(|action| kept(action)).collect();
+    let others = legends.len().saturating_sub(1);
+    let lost = steps::cards(dialogue, board, &Kind::Sacrifice, &legends, others..=others)?;
+    actions
+        .iter()
+        .copied()
+        .find(|action| !lost.contains(&kept(action)))
+        .ok_or(Interruption::DeadEnd)
 }
 
 /// In Phase's order, and with repeats, which the dialogue folds.

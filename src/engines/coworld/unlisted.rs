@@ -143,15 +143,12 @@ impl Builder<'_> {
         Ok(order.iter().zip(amounts).map(|(it, amount)| json!([number(&it.id), amount])).collect())
     }
 
-    /// Each target gets one, and the pilot aims every further point.
     fn division(&mut self) -> Interruptible<Value> {
-        let targets = list(&self.data["targets"]);
-        let mut points = targets.to_vec();
-        while points.len() < count(&self.data["total"]) && !targets.is_empty() {
-            points.extend(self.targets(&self.data["targets"], 1, 1)?);
-        }
-        let share = |target| json!([target, points.iter().filter(|it| *it == target).count()]);
-        let shares: Value = targets.iter().map(share).collect();
+        let (targets, total) = (list(&self.data["targets"]), count(&self.data["total"]));
+        let ids: Vec<String> = targets.iter().filter_map(target_id).collect();
+        let shares = damage::divide(self.dialogue, self.board, total..=total, &ids, 1, |_| total)?;
+        let share = |(target, id): (&Value, &String)| json!([target, count(&shares[id])]);
+        let shares: Value = targets.iter().zip(&ids).map(share).collect();
         Ok(action("DistributeAmong", json!({"distribution": shares})))
     }
 

@@ -63,8 +63,8 @@ fn summary(request: &Request) -> Vec<String> {
 #[test]
 fn each_kind_of_action_is_a_typed_option_and_goes_back_unchanged() {
     let cases = json!([
-        ["ChooseLegend", {}, "ChooseLegend", [{"keep": 1}, {"keep": 2}],
-         "select", ["choose Ash", "choose Birch"]],
+        ["ChooseLegend", {}, "ChooseLegend", [{"keep": 2}, {"keep": 1}],
+         "sacrifice", ["choose Ash", "choose Birch"]],
         ["EquipTarget", {}, "Equip", [{"target_id": 1}, {"target_id": 2}],
          "target", ["target Ash", "target Birch"]],
         ["CrewVehicle", {}, "CrewVehicle", [{"creature_ids": [1]}, {"creature_ids": [2]}],
@@ -201,11 +201,11 @@ fn the_pilot_picks_the_blocker_that_dies() {
 }
 
 #[test]
-fn damage_is_divided_a_point_at_a_time() {
+fn damage_is_divided_by_a_number_for_each_target() {
     let prompt = json!({"total": 4, "targets": [{"Object": 4}, {"Player": 0}]});
     let mut harness =
         free_to_build("DistributeAmong", prompt, action("DistributeAmong", json!({})));
-    let division = harness.sent(&[1, 1]).remove(0);
+    let division = harness.sent(&[0]).remove(0);
     let expected = json!([[{"Object": 4}, 1], [{"Player": 0}, 3]]);
     assert_eq!(division["action"]["data"]["distribution"], expected);
 }
