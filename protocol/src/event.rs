@@ -20,7 +20,7 @@ pub struct GameEvent {
     /// The card that it is about, unless the player could not see it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub card: Option<Card>,
-    /// `draw`: how many cards. `damage`: how much. `life`: the change, which is negative for a loss.
+    /// `draw`: how many cards. `damage`: how much. `life`: the change, negative for a loss.
     #[serde(default, skip_serializing_if = "is_default")]
     pub amount: Option<i32>,
     /// `move`: the zone that the card left. A new token has none.

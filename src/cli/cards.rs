@@ -17,7 +17,7 @@ use crate::usage::usage;
 
 #[derive(Subcommand)]
 pub enum Job {
-    /// Add the cards of a Scryfall or MTGJSON file, a Coworld corpus or a Forge install to the store
+    /// Store the cards of a Scryfall or MTGJSON file, a Coworld corpus or a Forge install
     Import {
         /// The file or folder; JSON may be in a .gz or .zip file
         path: PathBuf,

@@ -6,6 +6,9 @@ use crate::release::Release;
 use crate::run::{Engine, Run};
 use crate::support::json_lines;
 
+/// A release refused these only because it lacked the feature. A refusal promises nothing.
+const NOW_SUPPORTED: [&str; 1] = ["match rules cogas --engine phase"];
+
 fn faults_of(run: &Run, release: &Release) -> Vec<String> {
     let place = release.workplace();
     let finished = run.perform(release, place.path());
@@ -30,7 +33,11 @@ fn run_again(engine: Option<Engine>) {
     for release in Release::all() {
         let mut faults = Vec::new();
         for run in Run::needing(engine, &release, "runs.jsonl") {
-            let named = |fault| format!("`deckpilot {}`: {fault}", run.words.join(" "));
+            let command = run.words.join(" ");
+            if run.status != 0 && NOW_SUPPORTED.contains(&command.as_str()) {
+                continue;
+            }
+            let named = |fault| format!("`deckpilot {command}`: {fault}");
             faults.extend(faults_of(&run, &release).into_iter().map(named));
         }
         assert_none(&faults, format!("commands have changed since {release}"));

@@ -92,7 +92,7 @@ fn ask_among(
         return Ok(chosen);
     }
 
-    // Phase lists ninjutsu once for each attacker, and a pilot picks the play and then the attacker.
+    // Phase lists ninjutsu once for each attacker, and a pilot picks the play, then the attacker.
     let mut board = board.clone();
     board.set_source(&card_id(&chosen.action).to_string());
     let is_equip = tag(&chosen.action) == "Equip";
