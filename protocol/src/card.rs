@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::sync::LazyLock;
 
 use schemars::{JsonSchema, Schema, json_schema};
 use serde::de::value::MapAccessDeserializer;
@@ -11,6 +12,7 @@ use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
+use crate::details::{Combat, Play, Status};
 use crate::fields::{is_default, setters};
 use crate::vocabulary::Player;
 
@@ -94,6 +96,15 @@ pub struct Card {
     /// On the stack: what it targets.
     #[serde(default, skip_serializing_if = "is_default")]
     pub targets: Vec<Target>,
+    /// How it was cast, or which ability it is. A permanent keeps its spell's.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub play: Option<Box<Play>>,
+    /// What the game remembers about it in its present zone.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub status: Option<Box<Status>>,
+    /// Its part in the combat, which it keeps after damage is dealt.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub combat: Option<Box<Combat>>,
 }
 
 /// What a spell or an ability targets.
@@ -148,6 +159,18 @@ impl Card {
     /// ```
     pub fn refers_to(&self, other: &Self) -> bool {
         other.is(&self.name) && (self.id.is_none() || self.id == other.id)
+    }
+
+    /// Its `play`, or an empty one.
+    pub fn play(&self) -> &Play {
+        static EMPTY: LazyLock<Play> = LazyLock::new(Play::default);
+        self.play.as_deref().unwrap_or_else(|| &EMPTY)
+    }
+
+    /// Its `status`, or an empty one.
+    pub fn status(&self) -> &Status {
+        static EMPTY: LazyLock<Status> = LazyLock::new(Status::default);
+        self.status.as_deref().unwrap_or_else(|| &EMPTY)
     }
 }
 
@@ -233,5 +256,8 @@ setters! {
         with_keywords => keywords: Option<Vec<Text>>,
         with_attached_to => attached_to: Option<Value>,
         with_targets => targets: Vec<Target>,
+        with_play => play: Option<Box<Play>>,
+        with_status => status: Option<Box<Status>>,
+        with_combat => combat: Option<Box<Combat>>,
     }
 }

@@ -8,8 +8,13 @@ use serde_json::value::{RawValue, to_raw_value};
 
 use crate::card::{Card, Target, Text};
 use crate::deck::DeckChoice;
+use crate::details::{Combat, Play, Status};
+use crate::effect::LastingEffect;
 use crate::event::GameEvent;
+use crate::state::ManaPool;
 use crate::vocabulary::{Player, Step};
+
+type Counts<T> = BTreeMap<String, T>;
 
 /// Writes each whole number without a point or an exponent: `3.0` and `3e0` become `3`.
 pub fn with_plain_integers(json: &str) -> Cow<'_, str> {
@@ -86,6 +91,18 @@ impl Field {
             (Part::Opponent, "exile") => Self::newer::<Vec<Card>>("opponent.exile"),
             (Part::Opponent, "library_size") => Self::newer::<Option<u32>>("opponent.library_size"),
             (Part::Opponent, "deck") => Self::newer::<Option<DeckChoice>>("opponent.deck"),
+            (Part::Card, "play") => Self::newer::<Option<Play>>("card.play"),
+            (Part::Card, "status") => Self::newer::<Option<Status>>("card.status"),
+            (Part::Card, "combat") => Self::newer::<Option<Combat>>("card.combat"),
+            (Part::State, "counters") => Self::newer::<Counts<i64>>("state.counters"),
+            (Part::State, "room") => Self::newer::<Option<Text>>("state.room"),
+            (Part::State, "this_turn") => Self::newer::<Counts<u32>>("state.this_turn"),
+            (Part::Opponent, "counters") => Self::newer::<Counts<i64>>("opponent.counters"),
+            (Part::Opponent, "room") => Self::newer::<Option<Text>>("opponent.room"),
+            (Part::Opponent, "this_turn") => Self::newer::<Counts<u32>>("opponent.this_turn"),
+            (Part::State, "effects") => Self::newer::<Vec<LastingEffect>>("state.effects"),
+            (Part::Opponent, "mana_pool") => Self::newer::<ManaPool>("opponent.mana_pool"),
+            (Part::Opponent, "passed") => Self::newer::<bool>("opponent.passed"),
             (Part::State, "opponent") => Self::Holds(Part::Opponent),
             (Part::State, "source")
             | (Part::Option, "card")

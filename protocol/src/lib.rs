@@ -24,6 +24,8 @@
 mod answer;
 mod card;
 mod deck;
+mod details;
+mod effect;
 mod event;
 mod fields;
 mod leniency;
@@ -36,11 +38,13 @@ pub mod wire;
 pub use answer::{By, Decision, ErrorCode, ProtocolError};
 pub use card::{Card, Plotted, Target, Text};
 pub use deck::{DeckChoice, DeckCounts};
+pub use details::{Cause, Combat, Play, Status};
+pub use effect::LastingEffect;
 pub use event::GameEvent;
 pub use limits::{MAX_DEPTH, MAX_MESSAGE_BYTES, MAX_OPTIONS, MAX_VALUES};
 pub use request::{Block, Choice, Objective, Request};
 pub use state::{ManaPool, Opponent, Phase, State};
-pub use vocabulary::{Action, EventKind, Kind, Player, Step, Via, Zone};
+pub use vocabulary::{Action, EffectKind, EventKind, Kind, Player, Stage, Step, Until, Via, Zone};
 
 #[cfg(test)]
 mod tests;

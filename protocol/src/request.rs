@@ -52,6 +52,9 @@ pub struct Request {
     /// Tells games apart for the loop guard, where several share a connection.
     #[serde(default, skip_serializing_if = "is_default")]
     pub game: Option<serde_json::Value>,
+    /// Numbers the engine's prompts to both players of a game. The steps of one prompt share it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub sequence: Option<u64>,
 }
 
 impl Request {
@@ -77,6 +80,7 @@ impl Request {
             deadline_ms: None,
             clock_ms: None,
             game: None,
+            sequence: None,
         }
     }
 }
@@ -204,6 +208,7 @@ setters! {
         with_deadline_ms => deadline_ms: Option<u64>,
         with_clock_ms => clock_ms: Option<u64>,
         with_game => game: Option<serde_json::Value>,
+        with_sequence => sequence: Option<u64>,
     }
 }
 

@@ -9,8 +9,9 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::card::Card;
+use crate::card::{Card, Text};
 use crate::deck::{DeckChoice, DeckCounts};
+use crate::effect::LastingEffect;
 use crate::event::GameEvent;
 use crate::fields::{is_default, setters};
 use crate::vocabulary::{Player, Step};
@@ -176,9 +177,22 @@ pub struct State {
     /// What happened in the open since this player's last request, oldest first.
     #[serde(skip_serializing_if = "is_default")]
     pub events: Vec<GameEvent>,
+    /// The player's counters, such as `poison` and `energy`: kind to count.
+    #[serde(skip_serializing_if = "is_default")]
+    pub counters: BTreeMap<String, i64>,
+    /// The player's room in a dungeon, by its name.
+    #[serde(skip_serializing_if = "is_default")]
+    pub room: Option<Text>,
+    /// The player's tallies for this turn, such as `life_gained`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub this_turn: BTreeMap<String, u32>,
+    /// The effects that resolved spells and abilities have left, oldest first.
+    #[serde(skip_serializing_if = "is_default")]
+    pub effects: Vec<LastingEffect>,
 }
 
-/// Leaves out the events, so that the loop guard knows a position however it was reached.
+/// Leaves out the events, and the tallies, counters and effects that a loop can pile up, so that
+/// the loop guard knows a position however it was reached.
 impl Hash for State {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         (self.turn, self.phase, &self.step, self.active, self.life, self.mulligans).hash(hasher);
@@ -221,6 +235,10 @@ impl Default for State {
             monarch: None,
             initiative: None,
             events: Vec::new(),
+            counters: BTreeMap::new(),
+            room: None,
+            this_turn: BTreeMap::new(),
+            effects: Vec::new(),
         }
     }
 }
@@ -239,7 +257,7 @@ impl State {
 }
 
 /// What can be seen of the opponent.
-#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, expecting = "an object")]
 #[non_exhaustive]
 pub struct Opponent {
@@ -262,6 +280,30 @@ pub struct Opponent {
     /// Their list, where the player may know it.
     #[serde(skip_serializing_if = "is_default")]
     pub deck: Option<DeckChoice>,
+    /// Their counters, such as `poison` and `energy`: kind to count.
+    #[serde(skip_serializing_if = "is_default")]
+    pub counters: BTreeMap<String, i64>,
+    /// Their room in a dungeon, by its name.
+    #[serde(skip_serializing_if = "is_default")]
+    pub room: Option<Text>,
+    /// Their tallies for this turn, such as `life_gained`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub this_turn: BTreeMap<String, u32>,
+    /// Their floating mana.
+    #[serde(skip_serializing_if = "is_default")]
+    pub mana_pool: ManaPool,
+    /// Whether they have just passed priority, so that a pass resolves the stack's top or ends
+    /// the step.
+    #[serde(skip_serializing_if = "is_default")]
+    pub passed: bool,
+}
+
+/// Leaves out what [`State`]'s does.
+impl Hash for Opponent {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.life, &self.battlefield, &self.graveyard, self.hand_size).hash(hasher);
+        (&self.exile, self.library_size, &self.deck).hash(hasher);
+    }
 }
 
 impl Default for Opponent {
@@ -274,6 +316,11 @@ impl Default for Opponent {
             exile: Vec::new(),
             library_size: None,
             deck: None,
+            counters: BTreeMap::new(),
+            room: None,
+            this_turn: BTreeMap::new(),
+            mana_pool: ManaPool::default(),
+            passed: false,
         }
     }
 }
@@ -329,6 +376,10 @@ setters! {
         with_monarch => monarch: Option<Player>,
         with_initiative => initiative: Option<Player>,
         with_events => events: Vec<GameEvent>,
+        with_counters => counters: BTreeMap<String, i64>,
+        with_room => room: Option<Text>,
+        with_this_turn => this_turn: BTreeMap<String, u32>,
+        with_effects => effects: Vec<LastingEffect>,
     }
 }
 
@@ -341,5 +392,10 @@ setters! {
         with_exile => exile: Vec<Card>,
         with_library_size => library_size: Option<u32>,
         with_deck => deck: Option<DeckChoice>,
+        with_counters => counters: BTreeMap<String, i64>,
+        with_room => room: Option<Text>,
+        with_this_turn => this_turn: BTreeMap<String, u32>,
+        with_mana_pool => mana_pool: ManaPool,
+        with_passed => passed: bool,
     }
 }

@@ -122,7 +122,7 @@ fn a_flood_of_values_is_refused_before_it_is_built() {
 fn a_request_survives_being_written_and_read() {
     let full = json!({
         "kind": "block", "deck": {"Mountain": 20}, "objective": "duel", "deadline_ms": 5,
-        "clock_ms": 9, "game": "g",
+        "clock_ms": 9, "game": "g", "sequence": 12,
         "options": [
             {
                 "action": "block",
@@ -131,7 +131,11 @@ fn a_request_survives_being_written_and_read() {
         ],
         "state": {
             "exile": [{"name": "Highway Robbery", "plotted": "earlier"}], "mana_pool": {"R": 1},
-            "picks_left": 2,
+            "picks_left": 2, "counters": {"poison": 1}, "this_turn": {"spells": 2},
+            "stack": [{"name": "Blaze", "play": {"x": 0, "targets": [null, {"card": 2}]}}],
+            "battlefield": [{"name": "Bear", "combat": {}, "status": {"colors": []}}],
+            "effects": [{"source": "Fog", "kind": "prevention", "until": "end_of_turn"}],
+            "opponent": {"passed": true, "mana_pool": "G", "room": "Forge"},
         },
     });
     let request = request_in(&full.to_string()).request;
@@ -231,13 +235,21 @@ fn a_newer_field_of_another_shape_counts_as_absent() {
     let odd = written(
         json!({
             "name": "Bear", "power": 2, "damage": null, "token": "no", "keywords": "flying",
-            "targets": [4],
+            "targets": [4], "play": {"x": -1}, "status": "tapped", "combat": true,
         }),
-        json!({"step": 3, "library_size": -1, "monarch": false, "initiative": 0, "events": null}),
-        json!({"exile": 2, "library_size": "many", "deck": ["Island"]}),
+        json!({
+            "step": 3, "library_size": -1, "monarch": false, "initiative": 0, "events": null,
+            "counters": 1, "room": 2, "this_turn": [], "effects": ["Fog"],
+        }),
+        json!({
+            "exile": 2, "library_size": "many", "deck": ["Island"], "counters": [], "room": {},
+            "this_turn": {"spells": -1}, "mana_pool": [], "passed": "yes",
+        }),
     );
     assert_eq!(odd.request, plain.request);
-    assert_eq!([plain.ignored_fields.len(), odd.ignored_fields.len()], [0, 12]);
+    assert_eq!([plain.ignored_fields.len(), odd.ignored_fields.len()], [0, 24]);
+    let unordered = request_in(r#"{"kind":"main","options":[{}],"state":{},"sequence":"late"}"#);
+    assert_eq!(Vec::from_iter(unordered.ignored_fields), ["sequence"]);
     assert!(odd.ignored_fields.contains("opponent.deck"));
 
     let error = refusal(&with_state(r#"{"step":3,"turn":"four"}"#)).error;

@@ -170,3 +170,33 @@ open_enum! {
         Shuffle = "shuffle",
     }
 }
+
+open_enum! {
+    /// How far a spell or an ability has got, when it is not just waiting on the stack.
+    Stage { Announcing = "announcing", Resolving = "resolving" }
+}
+
+open_enum! {
+    /// When an effect ends. A next turn or end step is that of the effect's controller.
+    Until {
+        EndOfCombat = "end_of_combat",
+        EndOfTurn = "end_of_turn",
+        NextEndStep = "next_end_step",
+        NextTurn = "next_turn",
+        EndOfNextTurn = "end_of_next_turn",
+        SourceLeaves = "source_leaves",
+        Forever = "forever",
+    }
+}
+
+open_enum! {
+    /// What sort of lasting effect it is.
+    EffectKind {
+        Continuous = "continuous",
+        Prevention = "prevention",
+        Regeneration = "regeneration",
+        Replacement = "replacement",
+        DelayedTrigger = "delayed_trigger",
+        Restriction = "restriction",
+    }
+}

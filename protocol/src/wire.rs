@@ -154,6 +154,7 @@ struct Envelope<'a> {
     deadline_ms: Option<&'a RawValue>,
     clock_ms: Option<&'a RawValue>,
     game: Option<&'a RawValue>,
+    sequence: Option<&'a RawValue>,
 }
 
 fn even_null<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
@@ -224,6 +225,7 @@ fn read_ordinary_request(text: &str) -> Option<ReceivedRequest> {
         deadline_ms: Option<u64>,
         clock_ms: Option<u64>,
         game: Option<Value>,
+        sequence: Option<u64>,
     }
 
     // A text needs many brackets to be too deep, and many bytes to have too many values. Counting
@@ -250,6 +252,7 @@ fn read_ordinary_request(text: &str) -> Option<ReceivedRequest> {
         deadline_ms,
         clock_ms,
         game,
+        sequence,
     } = serde_json::from_str(text).ok()?;
     check_count(&raw_options).ok()?;
     let options = raw_options.iter().map(|raw| quick_object(raw.get())).collect::<Option<_>>()?;
@@ -263,6 +266,7 @@ fn read_ordinary_request(text: &str) -> Option<ReceivedRequest> {
         deadline_ms,
         clock_ms,
         game,
+        sequence,
     };
     Some(ReceivedRequest { id, request, ignored_fields: BTreeSet::new(), raw_options })
 }
@@ -291,6 +295,10 @@ fn read_message(envelope: &Envelope) -> Result<Message, ProtocolError> {
         deadline_ms: optional("deadline_ms", envelope.deadline_ms)?,
         clock_ms: optional("clock_ms", envelope.clock_ms)?,
         game: envelope.game.map(|raw| read("game", raw.get())).transpose()?,
+        sequence: optional("sequence", envelope.sequence).unwrap_or_else(|_| {
+            ignored_fields.insert("sequence");
+            None
+        }),
     };
     Ok(Message::Request(Box::new(ReceivedRequest {
         id: envelope.id.map(RawValue::to_owned),

@@ -1,0 +1,189 @@
+//! What a simulator needs to know of a card, beyond what can be seen at a glance.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::card::{Card, Target, Text};
+use crate::fields::{is_default, setters};
+use crate::state::ManaPool;
+use crate::vocabulary::{Player, Stage, Until, Via, Zone};
+
+/// How a spell was cast, or which ability this is and how it came about.
+///
+/// ```
+/// # use deckpilot_protocol::*;
+/// let card: Card = serde_json::from_str(r#"{"name": "Blaze", "play": {"x": 3}}"#)?;
+/// assert_eq!([card.play().x, Card::named("Shock").play().x], [Some(3), None]);
+/// # Ok::<(), serde_json::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, expecting = "an object")]
+#[non_exhaustive]
+pub struct Play {
+    /// How far it has got, unless it waits on the stack.
+    #[serde(skip_serializing_if = "is_default")]
+    pub stage: Option<Stage>,
+    /// Whether it is an activated ability.
+    #[serde(skip_serializing_if = "is_default")]
+    pub activated: bool,
+    /// Whether it is a triggered ability.
+    #[serde(skip_serializing_if = "is_default")]
+    pub triggered: bool,
+    /// The ability's text, or the keyword that it comes from.
+    #[serde(skip_serializing_if = "is_default")]
+    pub text: Option<Text>,
+    /// The `id` of the ability's source, unless that has gone.
+    #[serde(skip_serializing_if = "is_default")]
+    pub source: Option<Value>,
+    /// Every target so far, in the order of choosing. One that has changed zones is null.
+    #[serde(skip_serializing_if = "is_default")]
+    pub targets: Vec<Option<Target>>,
+    /// The value chosen for X.
+    #[serde(skip_serializing_if = "is_default")]
+    pub x: Option<u32>,
+    /// The modes chosen, counted from 0 in their printed order.
+    #[serde(skip_serializing_if = "is_default")]
+    pub modes: Vec<u32>,
+    /// How many times a kicker, or another optional additional cost, was paid.
+    #[serde(skip_serializing_if = "is_default")]
+    pub kicked: u32,
+    /// The way in which it was cast, such as `flashback` or `evoke`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub via: Option<Via>,
+    /// The zone that it was cast from.
+    #[serde(skip_serializing_if = "is_default")]
+    pub from: Option<Zone>,
+    /// The mana that was spent to cast it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub mana_spent: ManaPool,
+    /// The cards that a cost sacrificed, discarded or otherwise chose, as they last were.
+    #[serde(skip_serializing_if = "is_default")]
+    pub paid: Vec<Card>,
+    /// The event that triggered it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub cause: Option<Cause>,
+}
+
+/// The parties to the event that triggered an ability.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, expecting = "an object")]
+#[non_exhaustive]
+pub struct Cause {
+    /// The `id` of the card that moved, attacked, was cast, dealt damage or the like.
+    #[serde(skip_serializing_if = "is_default")]
+    pub card: Option<Value>,
+    /// The `id` of the other card, such as the one that was dealt the damage.
+    #[serde(skip_serializing_if = "is_default")]
+    pub other: Option<Value>,
+    /// Who did it, or whom it happened to.
+    #[serde(skip_serializing_if = "is_default")]
+    pub player: Option<Player>,
+    /// How much damage, life or the like.
+    #[serde(skip_serializing_if = "is_default")]
+    pub amount: Option<i32>,
+}
+
+/// What the game remembers about a card in its present zone.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, expecting = "an object")]
+#[non_exhaustive]
+pub struct Status {
+    /// Its owner, if that is not its controller.
+    #[serde(skip_serializing_if = "is_default")]
+    pub owner: Option<Player>,
+    /// Whether it came to this zone this turn.
+    #[serde(skip_serializing_if = "is_default")]
+    pub arrived: bool,
+    /// A permanent of any type that its controller has not had since their last turn began.
+    #[serde(skip_serializing_if = "is_default")]
+    pub newly_controlled: bool,
+    /// The colours, types and names chosen for it, in lower case.
+    #[serde(skip_serializing_if = "is_default")]
+    pub chosen: Vec<Text>,
+    /// Its designations, such as `prepared`, `monstrous` or `foretold`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub marks: Vec<Text>,
+    /// The text of each ability that was activated this turn, once for each time.
+    #[serde(skip_serializing_if = "is_default")]
+    pub used: Vec<Text>,
+    /// Its colours, such as `red`, if they are not those of its mana cost.
+    #[serde(skip_serializing_if = "is_default")]
+    pub colors: Option<Vec<Text>>,
+    /// In exile: the `id` of the permanent that exiled it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub exiled_by: Option<Value>,
+    /// In exile: until when an effect lets it be played.
+    #[serde(skip_serializing_if = "is_default")]
+    pub playable: Option<Until>,
+}
+
+/// A creature's part in a combat, until the combat ends.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, expecting = "an object")]
+#[non_exhaustive]
+pub struct Combat {
+    /// Whether it is an attacker. If not, it is a blocker.
+    #[serde(skip_serializing_if = "is_default")]
+    pub attacking: bool,
+    /// An attacker that was blocked, even if its blockers have gone.
+    #[serde(skip_serializing_if = "is_default")]
+    pub blocked: bool,
+    /// The `id` of the planeswalker or battle that it attacks.
+    #[serde(skip_serializing_if = "is_default")]
+    pub defender: Option<Value>,
+    /// The `id` of each attacker that it blocks, and that is still in the combat.
+    #[serde(skip_serializing_if = "is_default")]
+    pub blocking: Vec<Value>,
+}
+
+setters! {
+    Play {
+        with_stage => stage: Option<Stage>,
+        with_activated => activated: bool,
+        with_triggered => triggered: bool,
+        with_text => text: Option<Text>,
+        with_source => source: Option<Value>,
+        with_targets => targets: Vec<Option<Target>>,
+        with_x => x: Option<u32>,
+        with_modes => modes: Vec<u32>,
+        with_kicked => kicked: u32,
+        with_via => via: Option<Via>,
+        with_from => from: Option<Zone>,
+        with_mana_spent => mana_spent: ManaPool,
+        with_paid => paid: Vec<Card>,
+        with_cause => cause: Option<Cause>,
+    }
+}
+
+setters! {
+    Cause {
+        with_card => card: Option<Value>,
+        with_other => other: Option<Value>,
+        with_player => player: Option<Player>,
+        with_amount => amount: Option<i32>,
+    }
+}
+
+setters! {
+    Status {
+        with_owner => owner: Option<Player>,
+        with_arrived => arrived: bool,
+        with_newly_controlled => newly_controlled: bool,
+        with_chosen => chosen: Vec<Text>,
+        with_marks => marks: Vec<Text>,
+        with_used => used: Vec<Text>,
+        with_colors => colors: Option<Vec<Text>>,
+        with_exiled_by => exiled_by: Option<Value>,
+        with_playable => playable: Option<Until>,
+    }
+}
+
+setters! {
+    Combat {
+        with_attacking => attacking: bool,
+        with_blocked => blocked: bool,
+        with_defender => defender: Option<Value>,
+        with_blocking => blocking: Vec<Value>,
+    }
+}
