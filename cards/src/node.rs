@@ -90,6 +90,8 @@ macro_rules! algebra {
                 match self {$(Self::$variant $(($($field),+))? => {$($(visit($field);)+)?})+}
             }
         }
+
+        $crate::notation::derive_notation!(enum $name {$($variant $(($($field),+))?),+});
     };
     (
         $(#[$meta:meta])*
@@ -108,6 +110,8 @@ macro_rules! algebra {
                 $(visit(&mut self.$field);)+
             }
         }
+
+        $crate::notation::derive_notation!(struct $name {$($field),+});
     };
 }
 

@@ -53,9 +53,9 @@ impl std::fmt::Display for ManaCost {
         if self.generic > 0 || (self.x == 0 && self.pips.is_empty()) {
             write!(out, "{{{}}}", self.generic)?;
         }
-        self.pips.iter().try_for_each(|pip| {
-            write!(out, "{{{}}}", pip.letters().collect::<Vec<_>>().join("/"))
-        })
+        self.pips
+            .iter()
+            .try_for_each(|pip| write!(out, "{{{}}}", pip.letters().collect::<Vec<_>>().join("/")))
     }
 }
 
