@@ -189,6 +189,9 @@ pub struct State {
     /// The effects that resolved spells and abilities have left, oldest first.
     #[serde(skip_serializing_if = "is_default")]
     pub effects: Vec<LastingEffect>,
+    /// The spell or ability that is being announced or is resolving, with its `play`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub in_progress: Option<Card>,
 }
 
 /// Leaves out the events, and the tallies, counters and effects that a loop can pile up, so that
@@ -239,6 +242,7 @@ impl Default for State {
             room: None,
             this_turn: BTreeMap::new(),
             effects: Vec::new(),
+            in_progress: None,
         }
     }
 }
@@ -379,6 +383,7 @@ setters! {
         with_counters => counters: BTreeMap<String, i64>,
         with_room => room: Option<Text>,
         with_this_turn => this_turn: BTreeMap<String, u32>,
+        with_in_progress => in_progress: Option<Card>,
         with_effects => effects: Vec<LastingEffect>,
     }
 }
