@@ -1,14 +1,18 @@
 //! What a card is and does.
 
 mod algebra;
+mod catalog;
 mod compiler;
+mod definitions;
 pub mod glossary;
 mod node;
 mod notation;
 mod printed;
 
 pub use algebra::*;
+pub use catalog::{Catalog, Described, Fidelity, Origin, name_key};
 pub use compiler::compile;
+pub use definitions::{definition, definitions};
 pub use node::Node;
 pub use notation::NotationError;
 pub use printed::{PrintedCard, PrintedFace};

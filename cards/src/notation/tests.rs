@@ -38,7 +38,7 @@ fn what_is_read_is_written_the_same() {
         assert_eq!(text.parse::<Ability>().map(|it| it.to_string()).as_deref(), Ok(text));
     }
     for text in [
-        r#"("A \"B\"" cost={X}{G/W} types=creature subtypes=[Elf Urza's] power=0)"#,
+        r#"("A \"B\"" cost={X}{R/G} types=creature subtypes=[Elf Urza's] power=0)"#,
         r#"split(("A" types=instant) ("B" types=sorcery))"#,
         r#"(faces=("A" types=land) missing="words")"#,
     ] {
