@@ -10,7 +10,15 @@ use std::sync::{Arc, LazyLock, OnceLock};
 
 use crate::{Card, name_key};
 
-const FILES: &[&str] = &[include_str!("basic_lands.txt")];
+const FILES: &[&str] = &[
+    include_str!("artifacts.txt"),
+    include_str!("basic_lands.txt"),
+    include_str!("creatures.txt"),
+    include_str!("enchantments.txt"),
+    include_str!("instants.txt"),
+    include_str!("lands.txt"),
+    include_str!("sorceries.txt"),
+];
 
 /// It is parsed when it is first needed.
 struct Definition {
