@@ -8,6 +8,7 @@ pub mod glossary;
 mod node;
 mod notation;
 mod printed;
+mod wording;
 
 pub use algebra::*;
 pub use catalog::{Catalog, Described, Fidelity, Origin, name_key};

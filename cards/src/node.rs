@@ -92,6 +92,7 @@ macro_rules! algebra {
         }
 
         $crate::notation::derive_notation!(enum $name {$($variant $(($($field),+))?),+});
+        $crate::wording::derive_template!($name {$($variant $(($($field),+))? $(= $words)?),+});
     };
     (
         $(#[$meta:meta])*

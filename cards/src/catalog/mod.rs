@@ -101,6 +101,7 @@ type Store = dyn Fn(&str) -> Option<PrintedCard> + Send + Sync;
 /// ```
 pub struct Catalog {
     store: Box<Store>,
+    faults_of: fn(&Card) -> Vec<String>,
     cache: Mutex<LruCache<Question, Described>>,
 }
 
@@ -112,7 +113,15 @@ impl Catalog {
 
     /// `store` gives the text for a name as it was typed. Its answers are remembered.
     pub fn with_store(store: impl Fn(&str) -> Option<PrintedCard> + Send + Sync + 'static) -> Self {
-        Self { store: Box::new(store), cache: Mutex::new(LruCache::sparse(CACHED)) }
+        let cache = Mutex::new(LruCache::sparse(CACHED));
+        Self { store: Box::new(store), faults_of: |_| Vec::new(), cache }
+    }
+
+    /// What `faults_of` finds in a compiled card counts as missing, such as what a game cannot
+    /// load.
+    pub fn checked_by(self, faults_of: fn(&Card) -> Vec<String>) -> Self {
+        self.cache().clear();
+        Self { faults_of, ..self }
     }
 
     /// `name` may be that of either face. `text` is the request's, with its printed numbers.
@@ -143,7 +152,9 @@ impl Catalog {
         let mut first_partial = None;
         for (origin, text) in [(Origin::Request, text), (Origin::Store, stored.as_ref())] {
             let Some(text) = text.filter(|text| text.faces.len() >= faces) else { continue };
-            let described = Described { card: Arc::new(compile(text)), origin: Some(origin) };
+            let mut card = compile(text);
+            card.missing.extend((self.faults_of)(&card));
+            let described = Described { card: Arc::new(card), origin: Some(origin) };
             if described.card.is_exact() {
                 return described;
             }

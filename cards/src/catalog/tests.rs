@@ -30,6 +30,12 @@ fn the_first_exact_source_wins_and_else_the_first() {
 }
 
 #[test]
+fn a_fault_that_the_check_finds_is_missing() {
+    let catalog = Catalog::built_in().checked_by(|_| vec!["too tall".into()]);
+    assert_eq!(catalog.describe("Moor", Some(&land("Moor", ""))).card.missing, ["too tall"]);
+}
+
+#[test]
 fn one_face_of_two_is_not_taken_for_the_card() {
     let faces = ["Moor", "Fen"].map(|name| land(name, "").faces.remove(0)).into();
     let both = PrintedCard { layout: "modal_dfc".into(), faces };
