@@ -59,6 +59,11 @@ static ALL: LazyLock<Vec<Definition>> = LazyLock::new(|| {
     notations.map(|notation| Definition { notation, card: OnceLock::new() }).collect()
 });
 
+/// The names that some cards have in digital games, each with the printed name.
+fn other_names() -> impl Iterator<Item = (&'static str, &'static str)> {
+    include_str!("other_names.txt").lines().filter_map(|line| line.split_once(" = "))
+}
+
 /// A second face may have the name of another card, which then keeps it.
 static BY_NAME: LazyLock<HashMap<String, &Definition>> = LazyLock::new(|| {
     let mut by_name = HashMap::new();
@@ -68,6 +73,10 @@ static BY_NAME: LazyLock<HashMap<String, &Definition>> = LazyLock::new(|| {
         for alias in keys {
             by_name.entry(alias).or_insert(definition);
         }
+    }
+    for (other, name) in other_names() {
+        let definition = by_name[&name_key(name)];
+        by_name.insert(name_key(other), definition);
     }
     by_name
 });

@@ -11,6 +11,14 @@ fn every_definition_is_exact_and_is_found_by_its_name() {
 }
 
 #[test]
+fn a_digital_name_finds_the_printed_card() {
+    assert_ne!(other_names().count(), 0);
+    for (other, name) in other_names() {
+        assert_eq!(definition(other).unwrap().name(), name);
+    }
+}
+
+#[test]
 fn no_definition_has_a_loose_end() {
     for card in definitions() {
         let whole: &dyn Node = &*card;

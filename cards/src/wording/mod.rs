@@ -2,20 +2,53 @@
 //! file here has a better way for it.
 
 mod abilities;
+mod changes;
 mod effects;
+mod movement;
 mod nouns;
 mod queries;
 #[cfg(test)]
 mod tests;
 mod triggers;
 
+use std::cell::Cell;
+
 use crate::algebra::*;
 
-/// What the words for a part depend on, of the ability around it.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Scene {
-    /// Targets go by their numbers if there are several.
-    targets: usize,
+/// What the words for a part depend on, of the card and the ability around it.
+#[derive(Clone, Copy)]
+pub(crate) struct Scene<'a> {
+    /// Such as `this creature`.
+    this: &'a str,
+    /// Such as `enchanted land`.
+    host: &'a str,
+    /// The ability works from the graveyard.
+    is_buried: bool,
+    aims: &'a [Aim],
+    /// Whoever "may" do this, and so needs no naming again.
+    offered_to: Option<&'a Selector>,
+    memory: &'a Memory,
+}
+
+/// What has been said so far. So parts must be put into words in the order of their reading.
+#[derive(Default)]
+struct Memory {
+    /// A bit for each target that has been described.
+    targets: Cell<u64>,
+    /// `Selector::Them` is cards of your own.
+    them_is_yours: Cell<bool>,
+}
+
+impl<'a> Scene<'a> {
+    fn new(memory: &'a Memory) -> Self {
+        let (this, host) = ("this", "what this is attached to");
+        Self { this, host, is_buried: false, aims: &[], offered_to: None, memory }
+    }
+
+    /// For an ability that is given to something else.
+    fn of_another(self, this: &'a str) -> Self {
+        Self { this, ..Self::new(self.memory) }
+    }
 }
 
 pub(crate) trait Words {
@@ -114,7 +147,7 @@ fn only_if(applies: bool, words: impl Into<String>) -> String {
 
 fn flag_names(flags: &impl bitflags::Flags) -> Vec<String> {
     let name = |(name, _): (&str, _)| name.to_lowercase().replace('_', " ");
-    flags.iter_names().map(name).map(|name| name.replace("colorless", "colourless")).collect()
+    flags.iter_names().map(name).collect()
 }
 
 /// In the order of a type line.
@@ -140,48 +173,86 @@ fn step_names(steps: Steps) -> String {
     }
 }
 
+/// Such as `flying` and `can't block`.
 fn keyword_names(keywords: Keywords) -> Vec<String> {
-    let name = |keyword: Keywords| {
-        let name = flag_names(&keyword).concat();
-        let is_sentence = keyword.bits() >= Keywords::ENTERS_TAPPED.bits();
-        let name = name.replace("cant ", "cannot ").replace("doesnt ", "does not ");
-        if is_sentence { format!("\"{name}\"") } else { name }
+    let name = |keyword: Keywords| match keyword {
+        Keywords::UNBLOCKABLE => "can't be blocked".into(),
+        Keywords::UNCOUNTERABLE => "can't be countered".into(),
+        Keywords::CANT_REGENERATE => "can't be regenerated".into(),
+        Keywords::CANT_ACTIVATE => "can't use its activated abilities".into(),
+        Keywords::DOESNT_UNTAP => "doesn't untap in its untap step".into(),
+        Keywords::UNTAPS_EACH_TURN => "untaps in each player's untap step".into(),
+        Keywords::LURE => "must be blocked by all that can".into(),
+        Keywords::ONE_BLOCKER_AT_MOST => "can't be blocked by more than one creature".into(),
+        Keywords::EXILED_FOR_GRAVEYARD => "is exiled in place of going to a graveyard".into(),
+        Keywords::EXILED_IF_DIES => "is exiled in place of dying".into(),
+        Keywords::EXILED_IF_LEAVES => "is exiled if it would leave the battlefield".into(),
+        Keywords::EXILES_VICTIMS => "exiles the creatures that would die after its damage".into(),
+        _ => flag_names(&keyword).concat().replace("cant ", "can't "),
     };
     keywords.iter().map(name).collect()
 }
+
+/// The keywords whose names are verbs, and follow their subject.
+const VERBS: Keywords =
+    Keywords::from_bits_retain(u64::MAX << Keywords::ENTERS_TAPPED.bits().ilog2());
 
 fn capitalized(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
-/// Mends the spaces that empty parts leave, and the articles.
-fn tidied(text: &str) -> String {
-    let words: Vec<_> = text.split_whitespace().collect();
-    let mended = words.iter().enumerate().map(|(index, word)| {
+/// Mends capitals, articles and the spaces that empty parts leave, and spells as cards do.
+fn tidied(line: &str) -> String {
+    let words: Vec<_> = line.split_whitespace().collect();
+    let mended = words.iter().enumerate().map(|(index, &word)| {
         let next = words.get(index + 1).unwrap_or(&"").to_lowercase();
         let is_vowel = next.starts_with(['a', 'e', 'i', 'o', 'u']) && !next.starts_with("uni");
-        if is_vowel && word.trim_start_matches('(') == "a" {
-            format!("{word}n")
-        } else {
-            (*word).into()
-        }
+        let word = if is_vowel && word == "a" { "an" } else { word };
+        let is_first = words[..index].last().is_none_or(|last| last.ends_with(['.', ':', '•']));
+        if is_first { capitalized(word) } else { word.into() }
     });
-    let text = joined(mended, " ").replace("an other ", "another ");
-    [",", ";", ":", ")"].iter().fold(text, |text, mark| text.replace(&format!(" {mark}"), mark))
+    let mends = [
+        ("an other ", "another "),
+        ("colour", "color"),
+        (" ,", ","),
+        (" .", "."),
+        (" ;", ";"),
+        (" \".", "\"."),
+    ];
+    mends.iter().fold(joined(mended, " "), |text, (wrong, right)| text.replace(wrong, right))
 }
 
-fn sentence(words: &str) -> String {
-    format!("{}.", capitalized(&tidied(words)))
+/// Keywords take no full stop.
+fn lines(ability: &Ability, scene: Scene) -> Vec<String> {
+    let is_keyword = match ability {
+        Ability::Has(keywords) => !keywords.intersects(VERBS),
+        other => matches!(other, Ability::Phrase(_)),
+    };
+    let line = |line: &str| {
+        let stop = if is_keyword || line.ends_with('—') { "" } else { "." };
+        tidied(&format!("{line}{stop}"))
+    };
+    ability.words(scene).lines().map(line).collect()
 }
 
 impl Ability {
+    /// Each mode has a line of its own.
+    ///
     /// ```
     /// let ability: deckpilot_cards::Ability = "activated({T} body=draw(you 2))".parse().unwrap();
-    /// assert_eq!(ability.in_words(), "Use (cost: {T}): draw 2 cards.");
+    /// assert_eq!(ability.in_words(), "{T}: Draw 2 cards.");
     /// ```
     pub fn in_words(&self) -> String {
-        sentence(&self.words(Scene::default()))
+        lines(self, Scene::new(&Memory::default())).join("\n")
+    }
+}
+
+impl Effect {
+    /// With the targets of the body that it is in, such as for one mode.
+    pub fn in_words(&self, targets: &[Aim]) -> String {
+        let memory = Memory::default();
+        tidied(&format!("{}.", self.words(Scene { aims: targets, ..Scene::new(&memory) })))
     }
 }
 
@@ -189,12 +260,37 @@ impl Face {
     /// Such as `Legendary Creature — Elf Druid`.
     pub fn type_line(&self) -> String {
         let types = joined(type_names(self.types).iter().map(|name| capitalized(name)), " ");
-        joined([types, joined(each(&self.subtypes, Scene::default()), " ")], " — ")
+        joined([types, joined(self.subtypes.iter().map(|it| it.name().into()), " ")], " — ")
     }
 
-    /// A line for each ability, and for a size that is no plain number.
+    /// A line for each ability or mode, and for a size that is no plain number.
     pub fn in_words(&self) -> Vec<String> {
-        let sizes = abilities::defined_sizes(self).into_iter().map(|size| sentence(&size));
-        sizes.chain(self.abilities.iter().map(Ability::in_words)).collect()
+        let (memory, host) = (Memory::default(), self.host_noun());
+        let scene = Scene { this: self.noun(), host: &host, ..Scene::new(&memory) };
+        let sizes = abilities::defined_sizes(self, scene).into_iter();
+        let sizes = sizes.map(|size| tidied(&format!("{size}.")));
+        sizes.chain(self.abilities.iter().flat_map(|ability| lines(ability, scene))).collect()
+    }
+
+    fn noun(&self) -> &'static str {
+        match self.types {
+            types if types.contains(Types::CREATURE) => "this creature",
+            types if types.contains(Types::LAND) => "this land",
+            types if types.intersects(Types::INSTANT_OR_SORCERY) => "this spell",
+            _ => "this permanent",
+        }
+    }
+
+    fn host_noun(&self) -> String {
+        let enchanted = self.abilities.iter().find_map(|ability| match ability {
+            Ability::Rule(Rule::Enchant(group), _) => Some(nouns::head(group)),
+            _ => None,
+        });
+        match enchanted {
+            Some(noun) => format!("enchanted {noun}"),
+            None if self.subtypes.contains(&Subtype::EQUIPMENT) => "equipped creature".into(),
+            None if self.types.contains(Types::ENCHANTMENT) => "enchanted creature".into(),
+            None => "what this is attached to".into(),
+        }
     }
 }

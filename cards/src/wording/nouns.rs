@@ -1,6 +1,6 @@
 //! A filter as a noun, such as `tapped red creature card in your graveyard`.
 
-use super::{Scene, Template, Words, flag_names, joined, keyword_names, listed, only_if};
+use super::{Memory, Scene, Template, Words, flag_names, joined, keyword_names, listed, only_if};
 use crate::algebra::*;
 
 /// The tests of a filter, sorted by where English puts them.
@@ -12,6 +12,8 @@ pub struct Noun {
     owner: Option<Selector>,
     /// It is among the cards seen, which says where it is.
     is_seen: bool,
+    /// The sentence says where it is.
+    is_placed: bool,
 }
 
 impl Noun {
@@ -39,20 +41,25 @@ impl Noun {
                 self.before.push(filter.template(scene));
             }
             Stat(crate::Stat::ColorCount, Relation::Exactly, Amount::Number(0)) => {
-                self.before.push("colourless".into());
+                self.before.push("colorless".into());
             }
             Stat(crate::Stat::ColorCount, Relation::AtLeast, Amount::Number(2)) => {
-                self.before.push("multicoloured".into());
+                self.before.push("multicolored".into());
             }
             OwnedBy(players) if self.owner.is_none() => self.owner = Some(players.clone()),
             Not(inner) => self.add_negated(inner, scene),
             Or(parts) => self.add_alternatives(parts, scene),
             Has(keywords) => self.after.push(format!("with {}", either(keyword_names(*keywords)))),
-            ControlledBy(Selector::You) => self.after.insert(0, "of yours".into()),
+            ControlledBy(Selector::You) => self.after.insert(0, "you control".into()),
+            ControlledBy(Selector::Opponent) => {
+                self.after.insert(0, "your opponents control".into())
+            }
+            ControlledBy(players) => {
+                self.after.push(format!("controlled by {}", players.words(scene)))
+            }
             Is(Selector::Seen) => self.is_seen = true,
-            Stat(stat, relation, amount @ Amount::Number(_)) => {
-                let (stat, relation) = (stat.words(scene), relation.words(scene));
-                self.after.push(format!("with {relation} {} {stat}", amount.words(scene)));
+            Stat(stat, relation, amount) => {
+                self.after.push(measure(*stat, *relation, amount, scene))
             }
             Is(things) => self.after.push(format!("among {}", things.words(scene))),
             In(zones) => self.after.push(place(*zones, "")),
@@ -94,7 +101,7 @@ impl Noun {
     /// `blank` stands for the head if there is none.
     fn say(mut self, blank: &str, zones: Zones, is_plural: bool, scene: Scene) -> String {
         let is_in_play = (Zones::BATTLEFIELD | Zones::PLAYERS).contains(zones);
-        if zones == Zones::STACK {
+        if zones == Zones::STACK || blank == "spell" {
             self.heads.push("spell".into());
         } else if !is_in_play && !zones.intersects(Zones::BATTLEFIELD | Zones::STACK) {
             self.heads.push("card".into());
@@ -105,6 +112,7 @@ impl Noun {
         let heads = if is_plural { plural(&heads) } else { heads };
         let whose = match self.owner {
             Some(Selector::You) if !is_in_play && zones != Zones::STACK => "your",
+            Some(_) if self.is_placed => "",
             Some(Selector::You) => {
                 self.after.push("that you own".into());
                 ""
@@ -118,9 +126,22 @@ impl Noun {
         };
         let place = match self.is_seen {
             true => "among the cards seen".into(),
-            false => only_if(!is_in_play && zones != Zones::STACK, place(zones, whose)),
+            false if is_in_play || zones == Zones::STACK || self.is_placed => String::new(),
+            false => place(zones, whose),
         };
         joined(self.before.into_iter().chain([heads]).chain(self.after).chain([place]), " ")
+    }
+}
+
+fn measure(stat: Stat, relation: Relation, amount: &Amount, scene: Scene) -> String {
+    let is_number = matches!(amount, Amount::Number(_) | Amount::X);
+    let is_count = matches!(stat, Stat::Counters(_) | Stat::AllCounters | Stat::Life);
+    let (stat, amount) = (stat.words(scene), amount.words(scene));
+    match relation {
+        _ if is_count && is_number => format!("with {} {amount} {stat}", relation.words(scene)),
+        Relation::AtMost if is_number => format!("with {stat} {amount} or less"),
+        Relation::AtLeast if is_number => format!("with {stat} {amount} or greater"),
+        _ => format!("with {stat} {} {amount}", relation.words(scene)),
     }
 }
 
@@ -154,6 +175,26 @@ pub fn group(group: &Group, is_plural: bool, scene: Scene) -> String {
     Noun::of(&group.filter, scene).say(blank, group.zones, is_plural, scene)
 }
 
+/// As `group`, for a sentence that has said the zone. Your own cards need no owner then.
+pub fn placed(group: &Group, is_plural: bool, scene: Scene) -> String {
+    let noun = Noun { is_placed: true, ..Noun::of(&group.filter, scene) };
+    noun.say("card", group.zones, is_plural, scene)
+}
+
+/// Such as `creature`, with no adjective.
+pub fn head(group: &Group) -> String {
+    match &Noun::of(&group.filter, Scene::new(&Memory::default())).heads[..] {
+        [only] if !only.contains(' ') => only.clone(),
+        _ => "permanent".into(),
+    }
+}
+
+/// Whether this is the filter, or one of the tests that it joins.
+pub fn requires(filter: &Filter, test: &Filter) -> bool {
+    filter == test
+        || matches!(filter, Filter::And(parts) if parts.iter().any(|it| requires(it, test)))
+}
+
 /// With its article, or by its name if only one thing can pass the filter.
 pub fn one(filter: &Filter, blank: &str, scene: Scene) -> String {
     match filter {
@@ -163,15 +204,23 @@ pub fn one(filter: &Filter, blank: &str, scene: Scene) -> String {
             format!("{} ({rest})", one(&parts[0], blank, scene))
         }
         Filter::Any if blank == "thing" => "anything".into(),
-        _ => format!("a {}", Noun::of(filter, scene).say(blank, Zones::empty(), false, scene)),
+        _ => format!("a {}", bare(filter, blank, scene)),
     }
+}
+
+/// With no article. `blank` stands for the head if there is none.
+pub fn bare(filter: &Filter, blank: &str, scene: Scene) -> String {
+    Noun::of(filter, scene).say(blank, Zones::empty(), false, scene)
 }
 
 /// What follows "is".
 pub fn predicate(filter: &Filter, scene: Scene) -> String {
-    let noun = Noun::of(filter, scene);
+    let mut noun = Noun::of(filter, scene);
     if !noun.heads.is_empty() {
-        return one(filter, "", scene);
+        return format!("a {}", noun.say("", Zones::empty(), false, scene));
+    }
+    for control in noun.after.iter_mut().filter(|words| words.ends_with(" control")) {
+        *control = format!("one that {control}");
     }
     let owner = noun.owner.map(|owner| format!("owned by {}", owner.words(scene)));
     let seen = only_if(noun.is_seen, "among the cards seen");
@@ -180,7 +229,7 @@ pub fn predicate(filter: &Filter, scene: Scene) -> String {
 
 impl Words for Filter {
     fn words(&self, scene: Scene) -> String {
-        Noun::of(self, scene).say("thing", Zones::empty(), false, scene)
+        bare(self, "thing", scene)
     }
 }
 

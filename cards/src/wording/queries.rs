@@ -5,14 +5,20 @@ use crate::algebra::*;
 
 const ONE: Amount = Amount::Number(1);
 
-/// Such as `2 cards`, or `cards equal to the power of this`.
-pub fn counted(count: &Amount, singular: &str, plural: &str, scene: Scene) -> String {
+/// Such as `2 cards`, or `cards equal to the power of this`. `noun` is told if it is plural.
+pub fn counted(count: &Amount, noun: impl FnOnce(bool) -> String, scene: Scene) -> String {
     match count {
-        &ONE => format!("a {singular}"),
-        &Amount::ANY => format!("all {plural}"),
-        Amount::Number(_) | Amount::X => format!("{} {plural}", count.words(scene)),
-        _ => format!("{plural} equal to {}", count.words(scene)),
+        &ONE => format!("a {}", noun(false)),
+        &Amount::ANY => format!("all {}", noun(true)),
+        Amount::Number(_) | Amount::X => format!("{} {}", count.words(scene), noun(true)),
+        Amount::Event => format!("that many {}", noun(true)),
+        _ => format!("{} equal to {}", noun(true), count.words(scene)),
     }
+}
+
+/// For a noun whose plural adds an `s`.
+pub fn counted_as(count: &Amount, noun: &str, scene: Scene) -> String {
+    counted(count, |is_plural| format!("{noun}{}", only_if(is_plural, "s")), scene)
 }
 
 /// For what has no plural, such as `3 life`.
@@ -20,49 +26,84 @@ pub fn measured(amount: &Amount, stuff: &str, scene: Scene) -> String {
     match amount {
         &ONE => format!("1 {stuff}"),
         Amount::Event => format!("that much {stuff}"),
-        _ => counted(amount, stuff, stuff, scene),
+        _ => counted(amount, |_| stuff.into(), scene),
     }
 }
 
-fn some_of(group: &Group, count: &Amount, up_to: bool, scene: Scene) -> String {
-    let (singular, plural) = (nouns::group(group, false, scene), nouns::group(group, true, scene));
+fn some_of(count: &Amount, up_to: bool, noun: impl FnOnce(bool) -> String, scene: Scene) -> String {
     match (count, up_to) {
-        (&Amount::ANY, true) => format!("any number of {plural}"),
-        (&ONE, true) => format!("up to one {singular}"),
-        _ => joined([only_if(up_to, "up to"), counted(count, &singular, &plural, scene)], " "),
+        (&Amount::ANY, true) => format!("any number of {}", noun(true)),
+        (&ONE, true) => format!("up to one {}", noun(false)),
+        _ => joined([only_if(up_to, "up to"), counted(count, noun, scene)], " "),
+    }
+}
+
+impl Pick {
+    /// Without who picks.
+    pub(super) fn things(&self, noun: impl FnOnce(bool) -> String, scene: Scene) -> String {
+        let is_among = |test| nouns::requires(&self.group.filter, &test);
+        if !is_among(Filter::Is(Selector::Seen)) {
+            scene.memory.them_is_yours.set(is_among(Filter::OwnedBy(Selector::You)));
+        }
+        let things = match self.total {
+            Some(stat) => {
+                let (things, stat, least) =
+                    (noun(true), stat.words(scene), self.count.words(scene));
+                format!("{things} with a total {stat} of at least {least}")
+            }
+            None => some_of(&self.count, self.up_to, noun, scene),
+        };
+        joined([things, only_if(self.at_random, "at random")], " ")
     }
 }
 
 impl Words for Pick {
     fn words(&self, scene: Scene) -> String {
-        let things = match self.total {
-            Some(stat) => {
-                let things = nouns::group(&self.group, true, scene);
-                let (stat, least) = (stat.words(scene), self.count.words(scene));
-                format!("{things} with a total {stat} of at least {least}")
-            }
-            None => some_of(&self.group, &self.count, self.up_to, scene),
-        };
-        let by = only_if(self.by.is_some(), format!("(picked by {})", self.by.words(scene)));
-        joined([things, by, only_if(self.at_random, "at random")], " ")
+        let things = self.things(|is_plural| nouns::group(&self.group, is_plural, scene), scene);
+        joined(
+            [things, only_if(self.by.is_some(), format!("picked by {}", self.by.words(scene)))],
+            " ",
+        )
     }
 }
 
 impl Words for Aim {
     fn words(&self, scene: Scene) -> String {
-        let things = match (&self.group.filter, &self.fewest) {
-            (Filter::Is(who), None) if self.count == ONE => who.words(scene),
-            (_, None) => some_of(&self.group, &self.count, false, scene),
-            (_, Some(Amount::Number(0))) => some_of(&self.group, &self.count, true, scene),
-            (_, Some(fewest)) => {
-                let things = some_of(&self.group, &self.count, true, scene);
+        let noun = |is_plural| match nouns::group(&self.group, is_plural, scene).as_str() {
+            "creature or planeswalker or player" => "any target".into(),
+            "creature or planeswalker or players" => "targets of any kind".into(),
+            "player among the opponent" => "target opponent".into(),
+            noun => format!("target {}", noun.replace(" in your ", " from your ")),
+        };
+        let things = match &self.fewest {
+            None if self.count == ONE => noun(false),
+            None => some_of(&self.count, false, noun, scene),
+            Some(Amount::Number(0)) => some_of(&self.count, true, noun, scene),
+            Some(fewest) => {
+                let things = some_of(&self.count, true, noun, scene);
                 format!("{things} (at least {})", fewest.words(scene))
             }
         };
-        let divided = format!("sharing out {}", self.divided.words(scene));
-        let together = only_if(self.together, "all of one player");
-        let divided = only_if(self.divided.is_some(), divided);
-        joined([things, together, divided, provided("if", &self.when, scene)], ", ")
+        let is_of_mode = matches!(self.when, Condition::Mode(_));
+        let terms = [
+            only_if(self.together, "all of one player"),
+            only_if(self.divided.is_some(), format!("sharing out {}", self.divided.words(scene))),
+            only_if(!is_of_mode, provided("a target only if", &self.when, scene)),
+        ];
+        let terms = joined(terms, "; ");
+        joined([things, only_if(!terms.is_empty(), format!("({terms})"))], " ")
+    }
+}
+
+/// A target is described when it is first named.
+pub fn target(slot: u8, scene: Scene) -> String {
+    let (bit, said) = (1 << (slot % 64), &scene.memory.targets);
+    match scene.aims.get(usize::from(slot)) {
+        Some(aim) if said.replace(said.get() | bit) & bit == 0 => aim.words(scene),
+        Some(aim) if scene.aims.iter().filter(|other| other.when == aim.when).count() == 1 => {
+            if aim.count == ONE { "that target" } else { "those targets" }.into()
+        }
+        _ => format!("target {}", slot.words(scene)),
     }
 }
 
@@ -74,19 +115,36 @@ pub fn provided(conjunction: &str, condition: &Condition, scene: Scene) -> Strin
 impl Words for Selector {
     fn words(&self, scene: Scene) -> String {
         match self {
-            Self::Target(_) if scene.targets == 1 => "the target".into(),
+            Self::This => scene.this.into(),
+            Self::Host => scene.host.into(),
+            Self::Target(slot) => target(*slot, scene),
             Self::Players => "each player".into(),
+            Self::All(group) => {
+                scene.memory.them_is_yours.set(false);
+                format!("each {}", group.words(scene))
+            }
+            Self::Them => "them".into(),
+            Self::Seen => "the rest".into(),
+            Self::Subject => "it".into(),
             Self::Kept => "what is in question".into(),
             Self::Only(things, filter) => {
-                format!("{} (where {})", things.words(scene), nouns::predicate(filter, scene))
+                let blank = if **things == Self::Players { "player" } else { "one" };
+                let among =
+                    only_if(**things != Self::Players, format!("among {}", things.words(scene)));
+                format!("each {} {among}", nouns::bare(filter, blank, scene))
             }
             Self::Top(player, count) => {
-                let cards = counted(count, "card", "cards", scene);
+                scene.memory.them_is_yours.set(**player == Self::You);
+                let cards = counted_as(count, "card", scene);
                 format!("{cards} from the top of {}", library(player, scene))
             }
             Self::Until(player, filter) => {
-                let last = nouns::one(filter, "card", scene);
-                format!("cards from the top of {} down to {last}", library(player, scene))
+                scene.memory.them_is_yours.set(**player == Self::You);
+                let library = library(player, scene);
+                format!(
+                    "cards from the top of {library} down to {}",
+                    nouns::one(filter, "card", scene)
+                )
             }
             _ => self.template(scene),
         }
@@ -100,8 +158,8 @@ pub fn library(player: &Selector, scene: Scene) -> String {
     }
 }
 
-/// For counting and adding up: `creatures`, where one would act on `every creature`.
-fn plural(things: &Selector, scene: Scene) -> String {
+/// For counting and adding up: `creatures`, where one would act on `each creature`.
+pub fn plural(things: &Selector, scene: Scene) -> String {
     match things {
         Selector::All(group) => nouns::group(group, true, scene),
         _ => things.words(scene),
@@ -117,11 +175,13 @@ impl Words for Amount {
             Self::Sum(stat @ (Stat::Counters(_) | Stat::AllCounters), things) => {
                 format!("the count of {} on {}", stat.words(scene), plural(things, scene))
             }
+            Self::Times(left, right) if **left == Self::Number(-1) => {
+                format!("minus {}", right.words(scene))
+            }
             Self::Greatest(stat, things) => {
                 format!("the highest {} among {}", stat.words(scene), plural(things, scene))
             }
-            Self::Plus(parts) => format!("({})", each(parts, scene).join(" plus ")),
-            Self::If(..) => format!("({})", self.template(scene)),
+            Self::Plus(parts) => each(parts, scene).join(" plus "),
             _ => self.template(scene),
         }
     }
@@ -137,6 +197,7 @@ impl Condition {
             Self::Exists(Selector::All(group)) => {
                 format!("there is {} {}", if holds { "a" } else { "no" }, group.words(scene))
             }
+            Self::Is(Selector::This, Filter::Kicked(0)) => format!("this was {not}kicked"),
             Self::Is(things, filter) => {
                 let subject = match things {
                     Selector::Players if holds => "a player".into(),

@@ -9,6 +9,9 @@ impl Trigger {
     fn happening(&self, scene: Scene) -> String {
         let subject = |blank| nouns::one(&self.subject, blank, scene);
         let by_player = |verb: &str, blank| match &self.player {
+            Filter::Any if self.subject == Filter::Is(Selector::This) => {
+                format!("{} {}", scene.this, self.event.words(scene))
+            }
             Filter::Is(Selector::You) => format!("you {verb} {}", subject(blank)),
             player => format!("{} {verb}s {}", nouns::one(player, "player", scene), subject(blank)),
         };
@@ -26,7 +29,7 @@ impl Trigger {
                         format!("{}'s", nouns::one(who, "player", scene))
                     }
                 };
-                return format!("{whose} {} begins", self.steps.words(scene));
+                return format!("the beginning of {whose} {}", self.steps.words(scene));
             }
             Event::Moves => format!("{} {}", subject("thing"), self.movement(scene)),
             Event::Damages => format!("{} deals {}", subject("source"), self.damage.words(scene)),
@@ -48,9 +51,10 @@ impl Trigger {
             Zones::EXILE => "exile".into(),
             _ => format!("the {}", zones.words(scene)),
         };
-        match self.to.is_empty() {
-            true => format!("leaves {}", zones(self.from)),
-            false => format!("goes from {} to {}", zones(self.from), zones(self.to)),
+        match (self.from, self.to) {
+            (Zones::BATTLEFIELD, Zones::GRAVEYARD) => "dies".into(),
+            (from, to) if to.is_empty() => format!("leaves {}", zones(from)),
+            (from, to) => format!("goes from {} to {}", zones(from), zones(to)),
         }
     }
 }
@@ -78,13 +82,23 @@ impl Words for Trigger {
 
 impl Words for Triggered {
     fn words(&self, scene: Scene) -> String {
-        let head = [
-            format!("when {}", listed(each(&self.on, scene), "or")),
-            only_if(!self.zone.is_empty(), format!("with this in the {}", self.zone.words(scene))),
-            provided("if", &self.when, scene),
+        let is_own = |on: &Trigger| nouns::requires(&on.subject, &Filter::Is(Selector::This));
+        let opening = match self.on.first().map(|on| on.event) {
+            Some(Event::Step) => "at",
+            Some(Event::Enters | Event::Moves) if self.on.iter().all(is_own) => "when",
+            _ => "whenever",
+        };
+        let is_buried = self.zone == Zones::GRAVEYARD;
+        let scene =
+            Scene { is_buried, this: if is_buried { "this card" } else { scene.this }, ..scene };
+        let terms = [
+            only_if(!self.zone.is_empty(), format!("works in the {}", self.zone.words(scene))),
             self.frequency.words(scene),
-            only_if(self.optional, "if you wish"),
+            only_if(self.optional, "optional"),
         ];
-        format!("{}: {}", joined(head, ", "), self.body.words(scene))
+        let terms = joined(terms, "; ");
+        let terms = only_if(!terms.is_empty(), format!("({terms})"));
+        let head = format!("{opening} {} {terms}", listed(each(&self.on, scene), "or"));
+        joined([head, provided("if", &self.when, scene), self.body.words(scene)], ", ")
     }
 }

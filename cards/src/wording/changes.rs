@@ -1,0 +1,77 @@
+//! Continuous effects in words: such as `target Elf gets +1/+1 and gains reach`.
+
+use super::queries::plural;
+use super::{Scene, Template, VERBS, Words, each, joined, keyword_names, listed, only_if};
+use crate::algebra::*;
+
+/// `gains` is `has` for a static ability.
+pub fn changed(things: &Selector, changes: &[Change], gains: &str, scene: Scene) -> String {
+    let is_plural = matches!(things, Selector::All(_) | Selector::Them);
+    let subject = plural(things, scene);
+    let is_everyone = matches!(things, Selector::All(_)) && !subject.contains(" control");
+    let phrases = changes.iter().flat_map(|change| phrases(change, gains, scene));
+    let phrases = phrases.map(|phrase| if is_plural { for_several(&phrase) } else { phrase });
+    let subject = if *things == Selector::Them { "those".into() } else { subject };
+    joined([only_if(is_everyone, "all"), subject, listed(phrases.collect(), "and")], " ")
+}
+
+fn for_several(phrase: &str) -> String {
+    let (verb, rest) = phrase.split_once(' ').unwrap_or((phrase, ""));
+    let verb = match verb {
+        "has" => "have",
+        "is" => "are",
+        "doesn't" => "don't",
+        verb => verb.strip_suffix('s').unwrap_or(verb),
+    };
+    format!("{verb} {rest}")
+}
+
+/// Each begins with a verb.
+fn phrases(change: &Change, gains: &str, scene: Scene) -> Vec<String> {
+    let types = |types: &Types, subtypes: &[Subtype]| {
+        joined(each(subtypes, scene).into_iter().chain([types.words(scene)]), " ")
+    };
+    vec![match change {
+        Change::Gain(keywords) => {
+            let nouns = *keywords - VERBS;
+            let nouns = only_if(!nouns.is_empty(), format!("{gains} {}", nouns.words(scene)));
+            return [nouns].into_iter().chain(keyword_names(*keywords & VERBS)).collect();
+        }
+        Change::Boost(power, toughness) => format!("gets {}", boost(power, toughness, scene)),
+        Change::Size(power, None) => format!("has base power {}", power.words(scene)),
+        Change::Size(None, toughness) => format!("has base toughness {}", toughness.words(scene)),
+        Change::Size(..) => format!("has {}", change.template(scene)),
+        Change::Switch => "swaps power and toughness".into(),
+        Change::Lose(keywords) => format!("loses {}", keywords.words(scene)),
+        Change::LoseAbilities => "loses all abilities".into(),
+        Change::Grant(ability) => {
+            format!("{gains} \"{}\"", ability.words(scene.of_another("this permanent")).trim())
+        }
+        Change::ProtectionFromChosen => format!("{gains} {}", change.template(scene)),
+        Change::AddTypes(kinds, subtypes) => format!("is also a {}", types(kinds, subtypes)),
+        Change::SetTypes(kinds, subtypes) => format!("is just a {}", types(kinds, subtypes)),
+        Change::ChosenType(false) => format!("is also {}", change.template(scene)),
+        _ => format!("is {}", change.template(scene)),
+    }]
+}
+
+fn boost(power: &Amount, toughness: &Amount, scene: Scene) -> String {
+    let mut meanings = Vec::new();
+    let mut side = |amount: &Amount, letter| match amount {
+        Amount::Number(number) => format!("{number:+}"),
+        Amount::X => "+X".into(),
+        _ if power == toughness && !meanings.is_empty() => "+N".into(),
+        _ => {
+            meanings.push(format!("{letter} is {}", amount.words(scene)));
+            format!("+{letter}")
+        }
+    };
+    let size = format!("{}/{}", side(power, "N"), side(toughness, "M"));
+    joined([size, only_if(!meanings.is_empty(), format!("({})", meanings.join(", ")))], " ")
+}
+
+impl Words for Change {
+    fn words(&self, scene: Scene) -> String {
+        listed(phrases(self, "has", scene), "and")
+    }
+}
