@@ -1,0 +1,239 @@
+//! What a pool holds.
+
+use std::ops::Index;
+
+use deckpilot_cards::{
+    Aim, Amount, Change, Colors, Condition, Effect, Face, Frequency, Label, Layout, ManaCost, Rule,
+    Selector, Steps, Trigger, WayName, Zones,
+};
+
+use super::program::{Cost, FaceId, Program};
+use super::traits::{AbilityId, Events, Has, Traits};
+
+/// Every face and ability that one game can meet. Any number of positions share it.
+pub struct Pool {
+    pub(crate) faces: Vec<FaceData>,
+    pub(crate) abilities: Vec<AbilityData>,
+    pub(crate) no_cost: Cost,
+    /// The delayed trigger of a spell with rebound.
+    pub(crate) rebound: AbilityId,
+    pub(crate) faults: Vec<String>,
+}
+
+impl Index<FaceId> for Pool {
+    type Output = FaceData;
+
+    fn index(&self, id: FaceId) -> &FaceData {
+        &self.faces[usize::from(id.0)]
+    }
+}
+
+impl Index<AbilityId> for Pool {
+    type Output = AbilityData;
+
+    fn index(&self, id: AbilityId) -> &AbilityData {
+        &self.abilities[usize::from(id.0)]
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct FaceData {
+    pub printed: Face,
+    pub traits: Traits,
+    pub mana_value: i32,
+    /// Whether an ability defines its power or toughness.
+    pub has_defined_size: bool,
+    pub layout: Layout,
+    /// The other face of its card.
+    pub other: Option<FaceId>,
+    /// For a bestowed Aura: the creature that it is when it enchants nothing.
+    pub unbestowed: Option<FaceId>,
+    pub abilities: Vec<AbilityId>,
+    pub spell: Script,
+    /// Those of the whole card, on its front face.
+    pub ways: Vec<WayData>,
+    pub surcharge: Cost,
+    pub kickers: Vec<Kicker>,
+    pub splice: Option<ManaCost>,
+    pub last_chapter: i32,
+    /// Where, off the battlefield, it can be cast or activated, and where at an instant's speed.
+    pub playable_in: Zones,
+    pub quick_in: Zones,
+    /// Where, off the battlefield, it makes mana.
+    pub mana_in: Zones,
+    /// What its triggers wait for off the battlefield.
+    pub lurks_for: Events,
+    /// Whether its cost depends on its targets.
+    pub is_priced_by_target: bool,
+    pub counts_colors_spent: bool,
+}
+
+#[derive(Clone)]
+pub struct Kicker {
+    pub cost: Cost,
+    pub repeats: bool,
+}
+
+#[derive(Clone)]
+pub struct WayData {
+    pub name: WayName,
+    /// What it is on the stack.
+    pub face: FaceId,
+    pub zone: Zones,
+    /// `None` for a spell with no mana cost, which can be cast only for another.
+    pub cost: Option<Cost>,
+    pub when: Condition,
+    pub as_instant: bool,
+}
+
+/// What goes on the stack.
+#[derive(Clone, Default)]
+pub struct Script {
+    pub aims: Vec<Aim>,
+    pub modes: Option<Modes>,
+    pub program: Program,
+    pub aims_need_x: bool,
+    /// As it was written, for saying what it does.
+    pub effect: Effect,
+}
+
+#[derive(Clone)]
+pub struct Modes {
+    pub fewest: Amount,
+    pub most: Amount,
+    pub effects: Vec<Effect>,
+}
+
+pub enum AbilityData {
+    Activated(Box<ActivatedData>),
+    Triggered(Box<TriggeredData>),
+    Static(StaticData),
+    Rule { rule: Rule, when: Condition, program: Program },
+    Enters(Program),
+}
+
+pub struct ActivatedData {
+    pub cost: Cost,
+    pub script: Script,
+    pub zone: Zones,
+    pub label: Label,
+    pub as_sorcery: bool,
+    pub limit: Limit,
+    pub when: Condition,
+    pub any_player: bool,
+    pub discount: Option<Amount>,
+    pub is_mana: bool,
+    /// The payer may use it by itself.
+    pub is_automatic: bool,
+    /// It only taps for one mana of these kinds, whatever the position.
+    pub plain_mana: Colors,
+}
+
+impl ActivatedData {
+    pub fn is_special(&self) -> bool {
+        matches!(self.label, Label::Plot | Label::Foretell | Label::Suspend | Label::TurnUp)
+    }
+
+    /// A mana ability is a play only if the payer does not use it, or if it spends its source.
+    pub fn is_offered(&self) -> bool {
+        !self.is_automatic || (self.zone == Zones::BATTLEFIELD && self.cost.spends_source())
+    }
+}
+
+/// How often an ability can be used, and the bit with which an object remembers that it was.
+#[derive(Clone, Copy)]
+pub struct Limit {
+    pub frequency: Frequency,
+    pub bit: u16,
+}
+
+pub struct TriggeredData {
+    pub on: Vec<Trigger>,
+    pub script: Script,
+    pub when: Condition,
+    pub zone: Zones,
+    pub limit: Limit,
+    pub optional: bool,
+    /// The events that it waits for, apart from those of its own object.
+    pub watches: Events,
+    pub steps: Steps,
+}
+
+pub struct StaticData {
+    pub affects: Selector,
+    pub when: Condition,
+    pub edits: Vec<Edit>,
+    /// One bit for each layer that it has an edit in.
+    pub layers: u8,
+    /// What it does can change although no permanent came, went or was attached.
+    pub is_volatile: bool,
+}
+
+pub struct Edit {
+    pub layer: Layer,
+    pub change: Change,
+    /// What a `Change::Grant` gives.
+    pub grants: Vec<AbilityId>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Layer {
+    Control,
+    Type,
+    Color,
+    Ability,
+    Size,
+    Boost,
+    Switch,
+    /// Restrictions, and abilities that depend on a size.
+    Last,
+}
+
+impl AbilityData {
+    /// Notes in an object's traits that it has this.
+    pub fn announce(&self, traits: &mut Traits) {
+        traits.has |= match self {
+            Self::Activated(it) if it.zone != Zones::BATTLEFIELD => Has::empty(),
+            Self::Activated(it) => {
+                let play = if it.is_offered() { Has::PLAY } else { Has::empty() };
+                if it.is_automatic { play | Has::MANA } else { play }
+            }
+            Self::Triggered(it) => {
+                if it.zone.contains(Zones::BATTLEFIELD) {
+                    traits.watches |= it.watches;
+                }
+                Has::TRIGGER
+            }
+            Self::Static(_) => Has::STATIC,
+            Self::Rule { rule, .. } if is_own_rule(rule) => Has::OWN_RULE,
+            Self::Rule { .. } => Has::GAME_RULE,
+            Self::Enters(_) => Has::ENTERS,
+        };
+    }
+
+    pub fn script(&self) -> Option<&Script> {
+        match self {
+            Self::Activated(it) => Some(&it.script),
+            Self::Triggered(it) => Some(&it.script),
+            _ => None,
+        }
+    }
+}
+
+/// Whether a rule is about the object that has it.
+pub fn is_own_rule(rule: &Rule) -> bool {
+    use Rule::*;
+    matches!(
+        rule,
+        Enchant(_)
+            | Protection(_)
+            | HexproofFrom(_)
+            | NotBlockedBy(_)
+            | DoesNotBlock(_)
+            | FewestBlockers(_)
+            | Toxic(_)
+            | Discount(_)
+            | NotCastable
+            | AsInstant
+    )
+}

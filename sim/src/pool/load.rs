@@ -1,0 +1,484 @@
+//! Loads cards into a pool.
+
+use deckpilot_cards::{
+    Ability, Activated, Aim, Amount, Body, Card, Change, Colors, Condition, Effect, Event, Face,
+    Filter, Frequency, Group, Keywords, Label, Layout, ManaCost, Node, Phrase, Pick, Place, Rule,
+    Selector, Stat, Steps, Subtype, Trigger, Triggered, Types, Way, WayName, Zones, glossary,
+};
+
+use super::data::{
+    AbilityData, ActivatedData, Edit, FaceData, Kicker, Layer, Limit, Pool, Script, StaticData,
+    TriggeredData, WayData,
+};
+use super::lower::{expanded, mentions, plain_mana};
+use super::program::{Cost, FaceId, operand};
+use super::traits::{AbilityId, Events, Traits};
+use crate::limits::clamp;
+
+/// Loyalty abilities share one bit, as only one of them can be used in a turn.
+const LOYALTY_BIT: u16 = 1 << 15;
+
+impl Default for Pool {
+    fn default() -> Self {
+        let (faces, abilities, faults) = Default::default();
+        let (no_cost, rebound) = Default::default();
+        let mut pool = Self { faces, abilities, no_cost, rebound, faults };
+        let named = |name: &str| Face { name: name.into(), ..Face::default() };
+        let two = Some(Amount::Number(2));
+        let face_down =
+            Face { types: Types::CREATURE, power: two.clone(), toughness: two, ..named("Hidden card") };
+        let cost = Effect::Pay(ManaCost { generic: 2, ..ManaCost::default() });
+        let ward = Phrase { name: "ward".into(), cost, ..Phrase::default() };
+        let disguised = Face { abilities: vec![Ability::Phrase(ward.into())], ..face_down.clone() };
+        let player = Face { abilities: glossary::game_abilities(), ..named("The game") };
+        pool.faces.resize(4, FaceData::default());
+        for (index, face) in [named("Hidden card"), player, face_down, disguised].iter().enumerate() {
+            pool.fill_face(FaceId(index as u16), face);
+        }
+        pool.rebound = pool.add_detached(&rebound_trigger())[0];
+        pool
+    }
+}
+
+fn rebound_trigger() -> Ability {
+    let player = Filter::Is(Selector::You);
+    let upkeep = Trigger { event: Event::Step, steps: Steps::UPKEEP, player, ..Trigger::default() };
+    let cast = Effect::Cast(Selector::This, WayName::Free, Effect::Nothing.into());
+    let body = Body { effect: Effect::May(Selector::You, cast.into()), targets: Vec::new() };
+    let frequency = Frequency::Once;
+    Ability::Triggered(Triggered { on: vec![upkeep], body, frequency, ..Default::default() }.into())
+}
+
+/// With every keyword written out.
+fn expand(ability: &Ability, plain: &mut Vec<Ability>) {
+    match ability {
+        Ability::Phrase(phrase) => {
+            glossary::expand_ability(phrase).iter().for_each(|ability| expand(ability, plain));
+        }
+        other => plain.push(other.clone()),
+    }
+}
+
+fn or_else(zones: Zones, usual: Zones) -> Zones {
+    if zones.is_empty() { usual } else { zones }
+}
+
+fn fixed(amount: &Option<Amount>) -> Option<i16> {
+    match amount {
+        None => Some(0),
+        Some(Amount::Number(number)) => Some(clamp(*number)),
+        Some(_) => None,
+    }
+}
+
+/// Whether only the ability's own object can be the subject.
+pub(crate) fn is_about_itself(trigger: &Trigger) -> bool {
+    let this = Filter::Is(Selector::This);
+    trigger.subject == this || matches!(&trigger.subject, Filter::And(all) if all.contains(&this))
+}
+
+impl Pool {
+    /// Gives the card's front face, by which a deck names it.
+    pub fn add(&mut self, card: &Card) -> FaceId {
+        let faces: Vec<FaceId> = card.faces.iter().take(2).map(|it| self.add_token(it)).collect();
+        let [front, back] = faces[..] else { return faces.first().copied().unwrap_or_default() };
+        for (face, other) in [(front, back), (back, front)] {
+            let data = self.face_mut(face);
+            (data.layout, data.other) = (card.layout, Some(other));
+        }
+        let mut ways = std::mem::take(&mut self.face_mut(front).ways);
+        ways.iter_mut().filter(|way| way.name == WayName::Disturb).for_each(|way| way.face = back);
+        match card.layout {
+            Layout::Split | Layout::Adventure | Layout::Modal => ways.extend(self[back].ways.clone()),
+            Layout::Transform => self.face_mut(back).mana_value = self[front].mana_value,
+            Layout::Normal | Layout::Prepare => {}
+        }
+        self.set_ways(front, ways);
+        if card.layout == Layout::Modal && self[back].traits.is(Types::LAND) {
+            self.face_mut(front).playable_in |= Zones::HAND;
+        }
+        front
+    }
+
+    /// What the cards say that the game cannot play. A card with a fault is not exact.
+    pub fn faults(&self) -> &[String] {
+        &self.faults
+    }
+
+    fn face_mut(&mut self, id: FaceId) -> &mut FaceData {
+        &mut self.faces[usize::from(id.0)]
+    }
+
+    fn push_face(&mut self, data: FaceData) -> FaceId {
+        self.faces.push(data);
+        FaceId(self.faces.len() as u16 - 1)
+    }
+
+    /// Adds a face, unless it is a token that the pool already has.
+    pub(crate) fn add_token(&mut self, face: &Face) -> FaceId {
+        let is_same = |it: &FaceData| it.other.is_none() && it.printed == *face;
+        if let Some(known) = self.faces.iter().position(is_same).filter(|_| face.cost.is_none()) {
+            return FaceId(known as u16);
+        }
+        let id = self.push_face(FaceData::default());
+        self.fill_face(id, face);
+        id
+    }
+
+    fn fill_face(&mut self, id: FaceId, face: &Face) {
+        let mut abilities = Vec::new();
+        face.abilities.iter().for_each(|ability| expand(ability, &mut abilities));
+        let cost = face.cost.clone().unwrap_or_default();
+        let (power, toughness) = (fixed(&face.power), fixed(&face.toughness));
+        let mut data = FaceData {
+            printed: face.clone(),
+            traits: Traits {
+                power: power.unwrap_or(0),
+                toughness: toughness.unwrap_or(0),
+                types: face.types,
+                colors: face.colors | cost.colors(),
+                ..Traits::default()
+            },
+            mana_value: cost.value(),
+            has_defined_size: power.and(toughness).is_none(),
+            ..FaceData::default()
+        };
+        face.subtypes.iter().for_each(|subtype| _ = data.traits.add_subtype(*subtype));
+        let (mut spell, mut surcharges, mut ways) = (Body::default(), Vec::new(), Vec::new());
+        for ability in abilities {
+            data.counts_colors_spent |= mentions(&ability, |stat| *stat == Stat::ColorsSpent);
+            match ability {
+                Ability::Has(keywords) => data.traits.keywords |= keywords,
+                Ability::Spell(body) => {
+                    if !body.targets.is_empty() && !spell.targets.is_empty() {
+                        self.faults.push("two parts of a spell have targets".into());
+                    }
+                    spell.targets.extend(body.targets);
+                    spell.effect = match spell.effect {
+                        Effect::Nothing => body.effect,
+                        earlier => Effect::Sequence(vec![earlier, body.effect]),
+                    };
+                }
+                Ability::Way(way) => ways.push(*way),
+                Ability::Surcharge(cost) => surcharges.push(cost),
+                Ability::Kicker(cost, repeats) => {
+                    data.kickers.push(Kicker { cost: self.cost(&cost), repeats });
+                }
+                Ability::Splice(cost) => data.splice = Some(cost),
+                other => self.attach_ability(&other, &mut data, &mut spell),
+            }
+        }
+        if data.kickers.len() > 2 {
+            self.faults.push("it has more than two optional costs".into());
+            data.kickers.truncate(2);
+        }
+        if data.traits.has_keyword(Keywords::DEVOID) {
+            data.traits.colors = Colors::empty();
+        }
+        data.surcharge = self.cost(&Effect::Sequence(surcharges));
+        data.spell = self.script(&spell);
+        *self.face_mut(id) = data;
+        let ways = self.ways(id, &ways, &spell);
+        self.set_ways(id, ways);
+    }
+
+    fn attach_ability(&mut self, ability: &Ability, data: &mut FaceData, spell: &mut Body) {
+        if let Ability::Rule(Rule::Enchant(group), _) = ability {
+            spell.targets = vec![Aim { group: group.clone(), ..Aim::default() }];
+            // An Aura that was not cast chooses what it enchants as it enters.
+            let pick = Selector::Choose(Pick { group: group.clone(), ..Pick::default() }.into());
+            let attach = Effect::Attach(Selector::This, Some(Selector::Them));
+            let choose = Effect::Sequence(vec![Effect::Select(pick), attach]);
+            let has_host = Condition::Exists(Selector::Host);
+            let enters = Effect::If(has_host, Effect::Nothing.into(), choose.into());
+            self.attach_ability(&Ability::Enters(enters), data, spell);
+        }
+        for id in self.add_detached(ability) {
+            data.abilities.push(id);
+            self[id].announce(&mut data.traits);
+            match &self[id] {
+                AbilityData::Activated(it) => {
+                    let afield = it.zone - Zones::BATTLEFIELD;
+                    if it.is_automatic {
+                        data.mana_in |= afield;
+                    } else {
+                        data.playable_in |= afield;
+                        data.quick_in |= if it.as_sorcery { Zones::empty() } else { afield };
+                    }
+                }
+                AbilityData::Triggered(it) => {
+                    if it.zone != Zones::BATTLEFIELD {
+                        data.lurks_for |= it.watches;
+                    }
+                    for chapter in it.on.iter().filter(|on| on.event == Event::Chapter) {
+                        let is_named =
+                            |n: &i32| mentions(&chapter.when, |it| *it == Amount::Number(*n));
+                        let last = (1..=MOST_CHAPTERS).rfind(is_named).unwrap_or(0);
+                        data.last_chapter = data.last_chapter.max(last);
+                    }
+                }
+                AbilityData::Rule { rule: Rule::AsInstant, .. } => data.quick_in |= Zones::HAND,
+                AbilityData::Rule { rule: Rule::Discount(_), .. } => {
+                    let is_aimed = |it: &Filter| matches!(it, Filter::Targeting(_));
+                    data.is_priced_by_target |= mentions(ability, is_aimed);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn ways(&mut self, id: FaceId, others: &[Way], spell: &Body) -> Vec<WayData> {
+        let printed = self[id].printed.cost.clone();
+        let mut ways = Vec::new();
+        if !self[id].traits.is(Types::LAND) && !others.iter().any(|it| it.name == WayName::Aftermath) {
+            let cost = printed.clone().map(|mana| self.cost(&Effect::Pay(mana)));
+            let (name, zone, when) = (WayName::Normal, Zones::HAND, Condition::Always);
+            ways.push(WayData { name, face: id, zone, cost, when, as_instant: false });
+        }
+        for way in others {
+            let mana = printed.clone().filter(|_| way.with_mana_cost).unwrap_or_default();
+            let cost = self.cost(&Effect::Sequence(vec![Effect::Pay(mana), way.cost.clone()]));
+            ways.push(WayData {
+                name: way.name,
+                face: self.face_when_cast(id, way, &cost, spell),
+                zone: or_else(way.zone, Zones::HAND),
+                cost: Some(cost),
+                when: way.when.clone(),
+                as_instant: way.as_instant,
+            });
+        }
+        ways
+    }
+
+    /// Some ways make another thing of the spell.
+    fn face_when_cast(&mut self, id: FaceId, way: &Way, cost: &Cost, spell: &Body) -> FaceId {
+        let mut data = match way.name {
+            WayName::Morph => return FaceId::FACE_DOWN,
+            WayName::Disguise => return FaceId::DISGUISED,
+            WayName::Prototype | WayName::Bestow | WayName::Overload => self[id].clone(),
+            _ => return id,
+        };
+        if let [power, toughness] = way.size[..] {
+            (data.traits.power, data.traits.toughness) = (clamp(power), clamp(toughness));
+            (data.traits.colors, data.mana_value) = (cost.mana.colors(), cost.mana.value());
+            data.printed.cost = Some(cost.mana.clone());
+        } else if way.name == WayName::Bestow {
+            data.traits.types -= Types::CREATURE;
+            data.traits.subtypes.clear();
+            data.traits.add_subtype(Subtype::AURA);
+            data.unbestowed = Some(id);
+            let creature = Group { filter: Filter::Type(Types::CREATURE), zones: Zones::empty() };
+            let mut spell = Body::default();
+            let enchant = Ability::Rule(Rule::Enchant(creature), Condition::Always);
+            self.attach_ability(&enchant, &mut data, &mut spell);
+            data.spell = self.script(&spell);
+        } else {
+            let mut effect = spell.effect.clone();
+            (&mut effect as &mut dyn Node).edit(&mut |things: &mut Selector| {
+                if matches!(things, Selector::Target(_)) {
+                    *things = Selector::Kept;
+                }
+            });
+            let all = spell.targets.first().map(|aim| aim.group.clone()).unwrap_or_default();
+            let program = self.program_about(Selector::All(all.into()), &effect);
+            data.spell = Script { program, effect, ..Script::default() };
+        }
+        self.push_face(data)
+    }
+
+    fn set_ways(&mut self, id: FaceId, ways: Vec<WayData>) {
+        for way in &ways {
+            let traits = self[way.face].traits;
+            let is_quick =
+                way.as_instant || traits.is(Types::INSTANT) || traits.has_keyword(Keywords::FLASH);
+            let data = self.face_mut(id);
+            data.playable_in |= way.zone;
+            data.quick_in |= if is_quick { way.zone } else { Zones::empty() };
+        }
+        self.face_mut(id).ways = ways;
+    }
+
+    /// Adds an ability that belongs to no face. A keyword may be several.
+    pub(crate) fn add_detached(&mut self, ability: &Ability) -> Vec<AbilityId> {
+        let mut plain = Vec::new();
+        expand(ability, &mut plain);
+        let mut ids = Vec::new();
+        for ability in &plain {
+            let data = match ability {
+                Ability::Activated(it) => AbilityData::Activated(self.activated(it).into()),
+                Ability::Triggered(it) => AbilityData::Triggered(self.triggered(it).into()),
+                Ability::Static(affects, changes, when) => {
+                    AbilityData::Static(self.static_ability(affects, changes, when))
+                }
+                Ability::Rule(rule, when) => {
+                    let program = match rule {
+                        Rule::OthersEnter(_, effect) => self.program(effect),
+                        _ => Vec::new(),
+                    };
+                    AbilityData::Rule { rule: rule.clone(), when: when.clone(), program }
+                }
+                Ability::Enters(effect) => AbilityData::Enters(self.program(effect)),
+                _ => {
+                    self.faults.push("an ability of a spell is given to something else".into());
+                    continue;
+                }
+            };
+            ids.push(AbilityId(self.abilities.len() as u16));
+            self.abilities.push(data);
+        }
+        ids
+    }
+
+    fn limit(&self, frequency: Frequency) -> Limit {
+        Limit { frequency, bit: 1 << (self.abilities.len() % LOYALTY_BIT.ilog2() as usize) }
+    }
+
+    fn activated(&mut self, ability: &Activated) -> ActivatedData {
+        let cost = Cost { x_colors: ability.x_colors, ..self.cost(&ability.cost) };
+        let script = self.script(&ability.body);
+        let is_loyalty = ability.label == Label::Loyalty;
+        let effect = expanded(&ability.body.effect);
+        let is_mana = !is_loyalty && script.aims.is_empty() && adds_mana(&effect);
+        let is_automatic = is_mana && is_routine(&cost) && is_foreseeable(&effect) && !ability.as_sorcery;
+        let is_plain = is_automatic
+            && cost.parts == [Effect::TapSymbol]
+            && cost.mana.value() == 0
+            && ability.when == Condition::Always
+            && ability.frequency == Frequency::Freely;
+        let once_a_turn = Limit { frequency: Frequency::OncePerTurn, bit: LOYALTY_BIT };
+        ActivatedData {
+            cost,
+            script,
+            zone: or_else(ability.zone, Zones::BATTLEFIELD),
+            label: ability.label,
+            as_sorcery: ability.as_sorcery || is_loyalty,
+            limit: if is_loyalty { once_a_turn } else { self.limit(ability.frequency) },
+            when: ability.when.clone(),
+            any_player: ability.any_player,
+            discount: ability.discount.clone(),
+            is_mana,
+            is_automatic,
+            plain_mana: if is_plain { plain_mana(&effect) } else { Colors::empty() },
+        }
+    }
+
+    fn triggered(&mut self, ability: &Triggered) -> TriggeredData {
+        let (mut watches, mut steps) = (Events::default(), Steps::empty());
+        for trigger in &ability.on {
+            if !is_about_itself(trigger) || trigger.event == Event::State {
+                watches |= Events::of(trigger.event);
+                steps |= trigger.steps;
+            }
+        }
+        TriggeredData {
+            on: ability.on.clone(),
+            script: self.script(&ability.body),
+            when: ability.when.clone(),
+            zone: or_else(ability.zone, Zones::BATTLEFIELD),
+            limit: self.limit(ability.frequency),
+            optional: ability.optional,
+            watches,
+            steps,
+        }
+    }
+
+    fn static_ability(&mut self, affects: &Selector, changes: &[Change], when: &Condition) -> StaticData {
+        let is_size = |stat: &Stat| matches!(stat, Stat::Power | Stat::Toughness);
+        let needs_size = mentions(affects, is_size) || mentions(when, is_size);
+        let mut edits = Vec::new();
+        for change in changes {
+            self.add_edits(change, needs_size, &mut edits);
+        }
+        let is_variable = |amount: &Amount| !matches!(amount, Amount::Number(_));
+        let is_loose = |change: &Change| match change {
+            Change::Boost(..) | Change::Size(..) => mentions(change, is_variable),
+            _ => false,
+        };
+        let is_volatile = *when != Condition::Always
+            || !matches!(affects, Selector::This | Selector::Host | Selector::Kept)
+            || (*affects != Selector::Kept && changes.iter().any(is_loose));
+        let layers = edits.iter().fold(0, |layers, edit| layers | 1 << edit.layer as u8);
+        StaticData { affects: affects.clone(), when: when.clone(), edits, layers, is_volatile }
+    }
+
+    fn add_edits(&mut self, change: &Change, needs_size: bool, edits: &mut Vec<Edit>) {
+        use Change::*;
+        let ability_layer = if needs_size { Layer::Last } else { Layer::Ability };
+        let mut add = |layer, change, grants| edits.push(Edit { layer, change, grants });
+        let layer = match change {
+            Control(_) => Layer::Control,
+            AddTypes(..) | SetTypes(..) | RemoveTypes(_) | ChosenType(_) => Layer::Type,
+            SetColors(_) | AddColors(_) | ChosenColor => Layer::Color,
+            Size(..) => Layer::Size,
+            Boost(..) => Layer::Boost,
+            Switch => Layer::Switch,
+            Lose(_) | LoseAbilities | ProtectionFromChosen => ability_layer,
+            Gain(keywords) => {
+                let restrictions = *keywords & Keywords::RESTRICTIONS;
+                for (layer, part) in [(ability_layer, *keywords - restrictions), (Layer::Last, restrictions)] {
+                    if !part.is_empty() {
+                        add(layer, Gain(part), Vec::new());
+                    }
+                }
+                return;
+            }
+            Grant(ability) => {
+                let mut plain = Vec::new();
+                expand(ability, &mut plain);
+                for ability in plain {
+                    match ability {
+                        Ability::Has(keywords) => add(ability_layer, Gain(keywords), Vec::new()),
+                        // A rule such as "can't be blocked by" stays when abilities are lost.
+                        Ability::Rule(Rule::NotBlockedBy(_) | Rule::DoesNotBlock(_), _) => {
+                            add(Layer::Last, change.clone(), self.add_detached(&ability));
+                        }
+                        _ => add(ability_layer, change.clone(), self.add_detached(&ability)),
+                    }
+                }
+                return;
+            }
+        };
+        add(layer, change.clone(), Vec::new());
+    }
+}
+
+const MOST_CHAPTERS: i32 = 9;
+
+fn adds_mana(effect: &Effect) -> bool {
+    match effect {
+        Effect::AddMana(..) => true,
+        Effect::Sequence(parts) | Effect::OneOf(_, parts) => parts.iter().any(adds_mana),
+        Effect::If(_, then, or) => adds_mana(then) || adds_mana(or),
+        Effect::Repeat(_, inner) | Effect::ForEach(_, inner) | Effect::May(_, inner) => adds_mana(inner),
+        _ => false,
+    }
+}
+
+/// Whether the payer can tell what mana it gives without running it.
+fn is_foreseeable(effect: &Effect) -> bool {
+    match effect {
+        Effect::AddMana(player, mana) => {
+            let is_known = |it: &Selector| !matches!(it, Selector::Kept | Selector::Them | Selector::Done);
+            *player == Selector::You
+                && mana.amount != Amount::Done
+                && !mentions(&mana.amount, |it| !is_known(it))
+        }
+        Effect::Sequence(steps) => steps.iter().all(is_foreseeable),
+        Effect::If(_, then, or) => is_foreseeable(then) && is_foreseeable(or),
+        Effect::ChooseColor(_) | Effect::ChooseNumber(_) => false,
+        other => !adds_mana(other),
+    }
+}
+
+/// Whether a mana ability's cost holds no choice that a player would want to make.
+fn is_routine(cost: &Cost) -> bool {
+    let is_routine = |part: &Effect| match (part, operand(part)) {
+        (Effect::Tap(_), Some(Selector::Choose(pick))) => pick.total.is_none(),
+        (Effect::Move(_, Place::Exile), Some(Selector::Choose(pick))) => {
+            pick.group.zones == Zones::GRAVEYARD && pick.total.is_none()
+        }
+        (Effect::OneOf(..), _) => false,
+        (_, things) => things.is_none_or(super::program::is_this),
+    };
+    !cost.has_x && cost.mana.pips.is_empty() && cost.parts.iter().all(is_routine)
+}

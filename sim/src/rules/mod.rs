@@ -1,0 +1,27 @@
+//! The rules, as methods of a position. A file has one part of them.
+
+mod actions;
+mod amounts;
+mod attacks;
+mod blocks;
+mod casting;
+mod combat_damage;
+mod costs;
+mod damage;
+mod deal;
+mod filters;
+mod flow;
+mod layers;
+mod mana_payment;
+mod mana_sources;
+mod permanents;
+mod picks;
+mod plays;
+mod priority;
+mod programs;
+mod selectors;
+mod state_based;
+mod targets;
+mod triggers;
+mod turn;
+mod zones;

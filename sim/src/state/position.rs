@@ -1,0 +1,338 @@
+//! A game at one moment.
+
+use std::ops::{Index, IndexMut};
+
+use arrayvec::ArrayVec;
+use deckpilot_cards::{Event, Steps, Tally, Zones};
+use rand_xoshiro::Xoshiro128PlusPlus;
+
+use super::frame::{Entry, Frame, Ongoing, Pending};
+use super::moves::{Move, Outcome, Question};
+use super::object::Object;
+use crate::limits::{self, Overflow};
+use crate::pool::{Events, Pool};
+use crate::set::{Id, Set};
+
+/// How deep plays can lie within resolutions, such as a madness cast that pays a cost.
+pub const FRAMES: usize = 4;
+pub const TALLIES: usize = Tally::ManaSpentOnSpells as usize + 1;
+
+pub type Options = ArrayVec<Move, { limits::OPTIONS }>;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Settings {
+    /// As on the Coworld host: attack with none, one or all, and block with one at most.
+    pub host_limits: bool,
+    /// Ask at every priority, even where a player can only pass.
+    pub asks_always: bool,
+    /// Offer each of several identical things.
+    pub unfolded: bool,
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a deck has {0} cards, and the simulator plays up to {most}", most = limits::DECK)]
+pub struct DealError(pub usize);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Player {
+    pub life: i32,
+    /// The top is last.
+    pub library: tinyvec::ArrayVec<[Id; 128]>,
+    /// Floating mana, in the order of `Colors`.
+    pub mana: [u8; 6],
+    pub tallies: [i16; TALLIES],
+    pub mulligans: u8,
+    /// Their own turns that have begun.
+    pub turns: u16,
+    pub extra_turns: u8,
+    pub has_lost: bool,
+    pub drew_from_nothing: bool,
+}
+
+/// What the turn does when nothing is being cast or resolved.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Stage {
+    Mulligan(Id),
+    Bottom(Id),
+    /// The step's own actions.
+    Begin,
+    Attackers,
+    Defenders,
+    Blockers,
+    Damage,
+    #[default]
+    Priority,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Turn {
+    /// Of both players, from 1.
+    pub number: u16,
+    pub active: Id,
+    /// Just one.
+    pub step: Steps,
+    pub stage: Stage,
+    pub priority: Id,
+    /// The other player has just passed.
+    pub was_passed: bool,
+    /// Those that a step's own action has dealt with so far.
+    pub handled: Set,
+    pub has_attacks: bool,
+    pub has_blocks: bool,
+    pub extra_combats: u8,
+    pub plays: u16,
+    pub steps: u16,
+    /// Cards whose play had to be taken back, and is not offered until somebody passes.
+    pub refused: Set,
+}
+
+/// Sets that follow from the objects, kept so that the game need not look through those.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Board {
+    pub zones: [Set; 7],
+    pub owned: [Set; 2],
+    pub tokens: Set,
+    pub tapped: Set,
+    pub attacking: Set,
+    pub blocking: Set,
+    /// They came to their zone this turn.
+    pub new: Set,
+    /// Cards that can be played, or make mana, or trigger, away from the hand or the battlefield.
+    pub afield: Set,
+    /// On the battlefield, but not yet seen to enter.
+    pub entering: Set,
+    /// Those of them that have more to do as they enter, and how much the first has done.
+    pub unready: Set,
+    pub readied: u8,
+    /// Ids that a new token can take, and those that it can from the next turn on.
+    pub free: Set,
+    pub gone: Set,
+    // The layers work out the rest.
+    pub controlled: [Set; 2],
+    pub creatures: Set,
+    pub watchers: Set,
+    pub rulers: Set,
+    pub activators: Set,
+    pub producers: Set,
+    /// Those that state-based actions must look at although they are not creatures.
+    pub delicate: Set,
+    pub watched: Events,
+    /// What cards off the battlefield wait for.
+    pub lurked: Events,
+    pub has_rules: bool,
+    /// Anything that happens may change some permanent's traits.
+    pub is_volatile: bool,
+    /// The layers must be worked out again.
+    pub is_stale: bool,
+    /// State-based actions must be checked again.
+    pub is_unsettled: bool,
+}
+
+/// All of a position that has a fixed size.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Game {
+    pub settings: Settings,
+    pub players: [Player; 2],
+    pub turn: Turn,
+    pub board: Board,
+    pub monarch: Id,
+    pub initiative: Id,
+    /// It rises with every change of zones, and orders effects.
+    pub clock: u32,
+    pub batch: u32,
+    /// The last spell to be countered, which its storm trigger can still copy.
+    pub countered: Entry,
+    pub question: Option<Question>,
+    pub answer: Option<Move>,
+    pub outcome: Option<Outcome>,
+    pub overflow: Overflow,
+    /// Set when chance, or the face of a card in a library, has decided something.
+    pub chance_mattered: bool,
+}
+
+/// Something that happened, for triggers to see.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Happening<'a> {
+    pub event: Event,
+    pub subject: Id,
+    pub other: Id,
+    pub player: Id,
+    pub amount: i32,
+    pub from: Zones,
+    pub to: Zones,
+    pub detail: Detail<'a>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Detail<'a> {
+    #[default]
+    None,
+    Combat,
+    Counter(deckpilot_cards::Counter),
+    Marks(deckpilot_cards::Marks),
+    Action(&'a str),
+    BySpell,
+    /// These three are only told, and trigger nothing.
+    NewTurn,
+    Shuffle,
+    Reveal,
+}
+
+/// A happening, as it is told to players.
+#[derive(Clone, Copy, Debug)]
+pub struct Notice<'p> {
+    pub happening: Happening<'p>,
+    /// What the subject showed then.
+    pub face: crate::pool::FaceId,
+}
+
+/// A game that waits for a move, or is over.
+pub struct Position<'p> {
+    pub(crate) pool: &'p Pool,
+    pub(crate) game: Game,
+    pub(crate) random: Xoshiro128PlusPlus,
+    pub(crate) objects: ArrayVec<Object, { limits::OBJECTS }>,
+    /// The top is last. What is being cast or resolved is in `frames` instead.
+    pub(crate) stack: ArrayVec<Entry, { limits::STACK }>,
+    pub(crate) pending: ArrayVec<Pending, { limits::STACK }>,
+    pub(crate) ongoing: ArrayVec<Ongoing, { limits::ONGOING }>,
+    pub(crate) frames: ArrayVec<Frame<'p>, FRAMES>,
+    pub(crate) options: Options,
+    /// Kept only for a game whose players are told what happens.
+    pub(crate) notices: Option<Vec<Notice<'p>>>,
+}
+
+/// `clone_from` copies only what is in use, and is the faster by far.
+impl Clone for Position<'_> {
+    fn clone(&self) -> Self {
+        let mut copy = Self::blank(self.pool, self.random.clone());
+        copy.clone_from(self);
+        copy
+    }
+
+    fn clone_from(&mut self, other: &Self) {
+        fn copy<T: Copy, const N: usize>(to: &mut ArrayVec<T, N>, from: &ArrayVec<T, N>) {
+            to.clear();
+            to.try_extend_from_slice(from).expect("they have one capacity");
+        }
+
+        self.pool = other.pool;
+        self.game = other.game;
+        self.random.clone_from(&other.random);
+        copy(&mut self.objects, &other.objects);
+        copy(&mut self.stack, &other.stack);
+        copy(&mut self.pending, &other.pending);
+        copy(&mut self.ongoing, &other.ongoing);
+        copy(&mut self.options, &other.options);
+        self.frames.clone_from(&other.frames);
+        self.notices.clone_from(&other.notices);
+    }
+}
+
+impl<'p> Position<'p> {
+    #[inline(always)]
+    pub(crate) fn blank(pool: &'p Pool, random: Xoshiro128PlusPlus) -> Self {
+        Self {
+            pool,
+            game: Game::default(),
+            random,
+            objects: ArrayVec::new(),
+            stack: ArrayVec::new(),
+            pending: ArrayVec::new(),
+            ongoing: ArrayVec::new(),
+            frames: ArrayVec::new(),
+            options: ArrayVec::new(),
+            notices: None,
+        }
+    }
+
+    /// `None` once the game is over.
+    pub fn question(&self) -> Option<Question> {
+        self.game.question
+    }
+
+    /// The answers to the question. There are two or more, unless the settings ask always.
+    pub fn moves(&self) -> &[Move] {
+        &self.options
+    }
+
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.game.outcome
+    }
+
+    /// The limits that the game has met, past which it is an approximation.
+    pub fn overflow(&self) -> Overflow {
+        self.game.overflow
+    }
+
+    /// Counts both players' turns.
+    pub fn turn_number(&self) -> u16 {
+        self.game.turn.number
+    }
+
+    pub fn life(&self, player: Id) -> i32 {
+        self.player(player).life
+    }
+
+    /// Both players' things in any of these zones.
+    #[inline]
+    pub fn zone(&self, zones: Zones) -> Set {
+        let (mut all, mut bits) = (Set::EMPTY, zones.bits());
+        while bits != 0 {
+            all |= self.game.board.zones[bits.trailing_zeros() as usize];
+            bits &= bits - 1;
+        }
+        all
+    }
+
+    /// What a player owns there.
+    #[inline]
+    pub fn cards(&self, player: Id, zones: Zones) -> Set {
+        self.zone(zones) & self.game.board.owned[player.index() & 1]
+    }
+
+    #[inline]
+    pub(crate) fn battlefield(&self) -> Set {
+        self.game.board.zones[0]
+    }
+
+    #[inline]
+    pub(crate) fn controlled(&self, player: Id) -> Set {
+        self.game.board.controlled[player.index() & 1]
+    }
+
+    pub(crate) fn player(&self, id: Id) -> &Player {
+        &self.game.players[id.index() & 1]
+    }
+
+    pub(crate) fn player_mut(&mut self, id: Id) -> &mut Player {
+        &mut self.game.players[id.index() & 1]
+    }
+
+    pub(crate) fn tally(&self, player: Id, kind: Tally) -> i32 {
+        self.player(player).tallies[kind as usize].into()
+    }
+
+    /// Gives the new count.
+    pub(crate) fn count(&mut self, player: Id, kind: Tally, more: i32) -> i32 {
+        let count = limits::clamp(self.tally(player, kind) + more);
+        self.player_mut(player).tallies[kind as usize] = count;
+        count.into()
+    }
+}
+
+impl Index<Id> for Position<'_> {
+    type Output = Object;
+
+    #[inline]
+    fn index(&self, id: Id) -> &Object {
+        &self.objects[id.index()]
+    }
+}
+
+impl IndexMut<Id> for Position<'_> {
+    #[inline]
+    fn index_mut(&mut self, id: Id) -> &mut Object {
+        &mut self.objects[id.index()]
+    }
+}
