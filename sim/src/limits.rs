@@ -44,6 +44,8 @@ bitflags::bitflags! {
         const AMOUNT = 1 << 7;
         const LOOP = 1 << 8;
         const TURNS = 1 << 9;
+        /// Two parts of a cost needed the same thing, and one went unpaid.
+        const COST = 1 << 10;
     }
 }
 

@@ -33,6 +33,8 @@ algebra! {
         ColorCount = "number of colours",
         ManaSpent = "mana spent",
         ColorsSpent = "colours of mana spent",
+        /// Those that either player had cast this turn when this spell was.
+        SpellsBefore = "earlier spells",
         /// Of all its optional additional costs together.
         TimesKicked = "extra payments",
         Tally(kind: Tally) = "{kind}",

@@ -17,7 +17,18 @@ pub struct Pool {
     pub(crate) no_cost: Cost,
     /// The delayed trigger of a spell with rebound.
     pub(crate) rebound: AbilityId,
+    /// What `Effect::Cast` has asked for so far, as written and as laid out.
+    pub(crate) prices: Vec<(Effect, Cost)>,
+    /// Whether any ability is for either player to activate.
+    pub(crate) has_shared_abilities: bool,
     pub(crate) faults: Vec<String>,
+}
+
+impl Pool {
+    /// The cost for which an effect casts a card.
+    pub(crate) fn cost_of(&self, written: &Effect) -> &Cost {
+        self.prices.iter().find(|(it, _)| it == written).map_or(&self.no_cost, |(_, cost)| cost)
+    }
 }
 
 impl Index<FaceId> for Pool {
@@ -93,6 +104,9 @@ pub struct Script {
     pub modes: Option<Modes>,
     pub program: Program,
     pub aims_need_x: bool,
+    /// One aim's filter names another's target.
+    pub aims_interlock: bool,
+    pub counts_resolutions: bool,
     /// As it was written, for saying what it does.
     pub effect: Effect,
 }
@@ -122,7 +136,11 @@ pub struct ActivatedData {
     pub when: Condition,
     pub any_player: bool,
     pub discount: Option<Amount>,
+    /// With every keyword action written out.
+    pub effect: Effect,
     pub is_mana: bool,
+    /// It does more than add mana.
+    pub has_side_effect: bool,
     /// The payer may use it by itself.
     pub is_automatic: bool,
     /// It only taps for one mana of these kinds, whatever the position.

@@ -2,8 +2,8 @@
 
 use deckpilot_cards::{
     Ability, Activated, Aim, Amount, Body, Card, Change, Colors, Condition, Effect, Event, Face,
-    Filter, Frequency, Group, Keywords, Label, Layout, ManaCost, Node, Phrase, Pick, Place, Rule,
-    Selector, Stat, Steps, Subtype, Trigger, Triggered, Types, Way, WayName, Zones, glossary,
+    Filter, Frequency, Group, Keywords, Label, Layout, Mana, ManaCost, Node, Phrase, Pick, Place,
+    Rule, Selector, Stat, Steps, Subtype, Trigger, Triggered, Types, Way, WayName, Zones, glossary,
 };
 
 use super::data::{
@@ -11,7 +11,7 @@ use super::data::{
     TriggeredData, WayData,
 };
 use super::lower::{expanded, mentions, plain_mana};
-use super::program::{Cost, FaceId, operand};
+use super::program::{Cost, FaceId, Op, operand};
 use super::traits::{AbilityId, Events, Traits};
 use crate::limits::clamp;
 
@@ -21,18 +21,24 @@ const LOYALTY_BIT: u16 = 1 << 15;
 impl Default for Pool {
     fn default() -> Self {
         let (faces, abilities, faults) = Default::default();
-        let (no_cost, rebound) = Default::default();
-        let mut pool = Self { faces, abilities, no_cost, rebound, faults };
+        let (no_cost, rebound, prices, has_shared_abilities) = Default::default();
+        let mut pool =
+            Self { faces, abilities, no_cost, rebound, prices, has_shared_abilities, faults };
         let named = |name: &str| Face { name: name.into(), ..Face::default() };
         let two = Some(Amount::Number(2));
-        let face_down =
-            Face { types: Types::CREATURE, power: two.clone(), toughness: two, ..named("Hidden card") };
+        let face_down = Face {
+            types: Types::CREATURE,
+            power: two.clone(),
+            toughness: two,
+            ..named("Hidden card")
+        };
         let cost = Effect::Pay(ManaCost { generic: 2, ..ManaCost::default() });
         let ward = Phrase { name: "ward".into(), cost, ..Phrase::default() };
         let disguised = Face { abilities: vec![Ability::Phrase(ward.into())], ..face_down.clone() };
         let player = Face { abilities: glossary::game_abilities(), ..named("The game") };
         pool.faces.resize(4, FaceData::default());
-        for (index, face) in [named("Hidden card"), player, face_down, disguised].iter().enumerate() {
+        for (index, face) in [named("Hidden card"), player, face_down, disguised].iter().enumerate()
+        {
             pool.fill_face(FaceId(index as u16), face);
         }
         pool.rebound = pool.add_detached(&rebound_trigger())[0];
@@ -89,7 +95,9 @@ impl Pool {
         let mut ways = std::mem::take(&mut self.face_mut(front).ways);
         ways.iter_mut().filter(|way| way.name == WayName::Disturb).for_each(|way| way.face = back);
         match card.layout {
-            Layout::Split | Layout::Adventure | Layout::Modal => ways.extend(self[back].ways.clone()),
+            Layout::Split | Layout::Adventure | Layout::Modal => {
+                ways.extend(self[back].ways.clone())
+            }
             Layout::Transform => self.face_mut(back).mana_value = self[front].mana_value,
             Layout::Normal | Layout::Prepare => {}
         }
@@ -146,7 +154,8 @@ impl Pool {
         face.subtypes.iter().for_each(|subtype| _ = data.traits.add_subtype(*subtype));
         let (mut spell, mut surcharges, mut ways) = (Body::default(), Vec::new(), Vec::new());
         for ability in abilities {
-            data.counts_colors_spent |= mentions(&ability, |stat| *stat == Stat::ColorsSpent);
+            data.counts_colors_spent |=
+                mentions(&ability, |stat: &Stat| *stat == Stat::ColorsSpent);
             match ability {
                 Ability::Has(keywords) => data.traits.keywords |= keywords,
                 Ability::Spell(body) => {
@@ -176,6 +185,10 @@ impl Pool {
             data.traits.colors = Colors::empty();
         }
         data.surcharge = self.cost(&Effect::Sequence(surcharges));
+        if data.splice.is_some() && !spell.targets.is_empty() {
+            self.faults.push("it is spliced with targets".into());
+        }
+        self.refuse_restricted_mana(&spell.effect);
         data.spell = self.script(&spell);
         *self.face_mut(id) = data;
         let ways = self.ways(id, &ways, &spell);
@@ -211,8 +224,9 @@ impl Pool {
                         data.lurks_for |= it.watches;
                     }
                     for chapter in it.on.iter().filter(|on| on.event == Event::Chapter) {
-                        let is_named =
-                            |n: &i32| mentions(&chapter.when, |it| *it == Amount::Number(*n));
+                        let is_named = |n: &i32| {
+                            mentions(&chapter.when, |it: &Amount| *it == Amount::Number(*n))
+                        };
                         let last = (1..=MOST_CHAPTERS).rfind(is_named).unwrap_or(0);
                         data.last_chapter = data.last_chapter.max(last);
                     }
@@ -230,7 +244,9 @@ impl Pool {
     fn ways(&mut self, id: FaceId, others: &[Way], spell: &Body) -> Vec<WayData> {
         let printed = self[id].printed.cost.clone();
         let mut ways = Vec::new();
-        if !self[id].traits.is(Types::LAND) && !others.iter().any(|it| it.name == WayName::Aftermath) {
+        if !self[id].traits.is(Types::LAND)
+            && !others.iter().any(|it| it.name == WayName::Aftermath)
+        {
             let cost = printed.clone().map(|mana| self.cost(&Effect::Pay(mana)));
             let (name, zone, when) = (WayName::Normal, Zones::HAND, Condition::Always);
             ways.push(WayData { name, face: id, zone, cost, when, as_instant: false });
@@ -339,7 +355,18 @@ impl Pool {
         let is_loyalty = ability.label == Label::Loyalty;
         let effect = expanded(&ability.body.effect);
         let is_mana = !is_loyalty && script.aims.is_empty() && adds_mana(&effect);
-        let is_automatic = is_mana && is_routine(&cost) && is_foreseeable(&effect) && !ability.as_sorcery;
+        let is_automatic = is_mana
+            && is_routine(&cost)
+            && is_foreseeable(&effect)
+            && !script.program.iter().any(Op::may_ask)
+            && !ability.as_sorcery;
+        if !is_automatic {
+            self.refuse_restricted_mana(&effect);
+        }
+        self.has_shared_abilities |= ability.any_player;
+        let has_side_effect = script.program.iter().any(|op| {
+            !matches!(op, Op::Act(Effect::AddMana(..)) | Op::Jump(_) | Op::JumpUnless(..))
+        });
         let is_plain = is_automatic
             && cost.parts == [Effect::TapSymbol]
             && cost.mana.value() == 0
@@ -359,6 +386,15 @@ impl Pool {
             is_mana,
             is_automatic,
             plain_mana: if is_plain { plain_mana(&effect) } else { Colors::empty() },
+            has_side_effect,
+            effect,
+        }
+    }
+
+    /// A player's pool does not remember what its mana is for.
+    fn refuse_restricted_mana(&mut self, effect: &Effect) {
+        if mentions(effect, |mana: &Mana| mana.only_for.is_some()) {
+            self.faults.push("its mana is only for some spells, and would have to float".into());
         }
     }
 
@@ -370,6 +406,7 @@ impl Pool {
                 steps |= trigger.steps;
             }
         }
+        self.refuse_restricted_mana(&ability.body.effect);
         TriggeredData {
             on: ability.on.clone(),
             script: self.script(&ability.body),
@@ -382,7 +419,12 @@ impl Pool {
         }
     }
 
-    fn static_ability(&mut self, affects: &Selector, changes: &[Change], when: &Condition) -> StaticData {
+    fn static_ability(
+        &mut self,
+        affects: &Selector,
+        changes: &[Change],
+        when: &Condition,
+    ) -> StaticData {
         let is_size = |stat: &Stat| matches!(stat, Stat::Power | Stat::Toughness);
         let needs_size = mentions(affects, is_size) || mentions(when, is_size);
         let mut edits = Vec::new();
@@ -415,7 +457,9 @@ impl Pool {
             Lose(_) | LoseAbilities | ProtectionFromChosen => ability_layer,
             Gain(keywords) => {
                 let restrictions = *keywords & Keywords::RESTRICTIONS;
-                for (layer, part) in [(ability_layer, *keywords - restrictions), (Layer::Last, restrictions)] {
+                for (layer, part) in
+                    [(ability_layer, *keywords - restrictions), (Layer::Last, restrictions)]
+                {
                     if !part.is_empty() {
                         add(layer, Gain(part), Vec::new());
                     }
@@ -449,7 +493,9 @@ fn adds_mana(effect: &Effect) -> bool {
         Effect::AddMana(..) => true,
         Effect::Sequence(parts) | Effect::OneOf(_, parts) => parts.iter().any(adds_mana),
         Effect::If(_, then, or) => adds_mana(then) || adds_mana(or),
-        Effect::Repeat(_, inner) | Effect::ForEach(_, inner) | Effect::May(_, inner) => adds_mana(inner),
+        Effect::Repeat(_, inner) | Effect::ForEach(_, inner) | Effect::May(_, inner) => {
+            adds_mana(inner)
+        }
         _ => false,
     }
 }
@@ -458,7 +504,8 @@ fn adds_mana(effect: &Effect) -> bool {
 fn is_foreseeable(effect: &Effect) -> bool {
     match effect {
         Effect::AddMana(player, mana) => {
-            let is_known = |it: &Selector| !matches!(it, Selector::Kept | Selector::Them | Selector::Done);
+            let is_known =
+                |it: &Selector| !matches!(it, Selector::Kept | Selector::Them | Selector::Done);
             *player == Selector::You
                 && mana.amount != Amount::Done
                 && !mentions(&mana.amount, |it| !is_known(it))

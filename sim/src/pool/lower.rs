@@ -2,11 +2,13 @@
 
 use deckpilot_cards::{
     Ability, Aim, Amount, Body, Change, Colors, Condition, Duration, Effect, Event, Filter, Group,
-    Node, Pick, Place, Selector, Triggered, Zones, glossary,
+    Node, Pick, Place, Relation, Selector, Stat, Triggered, Zones, glossary,
 };
 
 use super::data::{Modes, Pool, Script};
-use super::program::{About, Branch, Cost, Op, Program, Purpose, is_this, operand, operand_mut};
+use super::program::{
+    About, Branch, Cost, Op, Program, Purpose, is_choice, is_this, operand, operand_mut,
+};
 
 /// Where a jump goes before its end is known.
 const LATER: usize = usize::MAX;
@@ -57,13 +59,15 @@ impl Pool {
             }
         };
         (&mut effect.clone() as &mut dyn Node).edit(&mut find);
-        let needs_x = |aim: &Aim| mentions(aim, |amount| *amount == Amount::X);
+        let needs_x = |aim: &Aim| mentions(aim, |amount: &Amount| *amount == Amount::X);
         self.refuse_loose_choices(&body.targets);
         Script {
             aims: body.targets.clone(),
             modes,
             program: self.program(&effect),
             aims_need_x: body.targets.iter().any(needs_x),
+            aims_interlock: mentions(&body.targets, |it| matches!(it, Selector::Target(_))),
+            counts_resolutions: mentions(&effect, |it: &Amount| *it == Amount::Resolutions),
             effect: body.effect.clone(),
         }
     }
@@ -85,14 +89,16 @@ impl Pool {
         let effect = expanded(effect);
         let mut cost = Cost::default();
         let mut parts = Vec::new();
-        cost.has_x = mentions(&effect, |amount| *amount == Amount::X);
+        cost.has_x = mentions(&effect, |amount: &Amount| *amount == Amount::X);
         flatten(effect, &mut parts);
         for part in parts {
             match part {
                 Effect::Pay(mana) => {
                     cost.mana.generic = cost.mana.generic.saturating_add(mana.generic);
                     cost.mana.x = cost.mana.x.saturating_add(mana.x);
-                    cost.mana.pips.extend(mana.pips.into_iter().take(cost.mana.pips.remaining_capacity()));
+                    cost.mana
+                        .pips
+                        .extend(mana.pips.into_iter().take(cost.mana.pips.remaining_capacity()));
                 }
                 other => cost.parts.push(other),
             }
@@ -101,15 +107,22 @@ impl Pool {
         let (taps, spends) = (cost.taps_source(), cost.spends_source());
         for part in &mut cost.parts {
             let is_tap = matches!(part, Effect::Tap(_));
+            match part {
+                Effect::Untap(Selector::Choose(pick)) => {
+                    narrow(pick, Filter::Not(Filter::Tapped.into()))
+                }
+                Effect::RemoveCounters(Selector::Choose(pick), kind, count) => {
+                    let stat = kind.map_or(Stat::AllCounters, Stat::Counters);
+                    narrow(pick, Filter::Stat(stat, Relation::Below, count.clone()));
+                }
+                _ => {}
+            }
             if let Some(Selector::Choose(pick)) = operand_mut(part)
                 && if is_tap { taps } else { spends }
             {
                 narrow(pick, Filter::Is(Selector::This));
             }
         }
-        let is_choice = |part: &Effect| {
-            matches!(part, Effect::OneOf(..)) || matches!(operand(part), Some(Selector::Choose(_)))
-        };
         cost.parts.sort_by_key(|part| !is_choice(part));
         for part in cost.parts.clone() {
             self.lower_payment(part, &mut cost.program);
@@ -186,7 +199,9 @@ impl Pool {
                 }
             }
             Effect::May(player, effect) => self.lower_may(player, *effect, ops),
-            Effect::OneOf(player, branches) => self.lower_one_of(&player, &branches, ops, Self::lower),
+            Effect::OneOf(player, branches) => {
+                self.lower_one_of(&player, &branches, ops, Self::lower)
+            }
             Effect::ForEach(things, effect) => self.lower_loop(Op::LoopOver(things), &effect, ops),
             Effect::Repeat(times, effect) => match *effect {
                 Effect::Pay(mana) => ops.extend([Op::Owe(mana, times), Op::PayDue]),
@@ -199,7 +214,9 @@ impl Pool {
                 let token = self.add_token(&token);
                 ops.push(Op::Create { token, count, arrival: *arrival });
             }
-            Effect::Apply(things, changes, duration) => self.lower_apply(things, changes, duration, ops),
+            Effect::Apply(things, changes, duration) => {
+                self.lower_apply(things, changes, duration, ops)
+            }
             Effect::Lasting(ability, duration, about) => {
                 for ability in self.add_detached(&ability) {
                     let about = about.clone().map_or(About::Nothing, About::Things);
@@ -214,7 +231,8 @@ impl Pool {
                 }
             }
             Effect::Cast(card, name, cost) => {
-                let cost = self.cost(&cost).into();
+                let (written, cost) = (*cost.clone(), Box::new(self.cost(&cost)));
+                self.prices.push((written, *cost.clone()));
                 ops.push(Op::Cast { card, name, cost });
             }
             action => {
@@ -250,7 +268,7 @@ impl Pool {
         let mut asks = true;
         if let Some(Op::Pick { pick, .. }) = ops.get_mut(start + 1)
             && (pick.up_to || pick.count == Amount::Number(1))
-            && mentions(&pick.group, |things| *things == Selector::Seen)
+            && mentions(&pick.group, |things: &Selector| *things == Selector::Seen)
             && matches!(effect, Effect::Move(..))
         {
             pick.up_to = true;
@@ -305,7 +323,13 @@ impl Pool {
     }
 
     /// Each change of size or control is an effect of its own, with its amounts or player fixed.
-    fn lower_apply(&mut self, things: Selector, changes: Vec<Change>, duration: Duration, ops: &mut Program) {
+    fn lower_apply(
+        &mut self,
+        things: Selector,
+        changes: Vec<Change>,
+        duration: Duration,
+        ops: &mut Program,
+    ) {
         let is_fixed = |change: &Change| matches!(change, Change::Boost(..) | Change::Size(..));
         let (sized, rest): (Vec<_>, Vec<_>) = changes.into_iter().partition(is_fixed);
         let mut groups: Vec<Vec<Change>> = sized.into_iter().map(|change| vec![change]).collect();

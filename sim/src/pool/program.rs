@@ -36,16 +36,30 @@ pub enum Op {
     /// An effect with no choice of things, and nothing nested.
     Act(Effect),
     /// Sets `Them`.
-    Pick { pick: Pick, purpose: Purpose, is_ordered: bool },
+    Pick {
+        pick: Pick,
+        purpose: Purpose,
+        is_ordered: bool,
+    },
     /// Asks in what order these go on top of a library.
     Order(Selector),
     Jump(usize),
     JumpUnless(Condition, usize),
     /// Jumps if the effect is declined.
-    May { player: Selector, effect: Effect, skip: usize, asks: bool },
+    May {
+        player: Selector,
+        effect: Effect,
+        skip: usize,
+        asks: bool,
+    },
     /// Ends a `May` or a `OneOf`.
-    Settle { did: Option<bool> },
-    OneOf { player: Selector, branches: Vec<Branch> },
+    Settle {
+        did: Option<bool>,
+    },
+    OneOf {
+        player: Selector,
+        branches: Vec<Branch>,
+    },
     LoopOver(Selector),
     LoopTimes(Amount),
     /// Begins a round of the innermost loop, or ends it and jumps.
@@ -58,11 +72,42 @@ pub enum Op {
     /// These two go around a scry, which must leave `Them`, `Done` and `Seen` as they were.
     Save,
     Restore(Event, Selector),
-    Create { token: FaceId, count: Amount, arrival: Arrival },
+    Create {
+        token: FaceId,
+        count: Amount,
+        arrival: Arrival,
+    },
     /// The ability reads the two amounts as `Amount::X` and `Amount::Event`.
-    Lasting { ability: AbilityId, duration: Duration, about: About, amounts: [Amount; 2] },
-    Reflexive { ability: AbilityId, about: Option<Selector> },
-    Cast { card: Selector, name: WayName, cost: Box<Cost> },
+    Lasting {
+        ability: AbilityId,
+        duration: Duration,
+        about: About,
+        amounts: [Amount; 2],
+    },
+    Reflexive {
+        ability: AbilityId,
+        about: Option<Selector>,
+    },
+    Cast {
+        card: Selector,
+        name: WayName,
+        cost: Box<Cost>,
+    },
+}
+
+impl Op {
+    pub fn may_ask(&self) -> bool {
+        use Effect::{ChooseColor, ChooseNumber, ChooseType, CopySpell};
+        matches!(
+            self,
+            Self::Pick { .. }
+                | Self::Order(_)
+                | Self::May { .. }
+                | Self::OneOf { .. }
+                | Self::Cast { .. }
+                | Self::Act(ChooseColor(_) | ChooseNumber(_) | ChooseType(_) | CopySpell(..))
+        )
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -99,11 +144,13 @@ impl Cost {
 
     pub fn spends_source(&self) -> bool {
         use Effect::{Discard, Move, Sacrifice};
-        let is_spent = |part: &Effect| {
-            matches!(part, Sacrifice(it) | Discard(it) | Move(it, _) if is_this(it))
-        };
+        let is_spent = |part: &Effect| matches!(part, Sacrifice(it) | Discard(it) | Move(it, _) if is_this(it));
         self.parts.iter().any(is_spent)
     }
+}
+
+pub fn is_choice(part: &Effect) -> bool {
+    matches!(part, Effect::OneOf(..)) || matches!(operand(part), Some(Selector::Choose(_)))
 }
 
 pub fn is_this(things: &Selector) -> bool {

@@ -14,7 +14,8 @@ const PARTY: [&str; 4] = ["Cleric", "Rogue", "Warrior", "Wizard"];
 impl Position<'_> {
     #[inline]
     pub(crate) fn amount(&self, amount: &Amount, cx: &Context) -> i32 {
-        clamp(if let Amount::Number(number) = amount { *number } else { self.work_out(amount, cx) }).into()
+        clamp(if let Amount::Number(number) = amount { *number } else { self.work_out(amount, cx) })
+            .into()
     }
 
     fn work_out(&self, amount: &Amount, cx: &Context) -> i32 {
@@ -34,8 +35,10 @@ impl Position<'_> {
             }
             Amount::Devotion(colors) => {
                 let permanents = self.battlefield().filter(|id| self[id].controller == cx.you);
-                let costs = permanents.into_iter().flat_map(|id| &self.pool[self[id].face].printed.cost);
-                costs.flat_map(|cost| &cost.pips).filter(|pip| pip.intersects(*colors)).count() as i32
+                let costs =
+                    permanents.into_iter().flat_map(|id| &self.pool[self[id].face].printed.cost);
+                costs.flat_map(|cost| &cost.pips).filter(|pip| pip.intersects(*colors)).count()
+                    as i32
             }
             Amount::Event => cx.amount,
             Amount::Done => cx.done_amount,
@@ -46,7 +49,9 @@ impl Position<'_> {
             Amount::Plus(parts) => parts.iter().map(|part| self.amount(part, cx)).sum(),
             Amount::Times(left, right) => self.amount(left, cx) * self.amount(right, cx),
             Amount::Half(amount) => self.amount(amount, cx).div_euclid(2),
-            Amount::If(test, then, or) => self.amount(if self.holds(test, cx) { then } else { or }, cx),
+            Amount::If(test, then, or) => {
+                self.amount(if self.holds(test, cx) { then } else { or }, cx)
+            }
         }
     }
 
@@ -54,7 +59,9 @@ impl Position<'_> {
         let (object, traits) = (&self[id], self.traits(id, past));
         let face = &self.pool[object.face];
         let size = |fixed: i16, printed: &Option<Amount>| match printed {
-            Some(defined) if face.has_defined_size && self.is_as_printed(id, past) && !cx.is_defining => {
+            Some(defined)
+                if face.has_defined_size && self.is_as_printed(id, past) && !cx.is_defining =>
+            {
                 self.amount(defined, &Context { is_defining: true, ..self.context_of(id) })
             }
             _ => fixed.into(),
@@ -68,12 +75,16 @@ impl Position<'_> {
             Stat::Life | Stat::Tally(_) => 0,
             Stat::Counters(kind) => self.counters(id, past).get(kind),
             Stat::AllCounters => {
-                let real = self.counters(id, past).iter().filter(|(kind, _)| !kind.is_bookkeeping());
+                let real =
+                    self.counters(id, past).iter().filter(|(kind, _)| !kind.is_bookkeeping());
                 real.map(|(_, count)| count).sum()
             }
             Stat::ColorCount => traits.colors.bits().count_ones() as i32,
+            Stat::SpellsBefore => object.cast.spells_before.into(),
             Stat::ManaSpent => object.cast.mana_spent.into(),
-            Stat::ColorsSpent => (object.cast.colors_spent & Colors::FIVE).bits().count_ones() as i32,
+            Stat::ColorsSpent => {
+                (object.cast.colors_spent & Colors::FIVE).bits().count_ones() as i32
+            }
             Stat::TimesKicked => object.cast.kicked.into_iter().map(i32::from).sum(),
         }
     }
@@ -97,10 +108,13 @@ impl Position<'_> {
         let firsts = |same: &dyn Fn(Id, Id) -> bool| {
             things.filter(|id| !things.any(|earlier| earlier < id && same(earlier, id))).len()
         };
-        let by_stat =
-            |stat| firsts(&|one, two| self.stat(stat, one, cx, past) == self.stat(stat, two, cx, past));
+        let by_stat = |stat| {
+            firsts(&|one, two| self.stat(stat, one, cx, past) == self.stat(stat, two, cx, past))
+        };
         match variety {
-            Variety::CardTypes => bits(&|id| (self.traits(id, past).types & Types::CARD_TYPES).bits()),
+            Variety::CardTypes => {
+                bits(&|id| (self.traits(id, past).types & Types::CARD_TYPES).bits())
+            }
             Variety::Colors => bits(&|id| self.traits(id, past).colors.bits().into()),
             Variety::BasicLandTypes => bits(&|id| self.traits(id, past).basics.bits().into()),
             Variety::Names => firsts(&|one, two| self.name(one) == self.name(two)),

@@ -16,11 +16,13 @@ impl Position<'_> {
 
     pub(crate) fn able_attackers(&self) -> Set {
         let board = &self.game.board;
-        let able = ((board.creatures & self.controlled(self.game.turn.active)) - board.tapped).filter(|id| {
-            let has = |keyword| self[id].traits.has_keyword(keyword);
-            let is_held_back = has(Keywords::DEFENDER) && !has(Keywords::ATTACKS_DESPITE_DEFENDER);
-            !(self.is_summoning_sick(id) || is_held_back || has(Keywords::CANT_ATTACK))
-        });
+        let able = ((board.creatures & self.controlled(self.game.turn.active)) - board.tapped)
+            .filter(|id| {
+                let has = |keyword| self[id].traits.has_keyword(keyword);
+                let is_held_back =
+                    has(Keywords::DEFENDER) && !has(Keywords::ATTACKS_DESPITE_DEFENDER);
+                !(self.is_summoning_sick(id) || is_held_back || has(Keywords::CANT_ATTACK))
+            });
         if self.is_lonely(able, Keywords::CANT_ATTACK_ALONE) { Set::EMPTY } else { able }
     }
 
@@ -40,7 +42,9 @@ impl Position<'_> {
             }
             let rest = able - declared;
             for id in game.folded(rest) {
-                if !(is_limited && game.is_lonely(declared | Set::of(id), Keywords::CANT_ATTACK_ALONE)) {
+                if !(is_limited
+                    && game.is_lonely(declared | Set::of(id), Keywords::CANT_ATTACK_ALONE))
+                {
                     game.offer(Move::Attack(id));
                 }
             }
@@ -65,7 +69,8 @@ impl Position<'_> {
     pub(crate) fn choose_defenders(&mut self) -> Option<()> {
         let (active, attackers) = (self.game.turn.active, self.game.turn.handled);
         let walkers = self.game.board.delicate & self.controlled(active.opponent());
-        let foes = walkers.filter(|id| self[id].traits.is(Types::PLANESWALKER)) | Set::of(active.opponent());
+        let foes = walkers.filter(|id| self[id].traits.is(Types::PLANESWALKER))
+            | Set::of(active.opponent());
         for id in attackers - self.game.board.attacking {
             self[id].foe = self.ask_pick(active, Asking::Defender(id), foes, false)??;
             self.game.board.attacking.insert(id);

@@ -14,7 +14,10 @@ impl Position<'_> {
         let is_evaded = evades(Keywords::UNBLOCKABLE, false)
             || evades(Keywords::FLYING, own.has_keyword(Keywords::FLYING | Keywords::REACH))
             || evades(Keywords::HORSEMANSHIP, own.has_keyword(Keywords::HORSEMANSHIP))
-            || evades(Keywords::FEAR, is_artifact || own.colors.contains(deckpilot_cards::Colors::BLACK))
+            || evades(
+                Keywords::FEAR,
+                is_artifact || own.colors.contains(deckpilot_cards::Colors::BLACK),
+            )
             || evades(Keywords::INTIMIDATE, is_artifact || own.colors.intersects(theirs.colors))
             || evades(Keywords::SKULK, own.power <= theirs.power)
             || own.has_keyword(Keywords::SHADOW) != theirs.has_keyword(Keywords::SHADOW);
@@ -47,7 +50,9 @@ impl Position<'_> {
 
     pub(crate) fn declare_blockers(&mut self) -> Option<()> {
         let defender = self.game.turn.active.opponent();
-        let Move::Block { attacker, blocker, partner } = self.ask(defender, Asking::Block, Self::offer_blocks)? else {
+        let Move::Block { attacker, blocker, partner } =
+            self.ask(defender, Asking::Block, Self::offer_blocks)?
+        else {
             self.finish_blocks();
             return Some(());
         };
@@ -92,9 +97,13 @@ impl Position<'_> {
                 let is_required = has(self, blocker, Keywords::MUST_BLOCK)
                     || has(self, attacker, Keywords::LURE)
                     || (blocking == 0 && has(self, attacker, Keywords::MUST_BE_BLOCKED));
-                let could_be_joined = !is_limited && (free - Set::of(blocker)).any(|id| {
-                    self.game.board.attacking.any(|it| self.can_block(id, it) && self.fewest_blockers(it) == 1)
-                });
+                let could_be_joined = !is_limited
+                    && (free - Set::of(blocker)).any(|id| {
+                        self.game
+                            .board
+                            .attacking
+                            .any(|it| self.can_block(id, it) && self.fewest_blockers(it) == 1)
+                    });
                 let is_alone = declared.is_empty() && needed == 1 && !could_be_joined;
                 if (is_alone && has(self, blocker, Keywords::CANT_BLOCK_ALONE))
                     || (has_required && !is_required && !is_unfinished)
@@ -118,7 +127,8 @@ impl Position<'_> {
                 break;
             }
         }
-        let may_stop = !has_required && !is_short && !self.is_lonely(declared, Keywords::CANT_BLOCK_ALONE);
+        let may_stop =
+            !has_required && !is_short && !self.is_lonely(declared, Keywords::CANT_BLOCK_ALONE);
         if may_stop {
             self.options.truncate(crate::limits::OPTIONS - 1);
             self.options.insert(0, Move::Done);
@@ -140,7 +150,8 @@ impl Position<'_> {
             self.raise(Happening { other: attacker, ..self.happening(Event::Blocks, id) });
             self.raise(Happening { other: id, ..self.happening(Event::Blocked, attacker) });
         }
-        for id in self.game.board.attacking.filter(|id| !self[id].status.contains(Status::BLOCKED)) {
+        for id in self.game.board.attacking.filter(|id| !self[id].status.contains(Status::BLOCKED))
+        {
             self.raise(self.happening(Event::Unblocked, id));
         }
         self.open_priority();

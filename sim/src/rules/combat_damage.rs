@@ -24,7 +24,8 @@ impl Position<'_> {
         if self.game.turn.step == Steps::FIRST_STRIKE {
             return object.traits.has_keyword(FAST);
         }
-        !object.status.contains(Status::STRUCK_FIRST) || object.traits.has_keyword(Keywords::DOUBLE_STRIKE)
+        !object.status.contains(Status::STRUCK_FIRST)
+            || object.traits.has_keyword(Keywords::DOUBLE_STRIKE)
     }
 
     fn strength(&self, id: Id) -> i32 {
@@ -43,7 +44,8 @@ impl Position<'_> {
     }
 
     fn lethal(&self, blocker: Id, attacker: Id) -> i32 {
-        let left = (i32::from(self[blocker].traits.toughness) - i32::from(self[blocker].damage)).max(1);
+        let left =
+            (i32::from(self[blocker].traits.toughness) - i32::from(self[blocker].damage)).max(1);
         if self[attacker].traits.has_keyword(Keywords::DEATHTOUCH) { 1 } else { left }
     }
 
@@ -63,7 +65,8 @@ impl Position<'_> {
                 }
                 return Some(());
             };
-            let kills_all = rest.into_iter().map(|id| self.lethal(id, attacker)).sum::<i32>() <= left;
+            let kills_all =
+                rest.into_iter().map(|id| self.lethal(id, attacker)).sum::<i32>() <= left;
             let victim = if kills_all {
                 first
             } else {
@@ -88,14 +91,14 @@ impl Position<'_> {
                 for blocker in self.blockers_of(source) {
                     let amount = std::mem::take(&mut self[blocker].assigned).into();
                     left -= amount;
-                    dealt += self.deal(hit(blocker, amount));
+                    dealt += self.deal_damage(hit(blocker, amount));
                 }
                 let is_stopped = self[source].status.contains(Status::BLOCKED)
                     && !self[source].traits.has_keyword(Keywords::TRAMPLE);
                 reaches_foe = foe.is_some() && !is_stopped;
             }
             if reaches_foe {
-                dealt += self.deal(hit(foe, left));
+                dealt += self.deal_damage(hit(foe, left));
             }
             linked.push((source, dealt));
             if self.game.turn.step == Steps::FIRST_STRIKE {

@@ -19,10 +19,11 @@ pub struct Hit {
 
 impl Position<'_> {
     /// Gives what was dealt. The caller adds up one source's hits for `link_life`.
-    pub(crate) fn deal(&mut self, hit: Hit) -> i32 {
+    pub(crate) fn deal_damage(&mut self, hit: Hit) -> i32 {
         let Hit { source, to, .. } = hit;
         let can_be_hit = to.is_player()
-            || (self[to].zone == Zones::BATTLEFIELD && self[to].traits.is(Types::CREATURE | Types::PLANESWALKER));
+            || (self[to].zone == Zones::BATTLEFIELD
+                && self[to].traits.is(Types::CREATURE | Types::PLANESWALKER));
         let amount = if can_be_hit && hit.amount > 0 { self.after_replacements(hit) } else { 0 };
         if amount <= 0 {
             return 0;
@@ -36,7 +37,8 @@ impl Position<'_> {
         self[to].status |= Status::DAMAGED;
         self.game.board.is_unsettled = true;
         let detail = if hit.is_combat { Detail::Combat } else { Detail::None };
-        let damaged = Happening { other: source, amount, detail, ..self.happening(Event::Damaged, to) };
+        let damaged =
+            Happening { other: source, amount, detail, ..self.happening(Event::Damaged, to) };
         self.raise(Happening { event: Event::Damages, subject: source, other: to, ..damaged });
         self.raise(damaged);
         amount
@@ -98,7 +100,8 @@ impl Position<'_> {
             }
             false
         });
-        let is_shielded = !hit.to.is_player() && self.remove_counters(hit.to, Counter::SHIELD, 1) > 0;
+        let is_shielded =
+            !hit.to.is_player() && self.remove_counters(hit.to, Counter::SHIELD, 1) > 0;
         if self.any_rule(|rule, _| *rule == Rule::NoPrevention) {
             return amount;
         }

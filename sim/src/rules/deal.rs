@@ -15,7 +15,12 @@ const STARTING_LIFE: i32 = 20;
 
 impl<'p> Position<'p> {
     /// Shuffles and deals. The first deck plays first, and one seed gives one game.
-    pub fn deal(pool: &'p Pool, decks: [&[FaceId]; 2], seed: u64, settings: Settings) -> Result<Self, DealError> {
+    pub fn deal(
+        pool: &'p Pool,
+        decks: [&[FaceId]; 2],
+        seed: u64,
+        settings: Settings,
+    ) -> Result<Self, DealError> {
         let mut position = Self::empty(pool, seed, settings);
         for (player, deck) in Id::PLAYERS.into_iter().zip(decks) {
             if deck.len() > limits::DECK {
@@ -90,7 +95,8 @@ impl<'p> Position<'p> {
         } else if player == self.game.turn.active {
             self.game.turn.stage = Stage::Mulligan(player.opponent());
         } else {
-            (self.game.turn.number, self.game.players[self.game.turn.active.index()].turns) = (0, 0);
+            (self.game.turn.number, self.game.players[self.game.turn.active.index()].turns) =
+                (0, 0);
             self.begin_turn(self.game.turn.active);
         }
         Some(())

@@ -40,7 +40,9 @@ impl Position<'_> {
             Filter::Blocking => board.blocking.has(id),
             Filter::Is(things) => self.select(things, cx).has(id),
             Filter::ControlledBy(Selector::You) => self.controller(id, past) == cx.you,
-            Filter::ControlledBy(players) => self.select(players, cx).has(self.controller(id, past)),
+            Filter::ControlledBy(players) => {
+                self.select(players, cx).has(self.controller(id, past))
+            }
             Filter::OwnedBy(players) => self.select(players, cx).has(object.owner),
             _ => self.fits_rarer(filter, id, cx, past),
         }

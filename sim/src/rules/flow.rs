@@ -4,9 +4,12 @@ use deckpilot_cards::Zones;
 
 use crate::limits::{self, Overflow};
 use crate::set::{Id, Set};
-use crate::state::{Asking, Frame, Move, Object, Options, Outcome, Position, Question, Stage, Task};
+use crate::state::{
+    Asking, Frame, Move, Object, Options, Outcome, Position, Question, Stage, Task,
+};
 
 /// What a frame wants after some work.
+#[expect(clippy::large_enum_variant, reason = "a box would allocate in the step loop")]
 pub enum Flow<'p> {
     /// It has more to do, once the game has dealt with a question or with arrivals.
     Pause,
@@ -25,8 +28,7 @@ impl<'p> Position<'p> {
     pub(crate) fn advance(&mut self) {
         while self.game.question.is_none() && self.game.outcome.is_none() {
             self.refresh();
-            let is_admitting = self.frames.last().is_some_and(|frame| frame.task == Task::Enter);
-            if !is_admitting && !self.game.board.entering.is_empty() {
+            if !self.game.board.entering.is_empty() && !self.is_admitting() {
                 self.admit();
             } else if let Some(mut frame) = self.frames.pop() {
                 match self.work(&mut frame) {
@@ -56,6 +58,10 @@ impl<'p> Position<'p> {
         }
     }
 
+    pub(crate) fn is_admitting(&self) -> bool {
+        self.frames.iter().any(|frame| frame.task == Task::Enter)
+    }
+
     pub(crate) fn call(&mut self, frame: Frame<'p>) {
         if self.frames.try_push(frame).is_err() {
             self.game.overflow |= Overflow::STACK;
@@ -64,7 +70,12 @@ impl<'p> Position<'p> {
 
     /// The answer, if it has been given or there is only one. Else the player is asked, and the
     /// caller must return with nothing changed: it is called again once there is an answer.
-    pub(crate) fn ask(&mut self, player: Id, asking: Asking, offer: impl FnOnce(&mut Self)) -> Option<Move> {
+    pub(crate) fn ask(
+        &mut self,
+        player: Id,
+        asking: Asking,
+        offer: impl FnOnce(&mut Self),
+    ) -> Option<Move> {
         if let Some(answer) = self.game.answer.take() {
             return Some(answer);
         }
@@ -148,7 +159,10 @@ impl<'p> Position<'p> {
         }
         let is_involved = |id: Id| {
             self.ongoing.iter().any(|it| it.about.has(id) || it.source == id)
-                || self.stack.iter().any(|it| it.source == id || it.targets.iter().any(|it| it.id == id))
+                || self
+                    .stack
+                    .iter()
+                    .any(|it| it.source == id || it.targets.iter().any(|it| it.id == id))
                 || self.battlefield().any(|it| self[it].host == id || self[it].foe == id)
                 || self.zone(Zones::EXILE).any(|it| self[it].link.source == id)
         };
@@ -164,7 +178,8 @@ impl<'p> Position<'p> {
         } else {
             (first.marks, first.link) == (second.marks, second.link)
                 && (first.zone == Zones::GRAVEYARD
-                    || (first.counters == second.counters && board.new.has(one) == board.new.has(other)))
+                    || (first.counters == second.counters
+                        && board.new.has(one) == board.new.has(other)))
         };
         are_same && !is_involved(one) && !is_involved(other)
     }

@@ -94,7 +94,13 @@ impl<'p> Position<'p> {
         self.sort_into_sets(before);
     }
 
-    fn enlist(&mut self, ability: &'p AbilityData, origin: Origin, time: u32, effects: &mut Effects<'p>) {
+    fn enlist(
+        &mut self,
+        ability: &'p AbilityData,
+        origin: Origin,
+        time: u32,
+        effects: &mut Effects<'p>,
+    ) {
         if let AbilityData::Static(data) = ability
             && effects.try_push(Effect { data, origin, time, affected: None }).is_err()
         {
@@ -264,13 +270,17 @@ impl<'p> Position<'p> {
             if traits.has.contains(Has::GAME_RULE) {
                 board.rulers.insert(id);
             }
-            if traits.has.contains(Has::PLAY) || object.is_face_down() || object.marks.contains(Marks::PREPARED) {
+            if traits.has.contains(Has::PLAY)
+                || object.is_face_down()
+                || object.marks.contains(Marks::PREPARED)
+            {
                 board.activators.insert(id);
             }
             if traits.has.contains(Has::MANA) || !traits.basics.is_empty() {
                 board.producers.insert(id);
             }
-            const DELICATE: Types = Types::LEGENDARY.union(Types::PLANESWALKER).union(Types::ENCHANTMENT);
+            const DELICATE: Types =
+                Types::LEGENDARY.union(Types::PLANESWALKER).union(Types::ENCHANTMENT);
             if traits.is(DELICATE) || object.host.is_some() || !object.counters.is_empty() {
                 board.delicate.insert(id);
             }

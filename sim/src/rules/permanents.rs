@@ -23,7 +23,8 @@ impl Position<'_> {
 
     pub(crate) fn untap(&mut self, things: Set) -> Set {
         let tapped = things & self.game.board.tapped;
-        let stunned = (tapped & self.game.board.delicate).filter(|id| self[id].counters.get(Counter::STUN) > 0);
+        let stunned = (tapped & self.game.board.delicate)
+            .filter(|id| self[id].counters.get(Counter::STUN) > 0);
         stunned.into_iter().for_each(|id| _ = self.remove_counters(id, Counter::STUN, 1));
         let untapped = tapped - stunned;
         self.game.board.tapped -= untapped;
@@ -37,8 +38,8 @@ impl Position<'_> {
     }
 
     pub(crate) fn destroy(&mut self, things: Set) -> Set {
-        let fragile =
-            (things & self.battlefield()).filter(|id| !self[id].traits.has_keyword(Keywords::INDESTRUCTIBLE));
+        let fragile = (things & self.battlefield())
+            .filter(|id| !self[id].traits.has_keyword(Keywords::INDESTRUCTIBLE));
         let doomed = self.unsaved(fragile, true);
         self.move_all(doomed, &Trip::to(Zones::GRAVEYARD), &[])
     }
@@ -47,11 +48,15 @@ impl Position<'_> {
     pub(crate) fn unsaved(&mut self, things: Set, is_by_effect: bool) -> Set {
         let mut doomed = Set::EMPTY;
         for id in things {
-            let is_armor = |it: &Id| self[*it].host == id && self[*it].traits.has_keyword(Keywords::UMBRA_ARMOR);
+            let is_armor = |it: &Id| {
+                self[*it].host == id && self[*it].traits.has_keyword(Keywords::UMBRA_ARMOR)
+            };
             let armor = self.game.board.delicate.into_iter().find(is_armor);
             if is_by_effect && self.remove_counters(id, Counter::SHIELD, 1) > 0 {
                 continue;
-            } else if self[id].regenerations > 0 && !self[id].traits.has_keyword(Keywords::CANT_REGENERATE) {
+            } else if self[id].regenerations > 0
+                && !self[id].traits.has_keyword(Keywords::CANT_REGENERATE)
+            {
                 self[id].regenerations -= 1;
                 self.tap(Set::of(id));
                 self.leave_combat(Set::of(id));
@@ -133,7 +138,10 @@ impl Position<'_> {
         }
         self.touch();
         if !new.is_empty() {
-            self.raise(Happening { detail: Detail::Marks(new), ..self.happening(Event::Marked, id) });
+            self.raise(Happening {
+                detail: Detail::Marks(new),
+                ..self.happening(Event::Marked, id)
+            });
         }
     }
 
@@ -148,7 +156,8 @@ impl Position<'_> {
                 !zones.intersects(self[host].zone) || !self.fits(&group.filter, host, cx)
             })
         } else {
-            self[id].traits.subtypes.contains(&Subtype::EQUIPMENT) && self.game.board.creatures.has(host)
+            self[id].traits.subtypes.contains(&Subtype::EQUIPMENT)
+                && self.game.board.creatures.has(host)
         };
         is_fit && !self.is_protected(host, id, Past::NONE)
     }

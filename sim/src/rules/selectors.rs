@@ -38,7 +38,19 @@ impl<'p> Position<'p> {
         let Ongoing { source, you, player, chosen, time, life, .. } = *ongoing;
         let [x, amount] = ongoing.amounts.map(i32::from);
         let (kept, aimed) = (ongoing.about, time);
-        Entry { kept, source, you, player, chosen, amount, x, time, aimed, life, ..Entry::default() }
+        Entry {
+            kept,
+            source,
+            you,
+            player,
+            chosen,
+            amount,
+            x,
+            time,
+            aimed,
+            life,
+            ..Entry::default()
+        }
     }
 
     #[inline]
@@ -51,7 +63,11 @@ impl<'p> Position<'p> {
     #[inline]
     pub(crate) fn traits(&self, id: Id, past: Past) -> &Traits {
         let object = &self[id];
-        if self.is_as_on_battlefield(id, past) { &object.traits } else { &self.pool[object.face].traits }
+        if self.is_as_on_battlefield(id, past) {
+            &object.traits
+        } else {
+            &self.pool[object.face].traits
+        }
     }
 
     /// Whether its traits are just those printed on its face.
@@ -64,7 +80,11 @@ impl<'p> Position<'p> {
         const CONTROLLED: Zones = Zones::BATTLEFIELD.union(Zones::STACK);
         let object = &self[id];
         let was_controlled = object.came_from.intersects(CONTROLLED) && object.since >= past.0;
-        if object.zone.intersects(CONTROLLED) || was_controlled { object.controller } else { object.owner }
+        if object.zone.intersects(CONTROLLED) || was_controlled {
+            object.controller
+        } else {
+            object.owner
+        }
     }
 
     pub(crate) fn counters(&self, id: Id, past: Past) -> Counters {
@@ -80,7 +100,11 @@ impl<'p> Position<'p> {
     }
 
     /// Whether the test holds for any rule that the object has about itself.
-    pub(crate) fn any_own_rule(&self, id: Id, test: impl FnMut(&'p Rule, &Context) -> bool) -> bool {
+    pub(crate) fn any_own_rule(
+        &self,
+        id: Id,
+        test: impl FnMut(&'p Rule, &Context) -> bool,
+    ) -> bool {
         self.traits(id, Past::NONE).has.contains(Has::OWN_RULE)
             && self.any_rule_of(id, &self.context_of(id), test)
     }
@@ -113,7 +137,9 @@ impl<'p> Position<'p> {
         let rulers = self.game.board.rulers - self.game.board.entering;
         rulers.any(|id| self.any_rule_of(id, &self.context_of(id), |rule, cx| test(rule, cx, None)))
             || self.ongoing.iter().enumerate().any(|(index, ongoing)| {
-                let AbilityData::Rule { rule, when, .. } = &pool[ongoing.ability] else { return false };
+                let AbilityData::Rule { rule, when, .. } = &pool[ongoing.ability] else {
+                    return false;
+                };
                 let cx = Self::entry_of_ongoing(ongoing).into();
                 self.holds(when, &cx) && test(rule, &cx, Some(index))
             })
@@ -201,7 +227,11 @@ impl<'p> Position<'p> {
     }
 
     /// The players among them, the active one first.
-    pub(crate) fn players(&self, things: &Selector, cx: &Context) -> impl Iterator<Item = Id> + use<> {
+    pub(crate) fn players(
+        &self,
+        things: &Selector,
+        cx: &Context,
+    ) -> impl Iterator<Item = Id> + use<> {
         let (all, active) = (self.select(things, cx), self.game.turn.active);
         [active, active.opponent()].into_iter().filter(move |id| all.has(*id))
     }

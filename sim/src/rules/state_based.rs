@@ -88,7 +88,8 @@ impl Position<'_> {
             if object.traits.toughness <= 0 {
                 found.buried.insert(id);
             } else if object.damage > 0
-                && (object.damage >= object.traits.toughness || object.status.contains(Status::DEATHTOUCHED))
+                && (object.damage >= object.traits.toughness
+                    || object.status.contains(Status::DEATHTOUCHED))
                 && !object.traits.has_keyword(Keywords::INDESTRUCTIBLE)
             {
                 found.destroyed.insert(id);
@@ -110,11 +111,15 @@ impl Position<'_> {
             found.mixed.insert(id);
         }
         if traits.is(Types::LEGENDARY) && found.twins.is_empty() {
-            let twins = (delicate & self.controlled(object.controller))
-                .filter(|it| self[it].traits.is(Types::LEGENDARY) && self.name(it) == self.name(id));
+            let twins = (delicate & self.controlled(object.controller)).filter(|it| {
+                self[it].traits.is(Types::LEGENDARY) && self.name(it) == self.name(id)
+            });
             found.twins = if twins.len() > 1 { twins } else { Set::EMPTY };
         }
-        if face.last_chapter > 0 && counters.get(Counter::LORE) >= face.last_chapter && !traits.is_blank {
+        if face.last_chapter > 0
+            && counters.get(Counter::LORE) >= face.last_chapter
+            && !traits.is_blank
+        {
             let mut waiting = self.stack.iter().chain(self.pending.iter().map(|it| &it.entry));
             if !waiting.any(|entry| entry.source == id && entry.life == object.since) {
                 found.finished_sagas.insert(id);

@@ -11,7 +11,12 @@ use crate::state::{Context, Detail, Entry, Frame, Happening, Notice, Pending, Po
 impl<'p> Position<'p> {
     /// An event whose player is the subject's controller.
     pub(crate) fn happening(&self, event: Event, subject: Id) -> Happening<'p> {
-        Happening { event, subject, player: self.controller(subject, Past::NONE), ..Happening::default() }
+        Happening {
+            event,
+            subject,
+            player: self.controller(subject, Past::NONE),
+            ..Happening::default()
+        }
     }
 
     /// For the players' account of the game only.
@@ -26,7 +31,8 @@ impl<'p> Position<'p> {
     pub(crate) fn raise(&mut self, happening: Happening<'p>) {
         self.tell(happening);
         let (board, subject) = (&self.game.board, happening.subject);
-        let is_own = !subject.is_player() && self.traits(subject, Past::NONE).has.contains(Has::TRIGGER);
+        let is_own =
+            !subject.is_player() && self.traits(subject, Past::NONE).has.contains(Has::TRIGGER);
         if is_own
             || board.watched.has(happening.event)
             || board.lurked.has(happening.event)
@@ -41,7 +47,8 @@ impl<'p> Position<'p> {
         let (pool, board, event) = (self.pool, &self.game.board, happening.event);
         let mut sources = if is_own { Set::of(happening.subject) } else { Set::EMPTY };
         if board.watched.has(event) {
-            sources |= (board.watchers - board.entering).filter(|id| self[id].traits.watches.has(event));
+            sources |=
+                (board.watchers - board.entering).filter(|id| self[id].traits.watches.has(event));
         }
         if board.lurked.has(event) {
             let lurkers = board.afield & self.zone(Zones::GRAVEYARD | Zones::HAND | Zones::EXILE);
@@ -64,7 +71,13 @@ impl<'p> Position<'p> {
         }
     }
 
-    fn try_printed(&mut self, source: Id, ability: AbilityId, data: &TriggeredData, happening: &Happening) {
+    fn try_printed(
+        &mut self,
+        source: Id,
+        ability: AbilityId,
+        data: &TriggeredData,
+        happening: &Happening,
+    ) {
         use Event::{Cast, Cycled, Discarded, Drawn, Enters, Moves, TurnedUp};
         let is_in_place = source.is_player() || data.zone.intersects(self[source].zone);
         let travels = matches!(happening.event, Cast | Cycled | Discarded | Drawn | Moves);
@@ -87,7 +100,8 @@ impl<'p> Position<'p> {
             let AbilityData::Triggered(data) = &pool[ongoing.ability] else { continue };
             let mut entry = Self::entry_of_ongoing(&ongoing);
             // What it is about, and its source, are still those objects, or it has lost them.
-            entry.time = if self[entry.source].since <= entry.time { self.game.clock } else { entry.time };
+            entry.time =
+                if self[entry.source].since <= entry.time { self.game.clock } else { entry.time };
             let fires = |on| self.try_trigger(entry, ongoing.ability, on, happening, false);
             if data.on.iter().any(fires) && data.limit.frequency == Frequency::Once {
                 self.ongoing.remove(index);
@@ -127,7 +141,11 @@ impl<'p> Position<'p> {
         }
         let has_amount = matches!(
             on.event,
-            Event::Damages | Event::Damaged | Event::GainsLife | Event::LosesLife | Event::CountersPut
+            Event::Damages
+                | Event::Damaged
+                | Event::GainsLife
+                | Event::LosesLife
+                | Event::CountersPut
         );
         let amount = if on.per != Per::Event && !has_amount { 1 } else { happening.amount };
         entry = Entry { ability: Some(ability), subject, other, player, amount, ..entry };
@@ -165,9 +183,11 @@ impl<'p> Position<'p> {
             && allows(on.from, happening.from)
             && allows(on.to, happening.to)
             && (on.steps.is_empty() || on.steps.intersects(self.game.turn.step))
-            && (on.damage == DamageKind::Any || (on.damage == DamageKind::Combat) == (detail == Detail::Combat))
+            && (on.damage == DamageKind::Any
+                || (on.damage == DamageKind::Combat) == (detail == Detail::Combat))
             && on.counter.is_none_or(|kind| detail == Detail::Counter(kind))
-            && (on.marks.is_empty() || matches!(detail, Detail::Marks(marks) if marks.intersects(on.marks)))
+            && (on.marks.is_empty()
+                || matches!(detail, Detail::Marks(marks) if marks.intersects(on.marks)))
             && (on.action.is_empty() || detail == Detail::Action(&on.action))
             && (!on.by_spell || detail == Detail::BySpell)
     }
@@ -202,7 +222,9 @@ impl<'p> Position<'p> {
     /// Triggers each state trigger whose condition holds, unless it is already on its way.
     pub(crate) fn check_state_triggers(&mut self) {
         let pool = self.pool;
-        for source in self.game.board.watchers.filter(|id| self[id].traits.watches.has(Event::State)) {
+        for source in
+            self.game.board.watchers.filter(|id| self[id].traits.watches.has(Event::State))
+        {
             for ability in self.abilities(source) {
                 let AbilityData::Triggered(data) = &pool[ability] else { continue };
                 let mut waiting = self.stack.iter().chain(self.pending.iter().map(|it| &it.entry));
@@ -223,7 +245,9 @@ impl<'p> Position<'p> {
             (entry.you != self.game.turn.active, self[entry.source].zone != Zones::EXILE)
         };
         let first = (0..self.pending.len()).min_by_key(|&index| rank(&self.pending[index]));
-        let Some(Pending { entry, .. }) = first.map(|index| self.pending.remove(index)) else { return };
+        let Some(Pending { entry, .. }) = first.map(|index| self.pending.remove(index)) else {
+            return;
+        };
         if self.trigger_holds(&entry.into()) {
             self.call(Frame::new(entry, Task::Offer, &[]));
         }

@@ -32,7 +32,9 @@ impl Position<'_> {
         let board = &mut self.game.board;
         let gone = std::mem::take(&mut board.gone);
         let [first, second] = &mut board.owned;
-        [first, second, &mut board.tokens, &mut board.afield].into_iter().for_each(|set| *set -= gone);
+        [first, second, &mut board.tokens, &mut board.afield]
+            .into_iter()
+            .for_each(|set| *set -= gone);
         board.free |= gone;
         board.new = Set::EMPTY;
         self.end_effects(|it| it.duration == Duration::UntilYourTurn && it.you == active);
@@ -77,7 +79,9 @@ impl Position<'_> {
                 }
             }
             Steps::END => {
-                self.end_effects(|it| it.duration == Duration::UntilYourEndStep && it.you == active);
+                self.end_effects(|it| {
+                    it.duration == Duration::UntilYourEndStep && it.you == active
+                });
             }
             _ => {}
         }
@@ -184,7 +188,8 @@ impl Position<'_> {
         });
         self.refresh();
         if self.pending.is_empty() && !self.has_state_based_work() {
-            let extra = [active, active.opponent()].into_iter().find(|it| self.player(*it).extra_turns > 0);
+            let extra =
+                [active, active.opponent()].into_iter().find(|it| self.player(*it).extra_turns > 0);
             extra.into_iter().for_each(|player| self.player_mut(player).extra_turns -= 1);
             self.begin_turn(extra.unwrap_or(active.opponent()));
         } else {

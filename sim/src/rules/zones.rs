@@ -160,7 +160,11 @@ impl<'p> Position<'p> {
         }
         let has_back = matches!(face.layout, Layout::Transform | Layout::Modal);
         object.zone != Zones::BATTLEFIELD
-            && if trip.transformed { has_back } else { trip.face_down || face.traits.is(Types::PERMANENT) }
+            && if trip.transformed {
+                has_back
+            } else {
+                trip.face_down || face.traits.is(Types::PERMANENT)
+            }
     }
 
     fn is_exiled_instead(&self, id: Id, to: Zones) -> bool {
@@ -168,8 +172,10 @@ impl<'p> Position<'p> {
         let is_leaving = match object.zone {
             Zones::BATTLEFIELD => traits.has_keyword(Keywords::EXILED_IF_LEAVES),
             Zones::STACK => {
-                matches!(object.cast.way, WayName::Flashback | WayName::JumpStart | WayName::Aftermath)
-                    && to != Zones::BATTLEFIELD
+                matches!(
+                    object.cast.way,
+                    WayName::Flashback | WayName::JumpStart | WayName::Aftermath
+                ) && to != Zones::BATTLEFIELD
             }
             _ => false,
         };
@@ -179,7 +185,11 @@ impl<'p> Position<'p> {
         let exiles_victims = |it: &Id| self[*it].traits.has_keyword(Keywords::EXILES_VICTIMS);
         let is_doomed = traits.has_keyword(Keywords::EXILED_IF_DIES)
             || object.counters.get(Counter::FINALITY) > 0
-            || object.damaged_by.iter().filter(|it| self.battlefield().has(**it)).any(exiles_victims);
+            || object
+                .damaged_by
+                .iter()
+                .filter(|it| self.battlefield().has(**it))
+                .any(exiles_victims);
         (object.zone == Zones::BATTLEFIELD && is_doomed)
             || traits.has_keyword(Keywords::EXILED_FOR_GRAVEYARD)
             || self.any_rule(|rule, cx| {
@@ -190,8 +200,9 @@ impl<'p> Position<'p> {
 
     /// The cards that are in exile only until one of these leaves.
     fn held_in_exile(&self, leaving: Set) -> Set {
-        self.zone(Zones::EXILE)
-            .filter(|id| self[id].status.contains(Status::RETURNS) && leaving.has(self[id].link.source))
+        self.zone(Zones::EXILE).filter(|id| {
+            self[id].status.contains(Status::RETURNS) && leaving.has(self[id].link.source)
+        })
     }
 
     /// Counts a move and lets triggers see it.
@@ -202,7 +213,11 @@ impl<'p> Position<'p> {
         if from == Zones::BATTLEFIELD {
             self.count(player, Tally::PermanentsLeft, 1);
             self.count(player, Tally::NonlandsLeft, (!is_land).into());
-            self.count(player, Tally::CreaturesDied, (dies && types.contains(Types::CREATURE)).into());
+            self.count(
+                player,
+                Tally::CreaturesDied,
+                (dies && types.contains(Types::CREATURE)).into(),
+            );
         }
         if from == Zones::GRAVEYARD {
             self.count(owner, Tally::LeftGraveyard, 1);
@@ -210,7 +225,14 @@ impl<'p> Position<'p> {
         if dies && is_card && types.intersects(Types::PERMANENT) {
             self.count(owner, Tally::Descents, 1);
         }
-        self.raise(Happening { event: Event::Moves, subject: id, player, from, to, ..Happening::default() });
+        self.raise(Happening {
+            event: Event::Moves,
+            subject: id,
+            player,
+            from,
+            to,
+            ..Happening::default()
+        });
     }
 
     /// Makes it a new object in the zone.
@@ -260,14 +282,21 @@ impl<'p> Position<'p> {
 
     /// Nothing that was about the old object is about the new one.
     pub(crate) fn forget(&mut self, id: Id, from: Zones) {
-        self.ongoing.iter_mut().for_each(|ongoing| ongoing.about.remove(id));
+        let (pool, before) = (self.pool, self.ongoing.len());
+        self.ongoing.retain(|ongoing| {
+            let was_all = ongoing.about == Set::of(id);
+            ongoing.about.remove(id);
+            !was_all || matches!(pool[ongoing.ability], AbilityData::Triggered(_))
+        });
+        self.game.board.is_stale |= self.ongoing.len() < before;
         if from == Zones::STACK {
             self.stack.retain(|entry| entry.source != id || entry.ability.is_some());
         }
         if from == Zones::BATTLEFIELD {
             let board = &mut self.game.board;
             let [first, second] = &mut board.controlled;
-            for set in [&mut board.tapped, &mut board.attacking, &mut board.blocking, first, second] {
+            for set in [&mut board.tapped, &mut board.attacking, &mut board.blocking, first, second]
+            {
                 set.remove(id);
             }
             board.entering.remove(id);
@@ -334,11 +363,14 @@ impl<'p> Position<'p> {
         let standing = standing.map(|(ruler, ability)| (self.entry_of(ruler), ability));
         let lasting = self.ongoing.iter().map(|it| (Self::entry_of_ongoing(it), it.ability));
         let imposed = standing.chain(lasting).filter_map(|(entry, ability)| {
-            let AbilityData::Rule { rule: Rule::OthersEnter(filter, _), when, program } = &pool[ability] else {
+            let AbilityData::Rule { rule: Rule::OthersEnter(filter, _), when, program } =
+                &pool[ability]
+            else {
                 return None;
             };
             let entry = Entry { subject: id, time: self.game.clock, ..entry };
-            (self.holds(when, &entry.into()) && self.fits(filter, id, &entry.into())).then_some((entry, program))
+            (self.holds(when, &entry.into()) && self.fits(filter, id, &entry.into()))
+                .then_some((entry, program))
         });
         let next = own.chain(imposed).nth(self.game.board.readied.into());
         match next.filter(|_| self.game.board.readied < u8::MAX) {
@@ -361,7 +393,11 @@ impl<'p> Position<'p> {
             let Object { controller: player, came_from: from, counters, .. } = self[id];
             let types = self[id].traits.types;
             let is_land = types.contains(Types::LAND);
-            self.count(player, if is_land { Tally::LandsEntered } else { Tally::NonlandsEntered }, 1);
+            self.count(
+                player,
+                if is_land { Tally::LandsEntered } else { Tally::NonlandsEntered },
+                1,
+            );
             self.count(player, Tally::CreaturesEntered, types.contains(Types::CREATURE).into());
             self.count(player, Tally::ArtifactsEntered, types.contains(Types::ARTIFACT).into());
             self.announce_move(id, from, Zones::BATTLEFIELD);
@@ -415,6 +451,9 @@ impl<'p> Position<'p> {
 
     pub(crate) fn shuffle(&mut self, player: Id) {
         self.game.players[player.index()].library.shuffle(&mut self.random);
-        self.tell(Happening { detail: Detail::Shuffle, ..self.happening(Event::Announced, player) });
+        self.tell(Happening {
+            detail: Detail::Shuffle,
+            ..self.happening(Event::Announced, player)
+        });
     }
 }

@@ -121,6 +121,42 @@ pub struct Bill {
     pub life: i32,
 }
 
+impl Bill {
+    pub fn of(payer: Id) -> Self {
+        Self { payer, ..Self::default() }
+    }
+
+    pub fn add(&mut self, mana: &ManaCost, times: i32, x: i32) {
+        let times = times.clamp(0, limits::REPEATS);
+        self.adjust(
+            (i32::from(mana.generic) + i32::from(mana.x) * x.clamp(0, limits::AMOUNT))
+                .min(limits::AMOUNT)
+                * times,
+        );
+        (0..times).for_each(|_| mana.pips.iter().for_each(|pip| self.add_pip(*pip)));
+    }
+
+    /// With too many symbols, it cannot be paid.
+    pub fn add_pip(&mut self, pip: Colors) {
+        if self.mana.pips.try_push(pip).is_err() {
+            self.adjust(limits::AMOUNT);
+        }
+    }
+
+    /// Adds generic mana, or takes it off.
+    pub fn adjust(&mut self, change: i32) {
+        self.mana.generic = limits::clamp(i32::from(self.mana.generic) + change).max(0) as u16;
+    }
+
+    /// These are needed for another part of the cost.
+    pub fn reserve(&mut self, things: Set, must_be_untapped: bool) {
+        self.stay_put |= things;
+        if must_be_untapped {
+            self.stay_untapped |= things;
+        }
+    }
+}
+
 /// One way to cast a card.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Casting<'p> {

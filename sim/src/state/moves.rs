@@ -31,7 +31,11 @@ pub enum Move {
     Attack(Id),
     AttackWithAll,
     /// Adds a blocker of the attacker, and a second where menace asks for it.
-    Block { attacker: Id, blocker: Id, partner: Option<Id> },
+    Block {
+        attacker: Id,
+        blocker: Id,
+        partner: Option<Id>,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +50,7 @@ pub enum Asking {
     /// Which of its blockers this attacker kills next.
     Victim(Id),
     Pick(Purpose),
-    /// Which card goes back on the library next. The last is on top.
+    /// Which card goes back on the library next. The first is on top.
     Order,
     /// Whether to do an optional effect.
     Confirm,

@@ -72,6 +72,8 @@ pub struct CastRecord {
     pub x: u8,
     /// How many times each optional cost was paid.
     pub kicked: [u8; 2],
+    /// Of both players, that turn.
+    pub spells_before: u8,
     pub mana_spent: u8,
     pub colors_spent: Colors,
 }
