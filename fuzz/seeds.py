@@ -22,6 +22,13 @@ LISTS = (
     '<?xml version="1.0"?><Deck><Cards Quantity="60" Sideboard="false" Name="Mountain"/></Deck>',
     '<cockatrice_deck><zone name="main"><card number="60" name="Forest"/></zone></cockatrice_deck>',
 )
+CARDS = (
+    "{1}{R}\nInstant\nKicker {2}\nThis spell deals 4 damage to any target. Draw a card.",
+    "{G}\nCreature — Elf\nReach\nWhen this creature dies, you may pay {1}. If you do, scry 3.",
+    "\nLand\nThis land enters tapped.\n{T}, Pay 1 life: Add {W} or {U}.",
+    '{U}\nEnchantment — Aura\nEnchant land\nEnchanted land has "{T}: Target player mills a card."',
+    "{B}\nSorcery\nChoose one —\n• Destroy target Wall.\n• Each opponent discards two cards.",
+)
 
 
 def _recordings(prefix: str) -> Iterator[list[dict[str, Any]]]:
@@ -36,6 +43,14 @@ def _compact(value: object) -> bytes:
 def seeds(target: str) -> Iterator[bytes]:
     if target == "deck":
         yield from (text.encode(encoding) for text in LISTS for encoding in ("utf-8", "utf-16"))
+    elif target == "card":
+        yield from (text.encode() for text in CARDS)
+        for path in CHECKOUT.glob("cards/src/definitions/*.txt"):
+            yield from re.split(rb"\n(?=\S)", path.read_bytes())
+        # The words of the grammar, each as a card's whole text.
+        for path in CHECKOUT.glob("cards/src/compiler/**/*.rs"):
+            quoted = re.findall(rb'"([A-Za-z{][^"\n]{2,})"', path.read_bytes())
+            yield from (b"{1}\nCreature\n" + text for text in quoted)
     elif target == "request":
         for path in CHECKOUT.glob("protocol/examples/*.txt"):
             lines = path.read_bytes().splitlines()

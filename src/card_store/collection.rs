@@ -2,24 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use super::card::StoredCard;
+use deckpilot_cards::{PrintedCard, name_key};
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Collection {
-    by_name: BTreeMap<String, StoredCard>,
+    by_name: BTreeMap<String, PrintedCard>,
     /// From a card's other names to its key in `by_name`.
     aliases: BTreeMap<String, String>,
 }
 
-/// The same for every way to type a name: letter case, accents and kind of apostrophe.
-fn key(name: &str) -> String {
-    deunicode::deunicode(name).to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
 impl Collection {
     /// Replaces the card of that name. Some sources give only a front, so its other faces stay.
-    pub fn insert(&mut self, mut card: StoredCard) {
-        let name = key(&card.name());
+    pub fn insert(&mut self, mut card: PrintedCard) {
+        let name = name_key(&card.name());
         if let Some(old) = self.by_name.remove(&name)
             && old.faces.len() > card.faces.len()
         {
@@ -27,24 +22,24 @@ impl Collection {
             card.faces.extend(old.faces.into_iter().skip(card.faces.len()));
         }
         if card.faces.len() > 1 {
-            for alias in card.faces.iter().map(|face| key(&face.name)) {
+            for alias in card.faces.iter().map(|face| name_key(&face.name)) {
                 self.aliases.entry(alias).or_insert_with(|| name.clone());
             }
-            self.aliases.insert(key(&card.full_name()), name.clone());
+            self.aliases.insert(name_key(&card.full_name()), name.clone());
         }
         self.by_name.insert(name, card);
     }
 
     /// For a card that must not take the place of another with its name.
-    pub fn insert_if_new(&mut self, card: StoredCard) {
-        if !self.by_name.contains_key(&key(&card.name())) {
+    pub fn insert_if_new(&mut self, card: PrintedCard) {
+        if !self.by_name.contains_key(&name_key(&card.name())) {
             self.insert(card);
         }
     }
 
     /// By the card's name, that of any of its faces, or all of them joined by ` // `.
-    pub fn find(&self, name: &str) -> Option<&StoredCard> {
-        let name = key(name);
+    pub fn find(&self, name: &str) -> Option<&PrintedCard> {
+        let name = name_key(name);
         self.by_name.get(&name).or_else(|| self.by_name.get(self.aliases.get(&name)?))
     }
 
@@ -56,20 +51,24 @@ impl Collection {
         self.by_name.is_empty()
     }
 
+    pub fn names(&self) -> impl Iterator<Item = String> {
+        self.by_name.values().map(PrintedCard::name)
+    }
+
     /// In the order of their names.
-    pub fn into_cards(self) -> impl Iterator<Item = StoredCard> {
+    pub fn into_cards(self) -> impl Iterator<Item = PrintedCard> {
         self.by_name.into_values()
     }
 }
 
-impl Extend<StoredCard> for Collection {
-    fn extend<Cards: IntoIterator<Item = StoredCard>>(&mut self, cards: Cards) {
+impl Extend<PrintedCard> for Collection {
+    fn extend<Cards: IntoIterator<Item = PrintedCard>>(&mut self, cards: Cards) {
         cards.into_iter().for_each(|card| self.insert(card));
     }
 }
 
-impl FromIterator<StoredCard> for Collection {
-    fn from_iter<Cards: IntoIterator<Item = StoredCard>>(cards: Cards) -> Self {
+impl FromIterator<PrintedCard> for Collection {
+    fn from_iter<Cards: IntoIterator<Item = PrintedCard>>(cards: Cards) -> Self {
         let mut collection = Self::default();
         collection.extend(cards);
         collection

@@ -6,9 +6,9 @@ use std::io::{BufWriter, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use deckpilot_cards::PrintedCard;
 use serde::{Deserialize, Serialize};
 
-use super::card::StoredCard;
 use super::collection::Collection;
 
 const VERSION: u32 = 1;
@@ -31,7 +31,7 @@ pub struct Contents {
 struct Saved {
     version: u32,
     scryfall_date: Option<String>,
-    cards: Vec<StoredCard>,
+    cards: Vec<PrintedCard>,
 }
 
 #[derive(Deserialize)]

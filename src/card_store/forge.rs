@@ -1,8 +1,9 @@
 //! Cards in Forge's scripts, which hold their Oracle text.
 
 use anyhow::{Result, anyhow};
+use deckpilot_cards::{PrintedCard, PrintedFace};
 
-use super::card::{Face, StoredCard, color_letter, type_line};
+use super::card::{color_letter, type_line};
 use super::collection::Collection;
 
 /// A script's types are one list. These go before the dash.
@@ -53,10 +54,11 @@ pub fn read_scripts<'a>(scripts: impl Iterator<Item = &'a str>) -> Collection {
 }
 
 /// `None` for a card that goes in no deck, such as a plane.
-fn read_script(script: &str, known: &Collection) -> Option<StoredCard> {
+fn read_script(script: &str, known: &Collection) -> Option<PrintedCard> {
     let script = script.split("\nSPECIALIZE:").next()?;
     let face = |part| read_face(part, known);
-    let mut faces: Vec<Face> = script.split("\nALTERNATE").map(face).collect::<Option<_>>()?;
+    let mut faces: Vec<PrintedFace> =
+        script.split("\nALTERNATE").map(face).collect::<Option<_>>()?;
     let layout = match field(script, "AlternateMode").filter(|_| faces.len() > 1) {
         Some("Split") => "split",
         Some("DoubleFaced") => "transform",
@@ -69,10 +71,10 @@ fn read_script(script: &str, known: &Collection) -> Option<StoredCard> {
             "normal"
         }
     };
-    Some(StoredCard { layout: layout.into(), faces })
+    Some(PrintedCard { layout: layout.into(), faces })
 }
 
-fn read_face(script: &str, known: &Collection) -> Option<Face> {
+fn read_face(script: &str, known: &Collection) -> Option<PrintedFace> {
     if let Some(name) = field(script, "CopyFaceFrom") {
         return known.find(name)?.faces.iter().find(|face| face.name == name).cloned();
     }
@@ -80,7 +82,7 @@ fn read_face(script: &str, known: &Collection) -> Option<Face> {
         field(script, "Types")?.split_whitespace().partition(|word| TYPES.contains(word));
     let size = field(script, "PT").and_then(|size| size.split_once('/'));
     let colors = field(script, "Colors");
-    let face = Face {
+    let face = PrintedFace {
         name: field(script, "Name")?.into(),
         mana_cost: field(script, "ManaCost").map_or(String::new(), printed_cost),
         type_line: type_line(&types, &subtypes),

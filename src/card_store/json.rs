@@ -8,10 +8,11 @@ use std::fmt;
 use std::io::{BufReader, Read};
 
 use anyhow::{Result, bail};
+use deckpilot_cards::{PrintedCard, PrintedFace};
 use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
 
-use super::card::{Face, StoredCard, color_letter, type_line};
+use super::card::{color_letter, type_line};
 use super::collection::Collection;
 use crate::card_text::phase_cost;
 
@@ -67,7 +68,7 @@ struct CardFinder {
 struct LooseFaces {
     layout: String,
     is_lesser: bool,
-    by_side: BTreeMap<String, Face>,
+    by_side: BTreeMap<String, PrintedFace>,
 }
 
 impl CardFinder {
@@ -119,7 +120,7 @@ impl CardFinder {
             size => Some(size["value"].as_i64().map_or("*".into(), |value| value.to_string())),
         };
         let colors = object["color_override"].as_array().map(|_| texts(&object["color_override"]));
-        let face = Face {
+        let face = PrintedFace {
             mana_cost: phase_cost::printed(&object["mana_cost"]),
             type_line: type_line(&kinds, &texts(&types["subtypes"])),
             power: size("power"),
@@ -143,7 +144,7 @@ impl CardFinder {
         }
     }
 
-    fn add(&mut self, layout: &str, mut faces: Vec<Face>, is_lesser: bool) {
+    fn add(&mut self, layout: &str, mut faces: Vec<PrintedFace>, is_lesser: bool) {
         // Such a printing has the same card on both sides.
         let is_reversible = layout == "reversible_card";
         let is_omen = faces.get(1).is_some_and(|face| face.type_line.ends_with("Omen"));
@@ -159,7 +160,7 @@ impl CardFinder {
         let cards =
             if is_lesser || is_reversible { &mut self.lesser_cards } else { &mut self.cards };
         if faces.iter().all(|face| !face.name.trim().is_empty()) {
-            cards.insert(StoredCard { layout: layout.into(), faces });
+            cards.insert(PrintedCard { layout: layout.into(), faces });
         }
     }
 
@@ -173,12 +174,12 @@ impl CardFinder {
 }
 
 /// For the formats that give a face as it is printed, each under its own names for the fields.
-fn plain_face(object: &Value, [name, cost, types, text, colors]: [&str; 5]) -> Face {
+fn plain_face(object: &Value, [name, cost, types, text, colors]: [&str; 5]) -> PrintedFace {
     let field = |name: &str| match &object[name] {
         Value::Number(number) => Some(number.to_string()),
         value => value.as_str().map(str::to_owned),
     };
-    Face {
+    PrintedFace {
         name: field(name).unwrap_or_default(),
         mana_cost: field(cost).unwrap_or_default(),
         type_line: field(types).unwrap_or_default(),
@@ -191,7 +192,7 @@ fn plain_face(object: &Value, [name, cost, types, text, colors]: [&str; 5]) -> F
     }
 }
 
-fn is_spell(face: &Face) -> bool {
+fn is_spell(face: &PrintedFace) -> bool {
     face.type_line.contains("Instant") || face.type_line.contains("Sorcery")
 }
 

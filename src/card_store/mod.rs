@@ -1,6 +1,7 @@
 //! The user's store of card text, and the files and downloads that fill it.
 
 mod card;
+mod catalog;
 mod collection;
 mod file;
 mod forge;
@@ -8,7 +9,7 @@ mod json;
 mod scryfall;
 mod source;
 
-pub use self::card::StoredCard;
+pub use self::catalog::{catalog_of, stored_cards, user_catalog};
 pub use self::collection::Collection;
 pub use self::file::{HOW_TO_FILL, Store};
 pub use self::scryfall::{SCRYFALL_API, Scryfall};

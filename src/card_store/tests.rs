@@ -178,3 +178,22 @@ fn a_newer_store_is_left_alone_and_a_damaged_one_is_kept_aside() {
     assert_eq!(store.add(example(), None).unwrap().total, 2);
     assert_eq!(std::fs::read(folder.path().join("cards.damaged")).unwrap(), b"{\"vers");
 }
+
+#[test]
+#[cfg_attr(not(has_forge), ignore = "needs DECKPILOT_FORGE")]
+fn a_definition_is_what_its_text_compiles_to_wherever_that_is_exact() {
+    let forge = std::env::var_os("DECKPILOT_FORGE").unwrap();
+    let cards = read_path(Path::new(&forge), &ProgressBar::hidden()).unwrap();
+    let (mut compared, mut different) = (0, String::new());
+    for defined in deckpilot_cards::definitions() {
+        let name = defined.name();
+        let text = cards.find(&name).unwrap_or_else(|| panic!("Forge has no {name}"));
+        let compiled = deckpilot_cards::compile(text);
+        compared += usize::from(compiled.is_exact());
+        if compiled.is_exact() && compiled != *defined {
+            different += &format!("{compiled:#}\n");
+        }
+    }
+    assert!(different.is_empty(), "these compile to other than their definitions:\n{different}");
+    assert!(compared > 0);
+}

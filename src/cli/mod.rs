@@ -62,7 +62,7 @@ enum Command {
     Mulligan(mulligan::Arguments),
     /// Read a deck list in any common format, and print it
     Deck(deck::Arguments),
-    /// Fill the store of card text, or look a card up in it
+    /// Fill the store of card text, look a card up, or check which cards play exactly
     #[command(subcommand)]
     Cards(cards::Job),
     /// Say which of two lists wins faster, on paired shuffles

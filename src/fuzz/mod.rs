@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use deckpilot_cards::{Card, Face, NotationError, PrintedCard, PrintedFace, compile};
+
 use crate::deck::Deck;
 use crate::deck::list::List;
 use crate::engines::{Adapter, Output, argentum, coworld, forge};
@@ -76,6 +78,25 @@ pub fn deck(bytes: &[u8]) {
     if let Ok(list) = List::read(bytes) {
         assert!(!list.main.is_empty() && list.main.values().all(|&count| count > 0));
         let _ = SimDeck::new(&list.into());
+    }
+}
+
+/// A card in the notation, or else its cost, its type line and its text, each on a new line.
+pub fn card(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    let card = text.parse().unwrap_or_else(|_| {
+        let mut parts = text.splitn(3, '\n').map(String::from);
+        let [mana_cost, type_line, oracle_text] = [(); 3].map(|_| parts.next().unwrap_or_default());
+        let size = type_line.contains("Creature").then(|| "2".to_owned());
+        let (name, power, toughness) = ("Pit Runner".into(), size.clone(), size);
+        let face = PrintedFace { name, power, toughness, ..PrintedFace::default() };
+        let face = PrintedFace { mana_cost, type_line, oracle_text, ..face };
+        compile(&PrintedCard::with_one_face(face))
+    });
+    card.faces.iter().flat_map(Face::in_words).for_each(drop);
+    match card.to_string().parse::<Card>() {
+        Err(NotationError::TooDeep | NotationError::TooLong) => {}
+        read => assert_eq!(read, Ok(card), "the notation changed the card"),
     }
 }
 

@@ -115,4 +115,20 @@ proptest! {
         bytes.splice(at..at + cut, junk.into_iter().take(kept));
         super::deck(&bytes);
     }
+
+    #[test]
+    fn a_card_made_of_two_is_read_or_refused(cards: [Index; 2], cuts: [Index; 2], is_text: bool) {
+        let mut halves = cards.iter().zip(cuts).map(|(card, cut)| {
+            let mut all = deckpilot_cards::definitions();
+            let card = all.nth(card.index(all.len())).unwrap();
+            // The plain words are near enough to rules text to lead the grammar far in.
+            let text = if is_text { card.faces[0].in_words().join("\n") } else { card.to_string() };
+            let words: Vec<_> = text.split(' ').collect();
+            let (start, end) = words.split_at(cut.index(words.len()));
+            [start.join(" "), end.join(" ")]
+        });
+        let ([start, _], [_, end]) = (halves.next().unwrap(), halves.next().unwrap());
+        let header = if is_text { "{1}\nCreature\n" } else { "" };
+        super::card(format!("{header}{start} {end}").as_bytes());
+    }
 }

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-fn with_store(folder: &Path, arguments: &[&str]) -> Command {
+pub fn with_store(folder: &Path, arguments: &[&str]) -> Command {
     let mut command = deckpilot(arguments);
     command.current_dir(folder).env("DECKPILOT_CARDS", "cards.json").env("NO_PROXY", "127.0.0.1");
     command
@@ -19,7 +19,7 @@ fn card(name: &str, cost: &str, type_line: &str, text: &str) -> Value {
     json!({"name": name, "mana_cost": cost, "type_line": type_line, "oracle_text": text})
 }
 
-fn creature(name: &str, text: &str) -> Value {
+pub fn creature(name: &str, text: &str) -> Value {
     let mut creature = card(name, "{R}", "Creature — Goblin", text);
     creature["power"] = json!("5");
     creature["toughness"] = json!("2");
@@ -71,7 +71,7 @@ fn an_update_follows_scryfalls_rules_and_downloads_a_file_only_once() {
         assert!(request.contains("user-agent: deckpilot/") && request.contains("\naccept: "));
     }
     let shown = run(&mut with_store(folder.path(), &["cards", "show", "pit", "runner"])).stdout;
-    assert_eq!(shown, "Pit Runner {R}\nCreature — Goblin\nHaste\n5/2\n");
+    assert!(shown.starts_with("Pit Runner {R}\nCreature — Goblin\nHaste\n5/2\n\n"), "{shown}");
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod coworld;
 mod deadlines;
 mod decks;
 mod engines;
+mod fidelity;
 mod goldfish;
 mod health;
 mod http;

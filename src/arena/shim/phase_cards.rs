@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
+use deckpilot_cards::PrintedCard;
 
-use crate::card_store::{Store, StoredCard};
+use crate::card_store::Store;
 use crate::card_text::printed;
 use crate::deck::Deck;
 
 /// The shipped cards and those of these decks, by the name that a list gives each. One that is
 /// not found is left out, and the shim names it.
-pub fn for_decks(decks: &[&Deck]) -> Result<BTreeMap<String, StoredCard>> {
+pub fn for_decks(decks: &[&Deck]) -> Result<BTreeMap<String, PrintedCard>> {
     let shipped = printed::all().filter(|card| card.name != printed::BLANK.name);
     let shipped = shipped.filter(|card| !card.type_line.contains("Token"));
     let mut cards: BTreeMap<_, _> = shipped.map(|card| (card.name.into(), card.into())).collect();

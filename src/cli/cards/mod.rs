@@ -1,5 +1,9 @@
 //! `deckpilot cards`
 
+mod check;
+mod show;
+mod stats;
+
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -10,9 +14,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
 use super::shared::Shared;
-use crate::card_store::{self, Collection, SCRYFALL_API, Scryfall, Store, StoredCard};
-use crate::card_text::printed;
-use crate::deck::list::normalize_name;
+use crate::card_store::{self, Collection, SCRYFALL_API, Scryfall, Store};
 use crate::usage::usage;
 
 #[derive(Subcommand)]
@@ -32,12 +34,19 @@ pub enum Job {
         #[arg(long)]
         force: bool,
     },
-    /// Print a card's text
+    /// Print a card's text, and what it does in the built-in simulator
     Show {
         /// In any letter case, with or without accents
         #[arg(required = true)]
         name: Vec<String>,
     },
+    /// Say which cards of a main deck the built-in simulator does not play exactly, and why
+    Check {
+        /// A deck list, a shipped deck, or `-` for standard input [default: --deck]
+        file: Option<String>,
+    },
+    /// Count the known cards that the built-in simulator plays exactly
+    Stats,
 }
 
 #[derive(Serialize)]
@@ -61,37 +70,13 @@ impl fmt::Display for Filled {
     }
 }
 
-#[derive(Serialize)]
-struct Shown {
-    name: String,
-    #[serde(flatten)]
-    card: StoredCard,
-}
-
-impl fmt::Display for Shown {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let faces = self.card.faces.iter().map(|face| {
-            let size = face.power.as_ref().zip(face.toughness.as_ref());
-            let mut lines = vec![
-                format!("{} {}", face.name, face.mana_cost).trim_end().to_owned(),
-                face.type_line.clone(),
-            ];
-            lines.extend(face.oracle_text.lines().map(str::to_owned));
-            lines.extend(size.map(|(power, toughness)| format!("{power}/{toughness}")));
-            lines.extend(face.loyalty.iter().map(|loyalty| format!("Loyalty {loyalty}")));
-            lines.extend(face.defense.iter().map(|defense| format!("Defense {defense}")));
-            lines.join("\n")
-        });
-        write!(out, "{}", faces.collect::<Vec<_>>().join("\n\n"))
-    }
-}
-
 pub fn run(job: &Job, shared: &Shared) -> Result<()> {
-    let store = Store::of_user()?;
     match job {
-        Job::Import { path } => shared.report(&import(path, &store)?),
-        Job::Update { url, force } => shared.report(&update(url, *force, &store)?),
-        Job::Show { name } => shared.report(&show(&name.join(" "), &store)?),
+        Job::Import { path } => shared.report(&import(path, &Store::of_user()?)?),
+        Job::Update { url, force } => shared.report(&update(url, *force, &Store::of_user()?)?),
+        Job::Show { name } => shared.report(&show::show(&name.join(" "))?),
+        Job::Check { file } => shared.report(&check::check(file.as_ref().unwrap_or(&shared.deck))?),
+        Job::Stats => shared.report(&stats::stats(shared.threads())?),
     }
 }
 
@@ -130,13 +115,4 @@ fn with_progress<T>(read: impl FnOnce(&ProgressBar) -> Result<T>) -> Result<T> {
     let progress = ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear);
     progress.enable_steady_tick(Duration::from_millis(200));
     read(&progress)
-}
-
-fn show(typed: &str, store: &Store) -> Result<Shown> {
-    let name = normalize_name(typed).unwrap_or_else(|| typed.to_owned());
-    let stored = store.read()?.cards.find(&name).cloned();
-    let card = stored.or_else(|| printed::find(&name).map(StoredCard::from)).ok_or_else(|| {
-        usage(format!("there is no card named {name:?} in the store: {}", card_store::HOW_TO_FILL))
-    })?;
-    Ok(Shown { name: card.name(), card })
 }

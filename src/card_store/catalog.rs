@@ -1,0 +1,21 @@
+//! The catalog that the commands use: the written definitions, and the user's store.
+
+use anyhow::Result;
+use deckpilot_cards::Catalog;
+
+use super::collection::Collection;
+use super::file::Store;
+
+/// A user with no home folder has no store, and so no cards in it.
+pub fn stored_cards() -> Result<Collection> {
+    Store::of_user().map_or_else(|_| Ok(Collection::default()), |store| Ok(store.read()?.cards))
+}
+
+pub fn catalog_of(cards: Collection) -> Catalog {
+    Catalog::with_store(move |name| cards.find(name).cloned())
+}
+
+/// It reads the whole store, so make one and share it.
+pub fn user_catalog() -> Result<Catalog> {
+    Ok(catalog_of(stored_cards()?))
+}
