@@ -4,6 +4,7 @@
 //! [`Question`], until the game has an [`Outcome`].
 
 pub mod limits;
+mod playout;
 mod pool;
 mod rules;
 mod set;
