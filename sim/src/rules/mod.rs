@@ -24,6 +24,8 @@ mod resolution;
 mod selectors;
 mod state_based;
 mod targets;
+#[cfg(test)]
+mod tests;
 mod triggers;
 mod turn;
 mod zones;
