@@ -3,6 +3,8 @@
 //! A [`Pool`] holds the cards of a game, ready to be played. A [`Position`] always waits at a
 //! [`Question`], until the game has an [`Outcome`].
 
+mod bridge;
+pub mod compare;
 pub mod limits;
 mod playout;
 mod pool;
@@ -10,6 +12,9 @@ mod rules;
 mod set;
 mod state;
 
+pub use bridge::{
+    Approximations, Asked, Cards, Identity, NoSuchOption, RebuildError, Rebuilt, Table,
+};
 pub use pool::{AbilityId, FaceId, Pool};
 pub use set::{Id, Set};
 pub use state::{Asking, DealError, Move, Outcome, Position, Question, Settings};

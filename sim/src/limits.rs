@@ -4,6 +4,10 @@
 pub const OBJECTS: usize = 255;
 /// In one deck. A larger one is refused.
 pub const DECK: usize = 110;
+/// Cards in view in a request. One with more is not rebuilt.
+pub const SHOWN: usize = 200;
+/// Faces of cards and tokens in one game's `Cards`. More do nothing.
+pub const FACES: usize = 2_000;
 /// On the stack, and as many again waiting to go there. More are dropped.
 pub const STACK: usize = 48;
 /// Lasting effects, at once. More are dropped.

@@ -126,6 +126,12 @@ impl IntoIterator for Set {
     }
 }
 
+impl Extend<Id> for Set {
+    fn extend<Items: IntoIterator<Item = Id>>(&mut self, ids: Items) {
+        ids.into_iter().for_each(|id| self.insert(id));
+    }
+}
+
 impl FromIterator<Id> for Set {
     fn from_iter<Items: IntoIterator<Item = Id>>(ids: Items) -> Self {
         let mut set = Self::EMPTY;

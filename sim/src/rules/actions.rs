@@ -42,7 +42,7 @@ impl<'p> Position<'p> {
         let Some(operand) = operand(effect) else { return self.act_alone(effect, frame) };
         self.game.batch += 1;
         let things = self.present(operand, &frame.cx);
-        self.game.chance_mattered |= finding(operand) == Some(true);
+        self.game.library_mattered |= finding(operand) == Some(true);
         let done = match effect {
             Effect::Move(_, place) => {
                 // The first that was picked ends on top, so it goes last.

@@ -81,10 +81,12 @@ impl<'p> Position<'p> {
         }
         self.options.clear();
         offer(self);
-        let is_asked_anyway = self.game.settings.asks_always && asking == Asking::Priority;
+        let settings = self.game.settings;
+        let is_asked_anyway =
+            || if asking == Asking::Priority { settings.asks_always } else { settings.asks_forced };
         match self.options[..] {
             [] => Some(Move::Done),
-            [only] if !is_asked_anyway => Some(only),
+            [only] if !is_asked_anyway() => Some(only),
             _ => {
                 self.game.question = Some(Question { player, asking });
                 None
@@ -136,9 +138,11 @@ impl<'p> Position<'p> {
 
     /// The first of each kind of identical things.
     pub(crate) fn folded(&self, things: Set) -> Set {
-        if self.game.settings.unfolded {
-            return things;
-        }
+        if self.game.settings.unfolded { things } else { self.distinct_things(things) }
+    }
+
+    #[inline]
+    pub(crate) fn distinct_things(&self, things: Set) -> Set {
         let mut firsts = Set::EMPTY;
         for id in things {
             let face = self[id].face;

@@ -29,3 +29,6 @@ mod tests;
 mod triggers;
 mod turn;
 mod zones;
+
+pub(crate) use casting::offered_as;
+pub(crate) use selectors::Past;

@@ -92,7 +92,8 @@ impl<'p> Position<'p> {
             self.game.chance_mattered |= size > 1;
             return Some(among.into_iter().nth(self.random.random_range(0..size)));
         }
-        if !pick.up_to && !is_ordered && pick.total.is_none() && size as i32 <= wanted {
+        let is_forced = !pick.up_to && !is_ordered && pick.total.is_none() && size as i32 <= wanted;
+        if is_forced && !self.game.settings.asks_forced {
             return Some(among.first());
         }
         self.ask_pick(chooser, Asking::Pick(purpose), among, pick.up_to)

@@ -163,6 +163,9 @@ impl<'p> Position<'p> {
         self[spell].cast.kicked[slot] = 0;
         let (you, asking) = (frame.cx.you, Asking::Kicker(index));
         self[spell].cast.kicked[slot] = match most {
+            0 if self.game.settings.asks_forced => {
+                self.ask(you, asking, |game| game.offer(Move::No)).map(|_| 0)?
+            }
             0 => 0,
             _ if kicker.repeats => self.ask_number(you, asking, |_| 0..=most.into())? as u8,
             _ => self.confirm(you, asking)?.into(),

@@ -122,7 +122,7 @@ impl<'p> Position<'p> {
             let needed = self.amount(&modes.fewest, cx) - have;
             if have >= self.amount(&modes.most, cx) {
                 return Some(());
-            } else if open.count_ones() as i32 <= needed {
+            } else if open.count_ones() as i32 <= needed && !self.game.settings.asks_forced {
                 cx.entry.modes |= open;
                 return Some(());
             }
@@ -157,7 +157,7 @@ impl<'p> Position<'p> {
                 among =
                     among.filter(|id| self.can_afford(&with_target(cx, id, slot), frame.casting));
             }
-            let next = if among.len() as i32 <= needed {
+            let next = if among.len() as i32 <= needed && !self.game.settings.asks_forced {
                 among.first()
             } else {
                 self.ask_pick(cx.you, Asking::Target, among, needed <= 0)?

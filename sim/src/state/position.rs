@@ -25,6 +25,8 @@ pub struct Settings {
     pub host_limits: bool,
     /// Ask at every priority, even where a player can only pass.
     pub asks_always: bool,
+    /// In the middle of a play, ask even where there is one answer, as some engines do.
+    pub asks_forced: bool,
     /// Offer each of several identical things.
     pub unfolded: bool,
 }
@@ -146,8 +148,10 @@ pub struct Game {
     pub answer: Option<Move>,
     pub outcome: Option<Outcome>,
     pub overflow: Overflow,
-    /// Set when chance, or the face of a card in a library, has decided something.
+    /// Set when chance has decided something.
     pub chance_mattered: bool,
+    /// Set when an effect has looked at or moved the top of a library, other than by a draw.
+    pub library_mattered: bool,
 }
 
 /// Something that happened, for triggers to see.

@@ -1,0 +1,28 @@
+//! From a position to the request of the player who is asked.
+
+mod events;
+mod options;
+mod plays;
+mod state;
+
+use deckpilot_protocol::{Objective, Request};
+
+pub(crate) use self::events::events;
+pub(crate) use self::options::{kind, may_be_asked_as, mode_texts};
+pub(crate) use self::state::View;
+use super::cards::Cards;
+use crate::state::Position;
+
+impl Position<'_> {
+    /// What the player who is asked can see, with one option for each of [`Self::moves`], in their
+    /// order. `None` once the game is over. The position's pool must be that of `cards`.
+    pub fn request(&self, cards: &Cards) -> Option<Request> {
+        let question = self.question()?;
+        let view = View::new(self, cards, question.player);
+        let options = self.moves().iter().map(|it| view.option(question.asking, *it)).collect();
+        let mut state = view.state();
+        view.add_step_of_play(&mut state, question.asking);
+        let request = Request::new(kind(question.asking), options, state);
+        Some(request.with_objective(Some(Objective::Duel)))
+    }
+}

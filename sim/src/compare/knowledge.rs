@@ -1,0 +1,103 @@
+//! What the two players' requests together say about the hidden cards.
+
+use deckpilot_cards::Zones;
+use deckpilot_protocol::{Action, Card, EventKind, GameEvent, Player, Zone};
+
+use super::{Decided, Record};
+use crate::bridge::Cards;
+use crate::bridge::matching::Ids;
+use crate::pool::FaceId;
+use crate::set::{Id, Set};
+use crate::state::Position;
+
+/// Those cards of the other seat's last request that are still in their hand at this decision.
+pub fn other_hand(cards: &Cards, record: &Record, index: usize) -> Vec<FaceId> {
+    let (seat, earlier) = (record.decisions[index].seat, &record.decisions[..=index]);
+    let Some(last) = earlier.iter().rposition(|decided| decided.seat != seat) else {
+        return Vec::new();
+    };
+    let theirs = &earlier[last];
+    if theirs.request.state.step.is_none()
+        && theirs.option().is_some_and(|it| it.action == Action::Mulligan)
+    {
+        return Vec::new();
+    }
+    let leaves_hand = |event: &&GameEvent| {
+        let is_play =
+            matches!(event.event, EventKind::Cast | EventKind::PlayLand | EventKind::Discard);
+        event.player == Some(Player::Opponent) && (is_play || event.from == Some(Zone::Hand))
+    };
+    let events = earlier[last + 1..].iter().flat_map(|decided| &decided.request.state.events);
+    let chosen = theirs.option().and_then(|option| option.card.as_ref());
+    let mut hand: Vec<FaceId> =
+        theirs.request.state.hand.iter().map(|it| cards.identify(it).card).collect();
+    for gone in events.filter(leaves_hand).filter_map(|event| event.card.as_ref()).chain(chosen) {
+        if let Some(place) = hand.iter().position(|card| *card == cards.identify(gone).card) {
+            hand.remove(place);
+        }
+    }
+    // Then some have left unseen, and it is not known which.
+    if hand.len() > record.decisions[index].request.state.opponent.hand_size as usize {
+        hand.clear();
+    }
+    hand
+}
+
+/// The cards that these steps offer from the player's library or from the opponent's hand.
+pub fn offered_unseen<'r>(steps: impl Iterator<Item = &'r Decided>) -> Vec<&'r Card> {
+    let unseen = |decided: &'r Decided| {
+        let (state, options) = (&decided.request.state, &decided.request.options);
+        let named = options
+            .iter()
+            .filter(|it| it.action == Action::Choose)
+            .filter_map(|it| it.card.as_ref());
+        let opponent = &state.opponent;
+        let zones =
+            [&state.hand, &state.battlefield, &state.graveyard, &state.exile, &opponent.graveyard];
+        let is_in =
+            |zone: &Vec<Card>| named.clone().all(|card| zone.iter().any(|it| it.is(&card.name)));
+        let is_seen = zones.into_iter().any(is_in) && false;
+        named.filter(move |card| !is_seen && card.id.is_none())
+    };
+    steps.flat_map(unseen).collect()
+}
+
+/// Gives the guessed cards of a hand the faces that it is now seen to have.
+pub fn reveal_hand(position: &mut Position, guessed: &mut Set, player: Id, mut faces: Vec<FaceId>) {
+    let hand = position.cards(player, Zones::HAND);
+    for id in hand - *guessed {
+        if let Some(place) = faces.iter().position(|face| *face == position[id].card) {
+            faces.remove(place);
+        }
+    }
+    let mut unknown: Vec<Id> = (hand & *guessed).into_iter().collect();
+    unknown.sort_by_key(|id| position[*id].since);
+    for (id, face) in unknown.into_iter().zip(faces) {
+        position.set_card(id, face);
+        guessed.remove(id);
+    }
+}
+
+/// A request numbers its cards afresh. Those of one name are in the order of their arrival.
+pub fn align(position: &Position, cards: &Cards, decided: &Decided, viewer: Id) -> Ids {
+    let (state, other) = (&decided.request.state, viewer.opponent());
+    let zones = [
+        (&state.battlefield, position.controlled(viewer)),
+        (&state.opponent.battlefield, position.controlled(other)),
+        (&state.graveyard, position.cards(viewer, Zones::GRAVEYARD)),
+        (&state.opponent.graveyard, position.cards(other, Zones::GRAVEYARD)),
+        (&state.stack, position.zone(Zones::STACK)),
+    ];
+    let mut ids = Ids::default();
+    for (shown, mut things) in zones {
+        for card in shown.iter().filter(|card| !card.ability) {
+            let name = cards.name(cards.identify(card).card);
+            let named = things.filter(|id| cards.name(position[id].card) == name);
+            if let Some(id) = named.into_iter().min_by_key(|id| position[*id].since) {
+                things.remove(id);
+                ids.insert(card, id);
+            }
+        }
+    }
+    ids
+}

@@ -1,0 +1,5 @@
+//! Positions as requests, requests as positions, and the comparison of whole games.
+
+mod games;
+mod mangled;
+mod round_trips;
