@@ -12,7 +12,7 @@ mod wording;
 
 pub use algebra::*;
 pub use catalog::{Catalog, Described, Fidelity, Origin, name_key};
-pub use compiler::compile;
+pub use compiler::{Gap, compile, compile_with_reasons};
 pub use definitions::{definition, definitions};
 pub use node::Node;
 pub use notation::NotationError;

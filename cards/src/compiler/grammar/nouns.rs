@@ -1,0 +1,392 @@
+//! Kinds of object: "nontoken artifact or creature you control with mana value 3 or less".
+
+use super::prelude::*;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Head {
+    Card,
+    Spell,
+    Permanent,
+    Token,
+    Source,
+}
+
+/// One of the nouns that "or" joins.
+#[derive(Clone)]
+struct Alternative {
+    adjectives: Vec<Filter>,
+    kinds: Vec<Filter>,
+    head: Option<Head>,
+    number: Number,
+}
+
+/// What follows the nouns.
+enum Tail {
+    Quality(Filter),
+    /// In "artifact or creature with flying", it is only about the creature.
+    OfCreature(Filter),
+    /// Only for a spell: "you cast".
+    OfSpell(Filter),
+    In(Location),
+    Among(Selector),
+    AtRandom,
+}
+
+/// Such as "your graveyard".
+#[derive(Clone)]
+pub struct Location {
+    pub zones: Zones,
+    pub owner: Filter,
+    pub together: bool,
+}
+
+impl Location {
+    fn of(owner: Filter, zones: Zones) -> Self {
+        Self { zones, owner, together: false }
+    }
+}
+
+impl Alternative {
+    fn zones(&self) -> Zones {
+        if self.head == Some(Head::Spell) { Zones::STACK } else { Zones::BATTLEFIELD }
+    }
+
+    fn is_creature(&self) -> bool {
+        self.kinds.iter().any(|kind| match kind {
+            Filter::Subtype(it) => it.kind() == Types::CREATURE || *it == Subtype::VEHICLE,
+            kind => *kind == CREATURE,
+        })
+    }
+
+    fn filter(self) -> Filter {
+        let token = (self.head == Some(Head::Token)).then_some(Filter::Token);
+        and(self.adjectives.into_iter().chain(self.kinds).chain(token))
+    }
+}
+
+/// In "basic Plains or Island card", the first one's adjectives and the last one's head are shared.
+fn share_words(alternatives: &mut [Alternative]) -> Parsed<Filter> {
+    let [first, .., last] = &*alternatives else { return Ok(Filter::Any) };
+    let (first, last) = (first.clone(), last.clone());
+    let is_subtype = |kind: &Filter| matches!(kind, Filter::Subtype(_));
+    for alternative in alternatives.iter_mut().filter(|it| it.head.is_none()) {
+        if alternative.number != Number::Many && !last.kinds.is_empty() {
+            alternative.head = last.head;
+        }
+        if let ([Filter::Subtype(own)], [Filter::Subtype(_), Filter::Type(types)]) =
+            (&alternative.kinds[..], &last.kinds[..])
+            && own.kind() == *types
+        {
+            alternative.kinds.push(Filter::Type(*types));
+        }
+        let is_bare = alternative.head.is_none();
+        let numbers = [alternative.number, last.number];
+        if is_bare && numbers.contains(&Number::One) && numbers.contains(&Number::Many) {
+            return Err("nouns of one number");
+        }
+    }
+    let others = &alternatives[1..];
+    let is_basic_land =
+        first.adjectives == [Filter::Type(Types::BASIC)] && !first.kinds.iter().any(is_subtype);
+    let stands_alone = first.head.is_some() && first.head != Some(Head::Permanent);
+    if is_basic_land || stands_alone || others.iter().any(|it| !it.adjectives.is_empty()) {
+        return Ok(Filter::Any);
+    }
+    Ok(and(std::mem::take(&mut alternatives[0].adjectives)))
+}
+
+fn noun_of(mut alternatives: Vec<Alternative>, tails: Vec<Tail>) -> Parsed<Noun> {
+    let mut filters = vec![share_words(&mut alternatives)?];
+    let last = alternatives.last().ok_or("a noun")?;
+    let mut noun =
+        Noun { is_card: last.head == Some(Head::Card), number: last.number, ..Noun::default() };
+    if alternatives.iter().any(|it| (it.head == Some(Head::Card)) != noun.is_card) {
+        return Err("all cards or none");
+    }
+    let zones: Zones = alternatives.iter().map(Alternative::zones).collect();
+    if zones != Zones::BATTLEFIELD {
+        noun.zones = zones;
+    }
+    let has_others = alternatives.len() > 1 && !alternatives.iter().all(Alternative::is_creature);
+    let mut after = Vec::new();
+    for tail in tails {
+        match tail {
+            Tail::OfCreature(filter) if has_others => {
+                let last = alternatives.last_mut().filter(|it| it.is_creature());
+                last.ok_or("a creature")?.kinds.push(filter);
+            }
+            Tail::Quality(filter) | Tail::OfCreature(filter) => after.push(filter),
+            Tail::OfSpell(filter) if zones == Zones::STACK => after.push(filter),
+            Tail::In(place) if zones == Zones::STACK => after.push(Filter::CastFrom(place.zones)),
+            Tail::In(place) if noun.is_card && noun.zones.is_empty() => {
+                (noun.zones, noun.together) = (place.zones, place.together);
+                after.push(place.owner);
+            }
+            Tail::Among(things) if noun.among.is_none() => noun.among = Some(things),
+            Tail::AtRandom if noun.is_card => noun.at_random = true,
+            _ => return Err("a phrase that fits the noun"),
+        }
+    }
+    let is_mixed = zones.bits().count_ones() > 1;
+    filters.push(or(alternatives.into_iter().map(|it| {
+        and([if is_mixed { Filter::In(it.zones()) } else { Filter::Any }, it.filter()])
+    })));
+    noun.filter = and(filters.into_iter().chain(after));
+    Ok(noun)
+}
+
+peg::parser! { pub grammar grammar(words: &Words) for Words {
+    pub rule find_noun() -> Option<Noun> = noun()?
+    pub rule find_bare_noun() -> Option<Noun> = (all:alternatives() {? noun_of(all, vec![]) })?
+    pub rule find_location() -> Option<Location> = location()?
+    pub rule find_adjectives() -> Option<Filter> = adjective()?
+    pub rule find_quality() -> Option<Filter> = quality()?
+
+    rule player() -> Selector = #{from(things::find_player)}
+    rule whose() -> Selector = #{from(things::find_whose)}
+    rule definite() -> Selector = #{from(things::find_definite)}
+    rule inner() -> Noun = #{from(find_noun)}
+    rule comparison() -> (Relation, Amount) = #{from(amounts::find_comparison)}
+    rule bound() -> (Relation, Amount) = #{from(amounts::find_bound)}
+    rule stat() -> Stat = #{from(amounts::find_stat)}
+    rule counter() -> Option<Counter> = kind:#{lexicon::counter}? "counter(s)" { kind }
+    rule mention(meaning: Meaning) -> Selector = at:position!() {? words.mention(at, meaning) }
+
+    rule noun() -> Noun
+        = "other|another" noun:plain_noun() this:mention(Meaning::Other(noun.filter.clone()))
+            { noun.with(not(Filter::Is(this))) }
+        / plain_noun()
+
+    rule plain_noun() -> Noun
+        = all:alternatives() tails:tails(all.last().and_then(|it| it.head)) {? noun_of(all, tails) }
+
+    rule alternatives() -> Vec<Alternative>
+        = first:alternative() rest:further(&first)? { [vec![first], rest.unwrap_or_default()].concat() }
+
+    rule further(first: &Alternative) -> Vec<Alternative>
+        = middle:("," it:alternative() { it })* comma:","? is_and:conjunction() last:alternative() {?
+            let is_list = comma.is_some() != middle.is_empty();
+            let shares_head = first.head.is_none() && first.number != Number::Many;
+            let is_new_subject = is_and && first.number == Number::One && !shares_head
+                && last.number == Number::Many;
+            if !is_list || is_new_subject { return Err("a list") }
+            let all = [middle, vec![last]].concat();
+            share_words(&mut [vec![first.clone()], all.clone()].concat()).map(|_| all)
+        }
+
+    rule conjunction() -> bool = "and" { true } / "or|and/or" { false }
+
+    rule alternative() -> Alternative
+        = adjectives:(it:adjective() ("," &#{lexicon::exclusion})? { it })*
+          kinds:(it:kind() {? if it.1 == Number::Many { Err("one") } else { Ok(it) } })*
+          last:last_word()? {?
+            let number = last.as_ref().map(|it| it.2).or(kinds.last().map(|it| it.1));
+            let (kind, head, _) = last.unwrap_or_default();
+            let kinds = kinds.into_iter().map(|it| it.0).chain(kind).collect();
+            Ok(Alternative { adjectives, kinds, head, number: number.ok_or("a noun")? })
+        }
+
+    rule kind() -> (Filter, Number)
+        = #{lexicon::kind}
+        / "permanent" &"card(s)|spell(s)" { (Filter::Type(Types::PERMANENT), Number::One) }
+        / number:number(<"outlaw(s)">) {
+            (or(["Assassin", "Mercenary", "Pirate", "Rogue", "Warlock"].map(subtype)), number)
+        }
+
+    rule number(word: rule<()>) -> Number
+        = it:$(word()) { if it[0].text.ends_with('s') { Number::Many } else { Number::One } }
+
+    rule last_word() -> (Option<Filter>, Option<Head>, Number)
+        = it:kind() { (Some(it.0), None, it.1) }
+        / number:number(<"card(s)">) { (None, Some(Head::Card), number) }
+        / number:number(<"spell(s)">) { (None, Some(Head::Spell), number) }
+        / number:number(<"permanent(s)">) { (None, Some(Head::Permanent), number) }
+        / number:number(<"token(s)">) { (None, Some(Head::Token), number) }
+        / number:number(<"source(s)">) { (None, Some(Head::Source), number) }
+
+    rule adjective() -> Filter
+        = first:plain_adjective() middle:("," it:plain_adjective() { it })*
+          ",? or|and/or" last:plain_adjective() { or([vec![first], middle, vec![last]].concat()) }
+        / plain_adjective()
+
+    rule plain_adjective() -> Filter
+        = color:#{lexicon::color} { Filter::Color(color) }
+        / #{lexicon::exclusion}
+        / types:#{lexicon::supertype} { Filter::Type(types) }
+        / "colorless" { not(Filter::Color(Colors::FIVE)) }
+        / "multicolored" { Filter::Stat(Stat::ColorCount, Relation::AtLeast, Amount::Number(2)) }
+        / "monocolored" { Filter::Stat(Stat::ColorCount, Relation::Exactly, ONE) }
+        / "tapped" { Filter::Tapped }
+        / "untapped" { not(Filter::Tapped) }
+        / "attacking" { Filter::Attacking }
+        / "blocking" { Filter::Blocking }
+        / "blocked" { Filter::Blocked }
+        / "unblocked" { Filter::Unblocked }
+        / "face-down" { Filter::FaceDown }
+        / "token" &#{lexicon::kind} { Filter::Token }
+        / "enchanted" { Filter::Wears(Box::new(Filter::Subtype(Subtype::AURA))) }
+        / "equipped" { Filter::Wears(Box::new(Filter::Subtype(Subtype::EQUIPMENT))) }
+        / "modified" {
+            let aura = and([Filter::Subtype(Subtype::AURA), YOURS]);
+            let worn = or([Filter::Subtype(Subtype::EQUIPMENT), aura]);
+            or([has_counters(None, Relation::AtLeast, ONE), Filter::Wears(Box::new(worn))])
+        }
+        / "historic" {
+            or([Filter::Type(Types::ARTIFACT | Types::LEGENDARY), Filter::Subtype(Subtype::SAGA)])
+        }
+        / "monstrous" { Filter::Marked(Marks::MONSTROUS) }
+        / "renowned" { Filter::Marked(Marks::RENOWNED) }
+        / "suspected" { Filter::Marked(Marks::SUSPECTED) }
+        / "saddled" { Filter::Marked(Marks::SADDLED) }
+        / "prepared" { Filter::Marked(Marks::PREPARED) }
+
+    rule tails(head: Option<Head>) -> Vec<Tail> = (it:tail() {?
+        match (&it, head) {
+            (Tail::In(_) | Tail::AtRandom, Some(Head::Card)) => Ok(it),
+            (Tail::In(_) | Tail::OfSpell(_), Some(Head::Spell)) => Ok(it),
+            (Tail::In(_) | Tail::AtRandom | Tail::OfSpell(_), _) => Err("another noun"),
+            _ => Ok(it),
+        }
+    })*
+
+    rule tail() -> Tail
+        = "with" it:quality() { if is_about_creatures(&it) { Tail::OfCreature(it) } else { Tail::Quality(it) } }
+        / "without" it:ability() { Tail::OfCreature(not(it)) }
+        / "from among them" things:mention(Meaning::Among) { Tail::Among(things) }
+        / "from among those cards" things:mention(Meaning::Among) { Tail::Among(things) }
+        / "from among the" ("milled|exiled|revealed cards" / "cards" verb() "this way")
+            things:mention(Meaning::Among) { Tail::Among(things) }
+        / "from it" things:mention(Meaning::Among) { Tail::Among(things) }
+        / "in|from" place:location() { Tail::In(place) }
+        / "at random" { Tail::AtRandom }
+        / "that? was|were?" verb:verb() "this way" things:mention(Meaning::ThisWay(verb))
+            { Tail::Among(things) }
+        / "exiled with" this() { Tail::Among(Selector::Exiled) }
+        / "you cast" !"this turn" { Tail::OfSpell(YOURS) }
+        / ("your opponents cast" / "a opponent casts")
+            { Tail::OfSpell(Filter::ControlledBy(Selector::Opponent)) }
+        / "from anywhere other than your hand"
+            { Tail::OfSpell(Filter::CastFrom(Zones::GRAVEYARD | Zones::LIBRARY | Zones::EXILE)) }
+        / "that target(s)" it:aimed_at() { Tail::OfSpell(Filter::Targeting(Box::new(it))) }
+        / it:relation() { Tail::Quality(it) }
+
+    rule this() = it:definite() {? (words.plain(&it) == Selector::This).then_some(()).ok_or("this") }
+
+    rule verb() -> Verb
+        = "destroyed" { Verb::Destroyed } / ("died" / "dies") { Verb::Destroyed }
+        / "discarded" { Verb::Discarded } / "sacrificed" { Verb::Sacrificed }
+        / "exiled" { Verb::Exiled } / "milled" { Verb::Milled } / "revealed" { Verb::Revealed }
+        / "tapped" { Verb::Tapped } / "returned" { Verb::Moved } / "countered" { Verb::Countered }
+        / "dealt damage" { Verb::Damaged } / "created" { Verb::Created } / "drawn" { Verb::Drawn }
+
+    rule aimed_at() -> Filter = all:(aimed_at_one() ++ "or") { or(all) }
+    rule aimed_at_one() -> Filter
+        = "you" { Filter::Is(Selector::You) }
+        / "a player" { Filter::Player }
+        / ("a" / "one or more") noun:inner() {?
+            Ok(and([noun.permanent()?, Filter::In(Zones::BATTLEFIELD)]))
+        }
+        / it:definite() { Filter::Is(it) }
+
+    rule relation() -> Filter
+        = "you control" { YOURS }
+        / "you don't control" { not(YOURS) }
+        / "you own" { Filter::OwnedBy(Selector::You) }
+        / "you don't own" { not(Filter::OwnedBy(Selector::You)) }
+        / &"target|that|each|a|your|they|defending|its|he" who:player()
+          it:("control(s)" { Filter::ControlledBy(who.clone()) } / "own(s)" { Filter::OwnedBy(who.clone()) })
+            { it }
+        / "on the battlefield" { Filter::Any }
+        / "of their choice" { Filter::Any }
+        / "of the chosen color" { Filter::ChosenColor }
+        / "of the chosen creature? type" { Filter::ChosenType }
+        / "named" name:name() { Filter::Named(name) }
+        / "not named" name:name() { not(Filter::Named(name)) }
+        / "other than" it:definite() { not(Filter::Is(words.plain(&it))) }
+        / "attached to" it:attachment_holder() { Filter::AttachedTo(it) }
+        / "blocking or blocked by" it:definite()
+            { or([Filter::Blocks(it.clone()), Filter::BlockedBy(it)]) }
+        / "blocking" it:attachment_holder() { Filter::Blocks(it) }
+        / "blocked by" it:definite() { Filter::BlockedBy(it) }
+        / "attacking you" !"control|or" { and([Filter::Attacking, not(YOURS)]) }
+        / "that? was? dealt damage this turn" { Filter::WasDamaged }
+        / "dealt damage by" this() "this turn" { Filter::DamagedByThis }
+        / "that attacked this turn" { Filter::Attacked }
+        / "that didn't attack this turn" { not(Filter::Attacked) }
+        / "that entered" "the battlefield"? "this turn" { Filter::New }
+        / "that share(s) a color with" it:definite() { Filter::SharesColor(it) }
+        / "that share(s) a creature type with" it:definite() { Filter::SharesCreatureType(it) }
+        / "that 's|is|are" it:predicate() { it }
+        / "that isn't|aren't" it:predicate() { not(it) }
+        / "that has|have" it:quality() { it }
+
+    rule attachment_holder() -> Selector
+        = "it" it:mention(Meaning::Its) { it }
+        / "a" noun:inner() {? noun.every() }
+        / definite()
+
+    rule predicate() -> Filter
+        = "one or more colors" { Filter::Color(Colors::FIVE) }
+        / "a"? all:alternatives() {? noun_of(all, vec![])?.quality() }
+        / adjective()
+
+    /// A name is the card's own, or a run of capitalized words.
+    rule name() -> String
+        = "~" { words.face.name.clone() }
+        / name:$(capitalized() ("of? the?" capitalized())*) {
+            name.iter().map(|word| &*word.printed).collect::<Vec<_>>().join(" ")
+        }
+    rule capitalized() = [word if word.is_capitalized()] !"'s"
+
+    /// What follows "with".
+    rule quality() -> Filter
+        = first:ability() "or" last:ability() { or([first, last]) }
+        / ability()
+        / "power or toughness" it:comparison() {
+            or([Stat::Power, Stat::Toughness].map(|stat| Filter::Stat(stat, it.0, it.1.clone())))
+        }
+        / "toughness greater than its|their power" {
+            let [toughness, power] =
+                [Stat::Toughness, Stat::Power].map(|stat| Amount::Sum(stat, Selector::Each));
+            Filter::Such(Box::new(compare(toughness, Relation::Above, power)))
+        }
+        / "a?" stat:stat() "of?" it:comparison() { Filter::Stat(stat, it.0, it.1) }
+        / "the greatest|highest" stat:stat() "among" among:inner() {?
+            Ok(Filter::Stat(stat, Relation::Exactly, Amount::Greatest(stat, among.every()?)))
+        }
+        / "the least|lowest" stat:stat() "among" among:inner() {?
+            Ok(Filter::Stat(stat, Relation::Exactly, Amount::Least(stat, among.every()?)))
+        }
+        / it:bound() kind:counter() "on it|them|him|her" { has_counters(kind, it.0, it.1) }
+        / kind:counter() "on it|them" { has_counters(kind, Relation::AtLeast, ONE) }
+        / "{x} in its|their mana cost(s)" { Filter::HasX }
+        / "the same name as" it:definite() { Filter::SameName(it) }
+
+    rule ability() -> Filter
+        = keyword:#{lexicon::keyword} { Filter::Has(keyword) }
+        / "flanking" { Filter::Has(Keywords::FLANKING) }
+        / "flashback" { Filter::HasWay(WayName::Flashback) }
+        / "disturb" { Filter::HasWay(WayName::Disturb) }
+        / ("cycling" / "a cycling ability") { Filter::HasLabel(Label::Cycling) }
+
+    rule location() -> Location
+        = "a single graveyard" { Location { together: true, ..Location::of(Filter::Any, Zones::GRAVEYARD) } }
+        / "a|all|each|any? graveyard(s)" { Location::of(Filter::Any, Zones::GRAVEYARD) }
+        / "exile" { Location::of(Filter::Any, Zones::EXILE) }
+        / ("a player 's" / "all players 's") zones:zones() { Location::of(Filter::Any, zones) }
+        / owner:whose() zones:zones() { Location::of(Filter::OwnedBy(owner), zones) }
+
+    rule zones() -> Zones = all:(zone() ++ ("or|and|and/or" / ", and|or|and/or?" &(zone() !"card"))) {
+        all.into_iter().collect()
+    }
+    rule zone() -> Zones
+        = "graveyard(s)" { Zones::GRAVEYARD } / "hand(s)" { Zones::HAND }
+        / "library|libraries" { Zones::LIBRARY }
+}}
+
+fn is_about_creatures(filter: &Filter) -> bool {
+    contains(filter, |it| {
+        matches!(it, Filter::Stat(Stat::Power | Stat::Toughness, ..))
+            || matches!(it, Filter::Has(keywords) if *keywords != Keywords::FLASH)
+    })
+}

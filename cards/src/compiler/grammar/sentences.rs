@@ -1,0 +1,324 @@
+//! Sentences, and how each bears on the ones before it.
+
+use super::changes::keep_types;
+use super::prelude::*;
+use super::tokens::equip_token;
+
+#[derive(Clone)]
+enum Sentence {
+    Plain(Effect),
+    /// It begins with "then".
+    Sequel(Effect),
+    Instead(Condition, Effect),
+    Otherwise(Effect),
+    /// "If you do", or with `false`, "if you don't".
+    IfDone(bool, Effect),
+    WhenDone(Effect),
+    NoRegeneration,
+    StillALand,
+    CounteredTo(Place),
+    SpendOnlyOn(Filter),
+    TokensHave(Vec<Ability>, Effect),
+}
+
+/// Edits the actions of the last sentence, of which at least one must be of the right kind.
+fn amend(done: &mut [Effect], change: &mut dyn FnMut(&mut Effect) -> bool) -> Parsed<()> {
+    let mut is_amended = false;
+    edit_actions(done.last_mut().ok_or("a sentence")?, &mut |it| is_amended |= change(it));
+    if is_amended { Ok(()) } else { Err("an action to amend") }
+}
+
+fn last_step(effect: &mut Effect) -> &mut Effect {
+    match effect {
+        Effect::Sequence(steps) => steps.last_mut().expect("a sequence has two steps or more"),
+        effect => effect,
+    }
+}
+
+/// Whether `Condition::Did` tells how this step went.
+fn tells_if_done(step: &Effect) -> bool {
+    use Effect::*;
+    matches!(step, May(..) | FlipCoin | Move(..) | Sacrifice(_) | Discard(_) | Tap(_) | Untap(_))
+        || matches!(step, RemoveCounters(..) | Destroy(_) | Counter(..) | Cast(..))
+}
+
+/// Puts a step that asks "if you do" right after the action that it asks about.
+fn follow(earlier: &mut Effect, is_done: bool, effect: Effect) -> Parsed<()> {
+    let test = if is_done { Condition::Did } else { negated(Condition::Did) };
+    match last_step(earlier) {
+        Effect::If(asked, _, or) if *asked == negated(test.clone()) && **or == Effect::Nothing => {
+            **or = effect;
+        }
+        Effect::If(_, then, or) if is_done && **or == Effect::Nothing => {
+            follow(then, true, effect)?
+        }
+        step if tells_if_done(step) => {
+            *earlier = sequence([std::mem::take(earlier), when(test, effect)]);
+        }
+        _ => return Err("an action that may not be done"),
+    }
+    Ok(())
+}
+
+/// In "it deals 4 damage instead", the damage goes where it would have.
+fn instead(words: &Words, test: Condition, mut new: Effect, old: Effect) -> Parsed<Effect> {
+    let kinds = |effect: &Effect| {
+        let mut kinds = Vec::new();
+        edit_actions(&mut effect.clone(), &mut |it| {
+            if !matches!(it, Effect::SetX(_)) {
+                kinds.push(std::mem::discriminant(it));
+            }
+        });
+        kinds
+    };
+    let (old_kinds, new_kinds) = (kinds(&old), kinds(&new));
+    let is_counter = holds(&old, &Condition::Did) && matches!(new, Effect::Counter(..));
+    if old_kinds.len() > 1 && old_kinds != new_kinds && !is_counter {
+        return Err(words.refuse("it is unclear what \"instead\" replaces"));
+    }
+    if holds(&new, &AS_BEFORE) {
+        let Effect::Damage(_, _, to) = &old else { return Err("damage") };
+        replace(&mut new, &AS_BEFORE, to);
+    }
+    Ok(either(test, new, old))
+}
+
+fn assemble(words: &Words, sentences: &[Sentence]) -> Parsed<Effect> {
+    let mut done: Vec<Effect> = Vec::new();
+    for (index, sentence) in sentences.iter().cloned().enumerate() {
+        match sentence {
+            Sentence::Plain(effect) => done.push(effect),
+            Sentence::Sequel(effect) => {
+                let follows_a_test = done.last_mut().is_some_and(
+                    |it| matches!(last_step(it), Effect::If(_, _, or) if **or == Effect::Nothing),
+                );
+                let stands_alone = matches!(effect, Effect::If(..))
+                    || mentions(words, &effect, &|it| *it == Meaning::Rest);
+                if follows_a_test && !stands_alone && !is_unless(&done) {
+                    return Err(words.refuse("it is unclear whether \"then\" has a condition"));
+                }
+                done.push(effect);
+            }
+            Sentence::Instead(test, effect) => {
+                let old = done.pop().ok_or("a sentence")?;
+                done.push(instead(words, test, effect, old)?);
+            }
+            Sentence::Otherwise(effect) => match done.last_mut().map(last_step) {
+                Some(Effect::If(_, _, or)) if **or == Effect::Nothing => **or = effect,
+                _ => return Err("a condition"),
+            },
+            Sentence::IfDone(is_done, effect) => {
+                follow(done.last_mut().ok_or("a sentence")?, is_done, effect)?;
+            }
+            Sentence::WhenDone(effect) => {
+                let rest = [&[Sentence::Plain(effect)], &sentences[index + 1..]].concat();
+                let trigger = Effect::Reflexive(Box::new(body(assemble(words, &rest)?)), None);
+                let earlier = done.last_mut().ok_or("a sentence")?;
+                match last_step(earlier) {
+                    Effect::AddMana(..) | Effect::Create(..) => done.push(trigger),
+                    _ => follow(earlier, true, trigger)?,
+                }
+                break;
+            }
+            Sentence::NoRegeneration => amend(&mut done, &mut |action| {
+                let Effect::Destroy(things) = action else { return false };
+                let ban = vec![Change::Gain(Keywords::CANT_REGENERATE)];
+                *action =
+                    sequence([Effect::Apply(things.clone(), ban, Duration::Turn), action.clone()]);
+                true
+            })?,
+            Sentence::StillALand => amend(&mut done, &mut |action| {
+                let Effect::Apply(_, changes, _) = action else { return false };
+                keep_types(changes);
+                true
+            })?,
+            Sentence::CounteredTo(place) => amend(&mut done, &mut |action| {
+                let Effect::Counter(_, to) = action else { return false };
+                to.clone_from(&place);
+                true
+            })?,
+            Sentence::SpendOnlyOn(spells) => amend(&mut done, &mut |action| {
+                let Effect::AddMana(_, mana) = action else { return false };
+                mana.only_for = Some(spells.clone());
+                true
+            })?,
+            Sentence::TokensHave(abilities, otherwise) => match done.last_mut().map(last_step) {
+                Some(Effect::Create(token, ..)) => equip_token(token, abilities),
+                _ => done.push(otherwise),
+            },
+        }
+    }
+    Ok(sequence(done))
+}
+
+fn is_unless(done: &[Effect]) -> bool {
+    matches!(done.last(), Some(Effect::Sequence(steps))
+        if matches!(steps[..], [Effect::May(..), Effect::If(Condition::Not(_), ..)]))
+}
+
+/// A duration at the head of a sentence is that of all its changes.
+fn lasting_for(mut effect: Effect, duration: Duration) -> Parsed<Effect> {
+    let mut is_used = false;
+    edit_actions(&mut effect, &mut |action| {
+        if let Effect::Apply(_, _, own) | Effect::Lasting(_, own, _) = action
+            && *own == Duration::Forever
+        {
+            (*own, is_used) = (duration, true);
+        }
+    });
+    if is_used { Ok(effect) } else { Err("a change") }
+}
+
+/// In "A gets +1/+1 and B gets -1/-1 until end of turn", the last duration is shared.
+fn joined(mut clauses: Vec<Effect>) -> Effect {
+    if let Some(&Effect::Apply(_, _, duration)) = clauses.last() {
+        for clause in &mut clauses {
+            if let Effect::Apply(_, _, own @ Duration::Forever) = clause {
+                *own = duration;
+            }
+        }
+    }
+    sequence(clauses)
+}
+
+/// An {X} that is asked for "unless" is the spell's.
+fn demanded(cost: Effect) -> Effect {
+    match cost {
+        Effect::Pay(mana) if mana.x == 1 && mana.value() == 0 => {
+            let one = Effect::Pay(ManaCost { generic: 1, ..ManaCost::default() });
+            Effect::Repeat(Amount::X, Box::new(one))
+        }
+        cost => cost,
+    }
+}
+
+fn for_every(words: &Words, noun: Noun, at: usize, effect: Effect) -> Parsed<Effect> {
+    let refers_back = |it: &Meaning| !matches!(it, Meaning::Known(_) | Meaning::Aside(_));
+    if !mentions(words, &effect, &refers_back)
+        && let Ok(effect) = scaled(effect.clone(), &noun.clone().count()?)
+    {
+        return Ok(effect);
+    }
+    if mentions(words, &effect, &|it| matches!(it, Meaning::Target(_))) {
+        return Err(words.refuse("it has a target for each of something"));
+    }
+    Ok(for_each(words.mention(at, Meaning::Each(noun.every()?))?, effect))
+}
+
+peg::parser! { pub grammar grammar(words: &Words) for Words {
+    pub rule find_effect() -> Option<Effect> = effect()?
+    pub rule find_statement() -> Option<Effect> = statement()?
+
+    rule noun() -> Noun = #{from(nouns::find_noun)}
+    rule player() -> Selector = #{from(things::find_player)}
+    rule definite() -> Selector = #{from(things::find_definite)}
+    rule amount() -> Amount = #{from(amounts::find_amount)}
+    rule condition() -> Condition = #{from(conditions::find_condition)}
+    rule duration() -> Duration = #{from(changes::find_duration)}
+    rule clause() -> Effect = #{from(clauses::find_clause)}
+    rule action() -> Effect = #{from(actions::find_action)}
+    rule inner() -> Effect = #{from(find_statement)}
+    rule mention(meaning: Meaning) -> Selector = at:position!() {? words.mention(at, meaning) }
+
+    rule effect() -> Effect = modes() / sentences()
+
+    rule sentences() -> Effect = all:(flavor()? it:sentence() "." { it })+ {? assemble(words, &all) }
+
+    rule modes() -> Effect
+        = "choose" span:span() "—" modes:("•" it:sentences() { it })+
+            { Effect::Modes(Amount::Number(span.0), Amount::Number(span.1.min(modes.len() as i32)), modes) }
+
+    rule flavor() = #{from(abilities::find_flavor)}
+
+    rule span() -> (i32, i32)
+        = "one or both" { (1, 2) } / "one or more" { (1, i32::MAX) } / "any number" { (0, i32::MAX) }
+        / "up to" most:#{lexicon::integer} { (0, most) } / count:#{lexicon::integer} { (count, count) }
+
+    rule sentence() -> Sentence
+        = it:rider() &"." { it }
+        / "if" is_done:outcome() "," it:inner() { Sentence::IfDone(is_done, it) }
+        / "for each opponent who can't|doesn't ," it:inner() { Sentence::IfDone(false, it) }
+        / "when you do ," it:inner() { Sentence::WhenDone(it) }
+        / "otherwise ," it:inner() { Sentence::Otherwise(it) }
+        / "if" test:condition() ", instead" it:inner() { Sentence::Instead(test, it) }
+        / "if" test:condition() "," it:inner() "instead" x:where_x()?
+            {? Ok(Sentence::Instead(test, x.iter().try_fold(it, |it, x| where_x_is(words, it, x))?)) }
+        / it:inner() "instead if" test:condition() { Sentence::Instead(test, it) }
+        / "then" it:inner() { Sentence::Sequel(it) }
+        / ("it has" / "they have" / "the|those|that token(s) has|have")
+          tokens:mention(Meaning::That(Noun { filter: Filter::Token, number: Number::Either, ..Noun::default() }))
+          abilities:#{from(keywords::find_abilities)} &"." {?
+            let otherwise = Effect::Apply(tokens, granted(words, abilities.clone())?, Duration::Forever);
+            Ok(Sentence::TokensHave(abilities, otherwise))
+        }
+        / it:inner() { Sentence::Plain(it) }
+
+    rule outcome() -> bool
+        = doer() it:("do|does" { true } / "don't|doesn't|can't" { false }) &"," { it }
+        / "you win the flip" { true } / "you lose the flip" { false }
+
+    rule doer() = "you|they" / "the|that player" / "he or she"
+
+    rule rider() -> Sentence
+        = ("it|they" / "that|those" [_] / "a? creature(s)|artifacts destroyed this way") "can't be regenerated"
+            { Sentence::NoRegeneration }
+        / ("it 's" / "they're" / "he|she 's") "still a? land(s)|planeswalker|enchantment|artifact" { Sentence::StillALand }
+        / "if that spell is countered this way ," place:(
+            "exile it" { Place::Exile } / "put it on top of its owner 's library" { Place::Top }
+            / "put it into its owner 's hand" { Place::Hand }
+            / "put it on the bottom of its owner 's library" { Place::Bottom }
+        ) "instead of" "putting it"? "into its|that owner|player 's graveyard" { Sentence::CounteredTo(place) }
+        / "spend this mana only to cast a?" noun:noun() {? noun.spell().map(Sentence::SpendOnlyOn) }
+        / "if" things:doomed() "would die this turn , exile it instead"
+            { Sentence::Plain(Effect::Apply(things, vec![Change::Gain(Keywords::EXILED_IF_DIES)], Duration::Turn)) }
+        / "if" things:definite() "would leave the battlefield , exile it instead of putting it anywhere else"
+            { Sentence::Plain(Effect::Apply(things, vec![Change::Gain(Keywords::EXILED_IF_LEAVES)], Duration::Forever)) }
+
+    rule doomed() -> Selector
+        = definite() / "a" noun:noun() {? if noun.among.is_some() { noun.every() } else { Err("which") } }
+
+    rule where_x() -> Amount = ",? where x is" it:amount() { it }
+
+    rule statement() -> Effect
+        = "if" test:condition() "," it:inner() { when(test, it) }
+        / on:#{from(triggers::find_later)} "," it:inner() {?
+            let has_target = mentions(words, &it, &|it| matches!(it, Meaning::Target(_)));
+            if has_target { Err("no target") } else { Ok(delayed(on, it)) }
+        }
+        / it:#{from(triggers::find_for_a_while)} "," effect:inner()
+            { lasting(Ability::Triggered(Box::new(Triggered { body: body(effect), ..it.0 })), it.1) }
+        / "for each" noun:noun() at:position!() "," it:inner() {? for_every(words, noun, at, it) }
+        / duration:duration() "," it:compound() {? lasting_for(it, duration) }
+        / compound()
+
+    rule compound() -> Effect
+        = first:series() x:where_x()? rest:(", then" it:inner() { it } / ", and" it:series() { it })? {?
+            let first = x.iter().try_fold(first, |it, x| where_x_is(words, it, x))?;
+            Ok(sequence([first].into_iter().chain(rest)))
+        }
+
+    /// Clauses that "then" separates. A condition at the end is about the last of them.
+    rule series() -> Effect = all:(qualified() ++ ", then") { sequence(all) }
+
+    rule qualified() -> Effect = all:(clause() ++ (", and" / "and then?" / ",")) proviso:proviso()? {?
+        let Some((before, test)) = proviso else { return Ok(joined(all)) };
+        if all.len() > 1 { return Err(words.refuse("it is unclear what its condition is about")) }
+        Ok(sequence([before, when(test, joined(all))]))
+    }
+
+    /// A condition, and what is done to find out.
+    rule proviso() -> (Effect, Condition)
+        = "if" test:condition() { (Effect::Nothing, test) }
+        / "unless" test:condition() { (Effect::Nothing, negated(test)) }
+        / "unless" who:("you" it:mention(Meaning::Known(Selector::You)) { it } / player())
+          all:(action() ++ "or") {?
+            let mut all: Vec<_> = all.into_iter().map(demanded).collect();
+            let cost = if all.len() > 1 { Effect::OneOf(ACTOR, all) } else { all.remove(0) };
+            if words.plain(&who) == Selector::Players { return Err("one player") }
+            let offer = match words.plain(&who) {
+                Selector::You => may(who, acted_by(words, cost, &Selector::You)?),
+                _ => acted_by(words, may(ACTOR, cost), &who)?,
+            };
+            Ok((offer, negated(Condition::Did)))
+        }
+}}

@@ -1,0 +1,441 @@
+//! Links an effect step by step, and keeps track of what each step leaves to be referred to.
+
+use super::referents::{Prominence, Referent, Role};
+use super::scope::{Outcome, Scope, UNCLEAR, is_fleeting, mentions_in};
+use crate::algebra::*;
+use crate::compiler::build::*;
+use crate::compiler::mentions::*;
+
+impl Scope<'_> {
+    pub fn effect(&mut self, effect: &mut Effect) -> Parsed<()> {
+        match effect {
+            Effect::Nothing => Ok(()),
+            Effect::Sequence(steps) => {
+                *effect = self.steps(std::mem::take(steps))?;
+                Ok(())
+            }
+            Effect::If(test, then, or) => {
+                self.fill(test)?;
+                self.branches(test, then, or)
+            }
+            Effect::May(player, inner) => {
+                self.fill(player)?;
+                self.effect(inner)
+            }
+            Effect::OneOf(player, branches) => {
+                self.fill(player)?;
+                let serials = self.serials;
+                branches.iter_mut().try_for_each(|branch| self.effect(branch))?;
+                let chosen =
+                    |it: &&mut Referent| it.serial >= serials && it.selector == Selector::Them;
+                self.referents.iter_mut().filter(chosen).for_each(|it| it.is_stale = true);
+                self.outcome = None;
+                Ok(())
+            }
+            Effect::Modes(_, _, modes) => {
+                for (index, mode) in modes.iter_mut().enumerate() {
+                    let referents = self.referents.clone();
+                    self.guard = Condition::Mode(index as u8);
+                    self.effect(mode)?;
+                    (self.referents, self.outcome, self.seen) = (referents, None, None);
+                }
+                Ok(())
+            }
+            Effect::ForEach(things, inner) => self.each(things, inner),
+            Effect::Repeat(times, inner) => {
+                self.fill(times)?;
+                self.effect(inner)?;
+                self.forget(&Selector::Them);
+                self.outcome = None;
+                Ok(())
+            }
+            Effect::SetX(amount) => {
+                let at = self.at;
+                self.fill(amount)?;
+                self.at = at;
+                self.distributed.take().map_or(Ok(()), |_| Err(UNCLEAR))
+            }
+            Effect::Lasting(ability, _, about) => self.lasting(ability, about),
+            Effect::Reflexive(body, about) => self.nested(&[], body, about),
+            action => self.action(action),
+        }
+    }
+
+    /// A step that refers to something which only a condition brought up is under that condition.
+    fn steps(&mut self, steps: Vec<Effect>) -> Parsed<Effect> {
+        let mut done: Vec<Effect> = Vec::new();
+        let mut open_since = None;
+        let outer_used = self.newest_used;
+        let mut used = None;
+        for mut step in steps {
+            match &mut step {
+                Effect::If(test, ..) => self.fill(test)?,
+                Effect::May(player, _) => self.fill(player)?,
+                _ => {}
+            }
+            let (serials, tested) = (self.serials, self.newest_used.take());
+            self.effect(&mut step)?;
+            let newest = self.newest_used.take().max(tested.filter(|_| !done.is_empty()));
+            used = used.max(newest).max(tested);
+            let asks = matches!(&step, Effect::If(test, ..) if holds(test, &Condition::Did));
+            match (done.last_mut(), open_since) {
+                (Some(Effect::May(_, inner) | Effect::If(_, inner, _)), Some(since))
+                    if !asks && newest >= Some(since) =>
+                {
+                    **inner = sequence([std::mem::take(&mut **inner), step]);
+                    continue;
+                }
+                _ => {}
+            }
+            open_since = match &step {
+                Effect::If(Condition::Did, _, or) if **or == Effect::Nothing => {
+                    open_since.or(Some(serials))
+                }
+                Effect::If(_, _, or) if **or == Effect::Nothing && !asks => Some(serials),
+                Effect::May(..) => Some(serials),
+                _ => None,
+            };
+            done.push(step);
+        }
+        self.newest_used = outer_used.max(used);
+        Ok(sequence(done))
+    }
+
+    /// A target that only a kicked spell uses is chosen only then.
+    fn branches(&mut self, test: &Condition, then: &mut Effect, or: &mut Effect) -> Parsed<()> {
+        let is_kicker = matches!(test, Condition::Is(Selector::This, filter)
+            if contains(filter, |it| matches!(it, Filter::Kicked(_))));
+        let guard = self.guard.clone();
+        let under = |test| if is_kicker { both(guard.clone(), test) } else { guard.clone() };
+        let before = (self.referents.clone(), self.outcome.clone(), self.seen);
+        self.guard = under(test.clone());
+        self.effect(then)?;
+        if *or != Effect::Nothing {
+            let is_new = |it: &Referent| before.0.iter().all(|old| old.serial != it.serial);
+            self.referents.retain(|it| is_new(it) && it.selector != Selector::Them);
+            self.referents.splice(..0, before.0);
+            (self.outcome, self.seen) = (before.1, before.2);
+            self.guard = under(negated(test.clone()));
+            self.effect(or)?;
+        }
+        self.guard = guard;
+        Ok(())
+    }
+
+    fn each(&mut self, things: &mut Selector, inner: &mut Effect) -> Parsed<()> {
+        self.fill(things)?;
+        let group = self.referents.iter().rfind(|it| it.selector == *things).cloned();
+        let one = match (group, &*things) {
+            (Some(group), _) => group,
+            (None, Selector::Players) => Referent::player(Selector::Each),
+            (None, Selector::All(group)) => {
+                Referent::new(Selector::Each, &group.filter, group.zones)
+            }
+            (None, _) => Referent::new(Selector::Each, &Filter::Any, Zones::all() - Zones::PLAYERS),
+        };
+        let one = Referent { selector: Selector::Each, number: Number::One, is_each: false, ..one };
+        self.introduce(Referent { prominence: Prominence::Full, is_outer: false, ..one }, self.at);
+        self.effect(inner)?;
+        self.forget(&Selector::Each);
+        if !matches!(inner, Effect::Damage(..) | Effect::AddCounters(..) | Effect::Apply(..)) {
+            self.forget(&Selector::Them);
+        }
+        self.referents.iter_mut().filter(|it| it.is_each).for_each(|it| it.is_stale = true);
+        self.outcome = None;
+        Ok(())
+    }
+
+    fn forget(&mut self, selector: &Selector) {
+        let affected = self.referents.iter_mut().filter(|it| holds(&it.selector, selector));
+        affected.filter(|it| !it.is_outer).for_each(|it| it.is_stale = true);
+    }
+
+    fn action(&mut self, action: &mut Effect) -> Parsed<()> {
+        use Effect::*;
+        match action {
+            Fight(pair, AS_BEFORE) => {
+                self.fill(pair)?;
+                let Selector::Both(parts) = pair else { return Err(UNCLEAR) };
+                let [one, other] = &parts[..] else { return Err(UNCLEAR) };
+                *action = Fight(one.clone(), other.clone());
+            }
+            Damage(source, amount, to) => {
+                self.fill_as(source, Role::Source, None)?;
+                self.fill(amount)?;
+                self.fill_as(to, Role::Any, Some(source))?;
+            }
+            Fight(one, other) | Attach(one, Some(other)) => {
+                self.fill_as(one, Role::Permanent, None)?;
+                self.fill_as(other, Role::Permanent, Some(one))?;
+            }
+            // It only names something, as in "choose target creature".
+            Select(things @ Selector::Mention(_)) => {
+                self.fill(things)?;
+                let named = self.referents.iter_mut().filter(|it| it.selector == *things);
+                named.for_each(|it| it.verb = Some(Verb::Chosen));
+                *action = Nothing;
+                return Ok(());
+            }
+            Reveal(cards) => self.fill_as(cards, Role::Shown, None)?,
+            _ => {}
+        }
+        let needs_permanent =
+            matches!(action, Apply(..) | Tap(_) | Untap(_) | Destroy(_) | Sacrifice(_))
+                || matches!(action, AddCounters(..) | Transform(_) | Regenerate(_) | Mark(..));
+        let operand = main_operand(action).filter(|_| needs_permanent).map(|it| match it {
+            Selector::Only(things, _) => &mut **things,
+            things => things,
+        });
+        if let Some(things @ Selector::Mention(_)) = operand {
+            let is_player = matches!(self.words.meaning(things), Some(Meaning::Player));
+            self.fill_as(things, if is_player { Role::Any } else { Role::Permanent }, None)?;
+        }
+        self.fill(action)?;
+        self.note(action);
+        self.referents.retain(|it| !it.is_each || it.selector == Selector::Players);
+        self.referents.iter_mut().filter(|it| it.is_each).for_each(|it| it.is_stale = true);
+        if let Some(group) = self.distributed.take() {
+            if !holds(action, &group) {
+                return Err(UNCLEAR);
+            }
+            replace(action, &group, &Selector::Each);
+            *action = for_each(group, std::mem::take(action));
+            self.forget(&Selector::Them);
+            self.outcome = None;
+        }
+        Ok(())
+    }
+
+    /// What an action leaves in `Them`, `Seen` and `Done`.
+    fn note(&mut self, action: &mut Effect) {
+        use Effect::*;
+        let is_shown = matches!(action, Look(_) | Reveal(_));
+        let (verb, zones) = match action {
+            Create(token, count, _) => {
+                let tokens =
+                    Referent::new(Selector::Them, &Filter::Type(token.types), Zones::BATTLEFIELD);
+                return self.made(tokens.counting(count), Verb::Created);
+            }
+            CreateCopy(..) => {
+                let copies = Referent::new(Selector::Them, &Filter::Any, Zones::BATTLEFIELD);
+                return self.made(Referent { number: Number::Either, ..copies }, Verb::Created);
+            }
+            Draw(_, count) => {
+                let cards =
+                    Referent::new(Selector::Them, &Filter::Any, Zones::HAND).counting(count);
+                return self
+                    .made(Referent { prominence: Prominence::ByNoun, ..cards }, Verb::Drawn);
+            }
+            Phrase(_) | Scry(..) | Surveil(..) => {
+                self.forget(&Selector::Them);
+                (self.outcome, self.seen) = (None, None);
+                return;
+            }
+            Move(Selector::Top(..), Place::Graveyard) => {
+                (Some(Verb::Milled), Some(Zones::GRAVEYARD))
+            }
+            Move(_, Place::Exile | Place::ExileWhileHere) => {
+                (Some(Verb::Exiled), Some(Zones::EXILE))
+            }
+            Move(_, Place::Graveyard) => (Some(Verb::Moved), Some(Zones::GRAVEYARD)),
+            Move(_, Place::Hand) => (Some(Verb::Moved), Some(Zones::HAND)),
+            Move(_, Place::Battlefield(_)) => (Some(Verb::Moved), Some(Zones::BATTLEFIELD)),
+            Move(..) => (Some(Verb::Moved), Some(Zones::LIBRARY)),
+            Destroy(_) => (Some(Verb::Destroyed), None),
+            Sacrifice(_) => (Some(Verb::Sacrificed), Some(Zones::GRAVEYARD)),
+            Discard(_) => (Some(Verb::Discarded), Some(Zones::GRAVEYARD)),
+            Counter(..) => (Some(Verb::Countered), Some(Zones::GRAVEYARD)),
+            Tap(_) => (Some(Verb::Tapped), None),
+            Damage(..) => (Some(Verb::Damaged), None),
+            Reveal(_) => (Some(Verb::Revealed), None),
+            Select(_) => (Some(Verb::Chosen), None),
+            _ => (None, None),
+        };
+        let is_amount =
+            matches!(action, Damage(..) | LoseLife(..) | GainLife(..) | RemoveCounters(..));
+        let mut is_fixed =
+            !matches!(action, Damage(..) | LoseLife(..) | RemoveCounters(_, _, Amount::ANY));
+        if let Some(things) = main_operand(action) {
+            is_fixed &= !matches!(things, Selector::All(_))
+                && !matches!(things, Selector::Choose(it) if it.up_to);
+            self.take(things, is_shown, zones.is_some());
+            let is_taken = |it: &&mut Referent| {
+                let is_new = it.selector == Selector::Them && is_a_choice(things);
+                !it.is_stale && (is_new || is_part(&it.selector, things))
+            };
+            for referent in self.referents.iter_mut().filter(is_taken) {
+                referent.verb = verb.or(referent.verb);
+                referent.zones = zones.unwrap_or(referent.zones);
+                referent.been_in |= referent.zones;
+                if verb == Some(Verb::Destroyed) {
+                    referent.been_in |= Zones::GRAVEYARD;
+                }
+            }
+            if verb == Some(Verb::Revealed) && *things == Selector::Them {
+                let shown =
+                    self.referents.iter().rfind(|it| it.selector == Selector::Them).cloned();
+                shown.map(|it| self.introduce(it, self.at));
+            }
+        }
+        let is_done = verb.is_some_and(|it| ![Verb::Revealed, Verb::Chosen].contains(&it));
+        let count = is_done.then_some(Amount::Count(Selector::Done));
+        self.outcome = Some(Outcome {
+            verb: verb.filter(|_| is_done),
+            zones: zones.unwrap_or(match verb {
+                Some(Verb::Destroyed) => Zones::GRAVEYARD,
+                _ => Zones::BATTLEFIELD,
+            }),
+            amount: if is_amount { Some(Amount::Done) } else { count },
+            is_fixed,
+            serial: self.serials,
+        });
+        self.serials += 1;
+    }
+
+    fn made(&mut self, referent: Referent, verb: Verb) {
+        self.forget(&Selector::Them);
+        self.introduce(Referent { verb: Some(verb), ..referent }, self.at);
+        self.outcome = None;
+    }
+
+    /// An action's main operand becomes `Them` if it is a group or a choice.
+    fn take(&mut self, things: &Selector, is_shown: bool, is_moved: bool) {
+        let them = |filter, zones| Referent::new(Selector::Them, filter, zones);
+        let referent = match things {
+            Selector::All(group) => {
+                let is_hand = group.zones == Zones::HAND && is_shown;
+                let number = if is_hand { Number::Either } else { Number::Many };
+                Referent { number, ..them(&group.filter, group.zones) }
+            }
+            Selector::Choose(pick) if pick.by == Some(Selector::Players) => {
+                Referent { number: Number::Many, ..them(&pick.group.filter, pick.group.zones) }
+            }
+            Selector::Choose(pick) => {
+                them(&pick.group.filter, pick.group.zones).counting(&pick.count)
+            }
+            Selector::Top(_, count) => them(&Filter::Any, Zones::LIBRARY).counting(count),
+            Selector::Until(..) => them(&Filter::Any, Zones::LIBRARY).counting(&Amount::ANY),
+            Selector::Them => return,
+            Selector::Seen if is_moved => return self.seen = None,
+            _ if is_a_choice(things) || is_shown => return self.forget(&Selector::Them),
+            _ => return,
+        };
+        if matches!(things, Selector::Top(..) | Selector::Until(..))
+            || (is_shown && matches!(things, Selector::All(_)))
+        {
+            self.seen = Some(referent.zones).filter(|_| !is_moved);
+        }
+        self.forget(&Selector::Them);
+        self.introduce(referent, self.at);
+        if let Selector::Until(_, filter) = things {
+            let last = only(Selector::Them, (**filter).clone());
+            self.introduce(Referent::new(last, filter, Zones::LIBRARY), self.at);
+        }
+    }
+
+    fn lasting(&mut self, ability: &mut Ability, about: &mut Option<Selector>) -> Parsed<()> {
+        let mut found = Vec::new();
+        let mut kept = Scope::new(self.words);
+        mentions_in(ability, &mut found);
+        for index in found {
+            let mut things = Selector::Mention(index);
+            let mut group = Group { filter: Filter::Is(things.clone()), zones: WHEREVER };
+            if self.mention(index)?.meaning == Meaning::Much {
+                return Err(UNCLEAR);
+            }
+            self.fill(&mut group)?;
+            self.fill(&mut things)?;
+            edit(ability, |rule: &mut Rule| match rule {
+                Rule::MayPlay(cards, _) if cards.zones == WHEREVER => cards.zones = group.zones,
+                _ => {}
+            });
+            if !matches!(things, Selector::All(_)) {
+                things = kept.keep(things)?;
+            }
+            replace(ability, &Selector::Mention(index), &things);
+        }
+        *about = kept.kept;
+        let is_hidden = |it: &Rule| {
+            matches!(it, Rule::MayPlay(cards, _)
+            if !(Zones::EXILE | Zones::GRAVEYARD).contains(cards.zones))
+        };
+        if self.distributed.is_some() || contains(ability, is_hidden) {
+            return Err(UNCLEAR);
+        }
+        match ability {
+            Ability::Triggered(it)
+                if contains(&it.body, |it| matches!(it, Selector::Mention(_))) =>
+            {
+                self.nested(&it.on, &mut it.body, about)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Links the body of a delayed or reflexive trigger. A step's targets are this effect's.
+    fn nested(
+        &mut self,
+        on: &[Trigger],
+        body: &mut Body,
+        about: &mut Option<Selector>,
+    ) -> Parsed<()> {
+        let mut inner = Scope::new(self.words);
+        inner.expect(&body.effect);
+        let mut found = Vec::new();
+        mentions_in(&body.effect, &mut found);
+        let start = found.iter().filter_map(|it| self.mention(*it).ok()).map(|it| it.end).min();
+        self.read_up_to(start.unwrap_or(0).saturating_sub(1))?;
+        if on.iter().any(|it| it.event == Event::Step) {
+            for (_, index) in inner.unread.clone() {
+                if matches!(self.mention(index)?.meaning, Meaning::Target(_)) {
+                    self.fill(&mut Selector::Mention(index))?;
+                }
+            }
+        }
+        let outer = |it: &Referent| Referent { is_outer: true, ..it.clone() };
+        inner.referents = self.referents.iter().map(outer).collect();
+        inner.resolved = self.resolved.iter().map(|(index, it)| (*index, outer(it))).collect();
+        (inner.serials, inner.at, inner.kept) = (self.serials, self.at, about.take());
+        inner.witness(on)?;
+        inner.effect(&mut body.effect)?;
+        self.newest_used = self.newest_used.max(inner.newest_used.filter(|it| *it < self.serials));
+        *about = inner.kept.take();
+        if about.is_some() && on.iter().any(|it| it.per == Per::Batch) {
+            return Err("a lasting effect is about more than one thing");
+        }
+        if about.as_ref().is_none_or(|it| !is_fleeting(it)) && !on.is_empty() {
+            edit_actions(&mut body.effect, &mut |action| {
+                let is_moved = matches!(action, Effect::Move(..));
+                if let Some(this @ Selector::This) = main_operand(action).filter(|_| is_moved) {
+                    *about = Some(std::mem::replace(this, Selector::Kept));
+                }
+            });
+        }
+        inner.finish(body)
+    }
+}
+
+fn is_a_choice(things: &Selector) -> bool {
+    use Selector::*;
+    match things {
+        All(_) | Choose(_) | Top(..) | Until(..) => true,
+        Only(things, _) => is_a_choice(things),
+        Both(parts) => parts.iter().any(is_a_choice),
+        _ => false,
+    }
+}
+
+/// Whether what is done to `whole` is done to `part`.
+fn is_part(part: &Selector, whole: &Selector) -> bool {
+    match (part, whole) {
+        _ if part == whole => true,
+        (Selector::Only(things, _), _) if **things == Selector::Them => {
+            is_a_choice(whole) || *whole == Selector::Them
+        }
+        (_, Selector::Only(things, filter)) => {
+            matches!(**filter, Filter::ControlledBy(_)) && is_part(part, things)
+        }
+        (_, Selector::Both(parts)) => parts.iter().any(|it| is_part(part, it)),
+        _ => false,
+    }
+}
