@@ -1,11 +1,15 @@
 use std::io::Write;
 use std::path::Path;
+use std::sync::{Arc, LazyLock};
 
+use deckpilot_cards::{compile, definitions};
 use indicatif::ProgressBar;
 use serde_json::{Value, json};
 
 use super::forge::{CardSet, NamedText};
 use super::*;
+use crate::card_text::reading::Reading;
+use crate::protocol::Card;
 
 const OGRE_SCRIPT: &str = "Name:Lúmen Ogre\nManaCost:2 GW BP\nTypes:Legendary Creature Ogre\n\
                            PT:3/*\nOracle:Reach\\nTrample\n";
@@ -179,16 +183,23 @@ fn a_newer_store_is_left_alone_and_a_damaged_one_is_kept_aside() {
     assert_eq!(std::fs::read(folder.path().join("cards.damaged")).unwrap(), b"{\"vers");
 }
 
+fn forges_cards() -> &'static Collection {
+    static CARDS: LazyLock<Collection> = LazyLock::new(|| {
+        let forge = std::env::var_os("DECKPILOT_FORGE").unwrap();
+        read_path(Path::new(&forge), &ProgressBar::hidden()).unwrap()
+    });
+    &CARDS
+}
+
 #[test]
 #[cfg_attr(not(has_forge), ignore = "needs DECKPILOT_FORGE")]
 fn a_definition_is_what_its_text_compiles_to_wherever_that_is_exact() {
-    let forge = std::env::var_os("DECKPILOT_FORGE").unwrap();
-    let cards = read_path(Path::new(&forge), &ProgressBar::hidden()).unwrap();
+    let cards = forges_cards();
     let (mut compared, mut different) = (0, String::new());
-    for defined in deckpilot_cards::definitions() {
+    for defined in definitions() {
         let name = defined.name();
         let text = cards.find(&name).unwrap_or_else(|| panic!("Forge has no {name}"));
-        let compiled = deckpilot_cards::compile(text);
+        let compiled = compile(text);
         compared += usize::from(compiled.is_exact());
         if compiled.is_exact() && compiled != *defined {
             different += &format!("{compiled:#}\n");
@@ -196,4 +207,24 @@ fn a_definition_is_what_its_text_compiles_to_wherever_that_is_exact() {
     }
     assert!(different.is_empty(), "these compile to other than their definitions:\n{different}");
     assert!(compared > 0);
+}
+
+/// In a built-in game with no store, the plain words are all the text that `rules` gets.
+#[test]
+#[cfg_attr(not(has_forge), ignore = "needs DECKPILOT_FORGE")]
+fn the_rules_pilot_reads_most_plain_words_as_it_reads_the_text() {
+    let cards = forges_cards();
+    let read = |type_line: &str, text: &str| {
+        let card = Card::named("New").with_type_line(Some(type_line.to_owned().into()));
+        let reading = Reading::of(&card.with_oracle_text(Some(text.to_owned().into())));
+        (reading.all_effects().collect::<Vec<_>>(), reading.keywords, reading.makes_mana)
+    };
+    let is_alike = |card: &Arc<deckpilot_cards::Card>| {
+        let text = &cards.find(&card.name()).unwrap().faces[0];
+        let words = card.faces[0].in_words().join("\n");
+        let (a, b) = (read(&text.type_line, &words), read(&text.type_line, &text.oracle_text)); if a != b { println!("{}: {:?} {:?} // {:?} {:?} :: {}", text.name, a.0, (a.1.0, a.2), b.0, (b.1.0, b.2), words.replace('\n', " ")); }
+        read(&text.type_line, &words) == read(&text.type_line, &text.oracle_text)
+    };
+    let (alike, all) = (definitions().filter(is_alike).count(), definitions().len());
+    assert!(alike * 100 >= all * 85, "{alike} of {all}");
 }
