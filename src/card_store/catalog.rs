@@ -1,7 +1,8 @@
 //! The catalog that the commands use: the written definitions, and the user's store.
 
 use anyhow::Result;
-use deckpilot_cards::Catalog;
+use deckpilot_cards::{Card, Catalog};
+use deckpilot_sim::Pool;
 
 use super::collection::Collection;
 use super::file::Store;
@@ -12,7 +13,14 @@ pub fn stored_cards() -> Result<Collection> {
 }
 
 pub fn catalog_of(cards: Collection) -> Catalog {
-    Catalog::with_store(move |name| cards.find(name).cloned())
+    Catalog::with_store(move |name| cards.find(name).cloned()).checked_by(faults_in_simulator)
+}
+
+/// What the card says that the simulator cannot play.
+pub fn faults_in_simulator(card: &Card) -> Vec<String> {
+    let mut pool = Pool::default();
+    pool.add(card);
+    pool.faults().to_vec()
 }
 
 /// It reads the whole store, so make one and share it.

@@ -91,7 +91,9 @@ pub fn card(bytes: &[u8]) {
         let (name, power, toughness) = ("Pit Runner".into(), size.clone(), size);
         let face = PrintedFace { name, power, toughness, ..PrintedFace::default() };
         let face = PrintedFace { mana_cost, type_line, oracle_text, ..face };
-        compile(&PrintedCard::with_one_face(face))
+        let card = compile(&PrintedCard::with_one_face(face));
+        deckpilot_sim::Pool::default().add(&card);
+        card
     });
     card.faces.iter().flat_map(Face::in_words).for_each(drop);
     match card.to_string().parse::<Card>() {

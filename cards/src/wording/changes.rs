@@ -55,7 +55,41 @@ fn phrases(change: &Change, gains: &str, scene: Scene) -> Vec<String> {
     }]
 }
 
+/// A zero takes the other side's sign, as in `-2/-0`.
+fn plain_size(power: &Amount, toughness: &Amount) -> Option<String> {
+    let (&Amount::Number(power), &Amount::Number(toughness)) = (power, toughness) else {
+        return None;
+    };
+    let zero = if power < 0 || toughness < 0 { "-0" } else { "+0" };
+    let side = |number: i32| if number == 0 { zero.into() } else { format!("{number:+}") };
+    Some(format!("{}/{}", side(power), side(toughness)))
+}
+
+/// So much for each of these things, or else just the amount.
+fn per_thing(amount: &Amount) -> (Amount, Option<&Selector>) {
+    match amount {
+        Amount::Count(things @ Selector::All(_)) => (Amount::Number(1), Some(things)),
+        Amount::Times(each, count) if matches!(**count, Amount::Count(Selector::All(_))) => {
+            ((**each).clone(), per_thing(count).1)
+        }
+        _ => (amount.clone(), None),
+    }
+}
+
 fn boost(power: &Amount, toughness: &Amount, scene: Scene) -> String {
+    if let Some(size) = plain_size(power, toughness) {
+        return size;
+    }
+    let ((power_each, counted), (toughness_each, also)) = (per_thing(power), per_thing(toughness));
+    let things = match (counted, also) {
+        (Some(_), Some(_)) if counted == also => counted,
+        (Some(_), None) if *toughness == Amount::Number(0) => counted,
+        (None, Some(_)) if *power == Amount::Number(0) => also,
+        _ => None,
+    };
+    if let Some((size, things)) = plain_size(&power_each, &toughness_each).zip(things) {
+        return format!("{size} for {}", things.words(scene));
+    }
     let mut meanings = Vec::new();
     let mut side = |amount: &Amount, letter| match amount {
         Amount::Number(number) => format!("{number:+}"),

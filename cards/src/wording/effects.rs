@@ -29,15 +29,20 @@ pub fn cost(effect: &Effect, scene: Scene) -> String {
     }
 }
 
+/// Whether the player would pay to avoid it.
+fn is_threat(player: &Selector, effect: &Effect) -> bool {
+    *player != Selector::You || matches!(effect, Effect::Sacrifice(_) | Effect::Discard(_))
+}
+
 /// Steps that read better together are said as one.
 fn steps(mut left: &[Effect], scene: Scene) -> Vec<String> {
-    use Effect::{AddMana, If, May, Nothing};
+    use Effect::{AddMana, Apply, Destroy, If, May, Nothing};
     let mut said = Vec::new();
     loop {
         let (words, rest) = match left {
             [] => return said,
             [May(player, price), If(Condition::Not(test), then, or), rest @ ..]
-                if **test == Condition::Did && **or == Nothing =>
+                if **test == Condition::Did && **or == Nothing && is_threat(player, then) =>
             {
                 let then = clause(then, scene);
                 let pays =
@@ -54,6 +59,11 @@ fn steps(mut left: &[Effect], scene: Scene) -> Vec<String> {
                 if one.symbols().is_some() && other.symbols().is_some() =>
             {
                 (first.words(scene) + &other.words(scene), rest)
+            }
+            [first @ Apply(things, changes, _), Destroy(same), rest @ ..]
+                if things == same && changes == &[Change::Gain(Keywords::CANT_REGENERATE)] =>
+            {
+                (format!("{}. {}", left[1].words(scene), first.words(scene)), rest)
             }
             [step, rest @ ..] => (step.words(scene), rest),
         };

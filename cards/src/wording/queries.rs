@@ -73,7 +73,10 @@ impl Words for Aim {
             "creature or planeswalker or player" => "any target".into(),
             "creature or planeswalker or players" => "targets of any kind".into(),
             "player among the opponent" => "target opponent".into(),
-            noun => format!("target {}", noun.replace(" in your ", " from your ")),
+            noun => {
+                let noun = noun.replace("your opponents control", "an opponent controls");
+                format!("target {}", noun.replace(" in your ", " from your "))
+            }
         };
         let things = match &self.fewest {
             None if self.count == ONE => noun(false),
