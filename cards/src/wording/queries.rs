@@ -70,8 +70,8 @@ impl Words for Pick {
 impl Words for Aim {
     fn words(&self, scene: Scene) -> String {
         let noun = |is_plural| match nouns::group(&self.group, is_plural, scene).as_str() {
-            "creature or planeswalker or player" => "any target".into(),
-            "creature or planeswalker or players" => "targets of any kind".into(),
+            "creature, planeswalker or battle or player" => "any target".into(),
+            "creature, planeswalker or battle or players" => "targets of any kind".into(),
             "player among the opponent" => "target opponent".into(),
             noun => {
                 let noun = noun.replace("your opponents control", "an opponent controls");
