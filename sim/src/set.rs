@@ -40,6 +40,7 @@ pub struct Set([u64; 4]);
 
 impl Set {
     pub const EMPTY: Self = Self([0; 4]);
+    pub(crate) const ALL: Self = Self([u64::MAX; 4]);
     pub const PLAYERS: Self = Self([0b11, 0, 0, 0]);
 
     #[inline]

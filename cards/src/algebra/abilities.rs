@@ -181,6 +181,8 @@ algebra! {
         Toxic(count: i32) = "toxic {count}",
         // About the spell that has it. The condition may ask about its targets.
         Discount(amount: Amount) = "this is cheaper by {amount}",
+        /// It works on the stack.
+        Tax(amount: Amount) = "a spell that targets this costs {amount} more",
         /// The rule's condition says when.
         NotCastable = "this cannot be cast",
         AsInstant = "this has an instant's timing",

@@ -118,6 +118,7 @@ impl Steps {
 impl Keywords {
     pub const RESTRICTIONS: Self = Self::from_bits_retain(u64::MAX << 40);
 
+    #[inline]
     pub fn protection_from(colors: Colors) -> Self {
         Self::from_bits_retain(u64::from((colors & Colors::FIVE).bits()) << 32)
     }

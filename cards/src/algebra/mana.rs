@@ -20,10 +20,12 @@ pub struct ManaCost {
 impl Node for ManaCost {}
 
 impl ManaCost {
+    #[inline]
     pub fn value(&self) -> i32 {
         i32::from(self.generic) + self.pips.len() as i32
     }
 
+    #[inline]
     pub fn colors(&self) -> Colors {
         self.pips.iter().fold(Colors::empty(), |all, pip| all | *pip) & Colors::FIVE
     }

@@ -91,6 +91,7 @@ impl Counter {
     }
 
     /// Whether it only stands for something else, so that no effect on counters sees it.
+    #[inline]
     pub fn is_bookkeeping(self) -> bool {
         (Self::ROOM..=Self::SPEED).contains(&self)
     }

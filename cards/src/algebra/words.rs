@@ -12,6 +12,7 @@ algebra! {
 }
 
 impl Relation {
+    #[inline]
     pub fn holds(self, left: i32, right: i32) -> bool {
         match self {
             Self::AtLeast => left >= right,
@@ -28,6 +29,7 @@ algebra! {
     #[derive(Copy)]
     enum Stat = Self::Power; {
         Power = "power", Toughness = "toughness", ManaValue = "mana value", Life = "life",
+        Damage = "damage marked",
         Counters(kind: Counter) = "{kind} counters",
         AllCounters = "counters",
         ColorCount = "number of colours",

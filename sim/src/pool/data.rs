@@ -8,7 +8,7 @@ use deckpilot_cards::{
 };
 
 use super::program::{Cost, FaceId, Program};
-use super::traits::{AbilityId, Events, Has, Traits};
+use super::traits::{AbilityId, Events, Has, Rules, Traits};
 
 /// Every face and ability that one game can meet. Any number of positions share it.
 pub struct Pool {
@@ -21,6 +21,8 @@ pub struct Pool {
     pub(crate) prices: Vec<(Effect, Cost)>,
     /// Whether any ability is for either player to activate.
     pub(crate) has_shared_abilities: bool,
+    /// Whether what a spell costs can depend on its targets.
+    pub(crate) prices_targets: bool,
     pub(crate) faults: Vec<String>,
 }
 
@@ -60,6 +62,8 @@ pub struct FaceData {
     /// For a bestowed Aura: the creature that it is when it enchants nothing.
     pub unbestowed: Option<FaceId>,
     pub abilities: Vec<AbilityId>,
+    /// Those of them that a player can be offered.
+    pub plays: Vec<AbilityId>,
     pub spell: Script,
     /// Those of the whole card, on its front face.
     pub ways: Vec<WayData>,
@@ -74,8 +78,6 @@ pub struct FaceData {
     pub mana_in: Zones,
     /// What its triggers wait for off the battlefield.
     pub lurks_for: Events,
-    /// Whether its cost depends on its targets.
-    pub is_priced_by_target: bool,
     pub counts_colors_spent: bool,
 }
 
@@ -94,7 +96,9 @@ pub struct WayData {
     /// `None` for a spell with no mana cost, which can be cast only for another.
     pub cost: Option<Cost>,
     pub when: Condition,
-    pub as_instant: bool,
+    pub is_quick: bool,
+    /// Its generic mana can be taken off, or paid with something else.
+    pub may_be_cheaper: bool,
 }
 
 /// What goes on the stack.
@@ -145,6 +149,9 @@ pub struct ActivatedData {
     pub is_automatic: bool,
     /// It only taps for one mana of these kinds, whatever the position.
     pub plain_mana: Colors,
+    /// If it is automatic and not plain: no less than it could add to one payment, and of what.
+    pub most_mana: i32,
+    pub mana_kinds: Colors,
 }
 
 impl ActivatedData {
@@ -152,9 +159,14 @@ impl ActivatedData {
         matches!(self.label, Label::Plot | Label::Foretell | Label::Suspend | Label::TurnUp)
     }
 
+    /// To give something up for mana that no cost needs yet is the job of a main phase.
+    pub fn is_quick(&self) -> bool {
+        !self.as_sorcery && !self.is_automatic
+    }
+
     /// A mana ability is a play only if the payer does not use it, or if it spends its source.
     pub fn is_offered(&self) -> bool {
-        !self.is_automatic || (self.zone == Zones::BATTLEFIELD && self.cost.spends_source())
+        !self.is_automatic || (self.zone == Zones::BATTLEFIELD && self.cost.spends_source)
     }
 }
 
@@ -213,8 +225,12 @@ impl AbilityData {
         traits.has |= match self {
             Self::Activated(it) if it.zone != Zones::BATTLEFIELD => Has::empty(),
             Self::Activated(it) => {
-                let play = if it.is_offered() { Has::PLAY } else { Has::empty() };
-                if it.is_automatic { play | Has::MANA } else { play }
+                traits.plain_mana |= it.plain_mana;
+                let mut has = Has::empty();
+                has.set(Has::PLAY, it.is_offered());
+                has.set(Has::QUICK_PLAY, it.is_offered() && it.is_quick());
+                has.set(Has::MANA, it.is_automatic && it.plain_mana.is_empty());
+                has
             }
             Self::Triggered(it) => {
                 if it.zone.contains(Zones::BATTLEFIELD) {
@@ -223,7 +239,7 @@ impl AbilityData {
                 Has::TRIGGER
             }
             Self::Static(_) => Has::STATIC,
-            Self::Rule { rule, .. } if is_own_rule(rule) => Has::OWN_RULE,
+            Self::Rule { rule, .. } if Rules::of(rule).is_empty() => Has::OWN_RULE,
             Self::Rule { .. } => Has::GAME_RULE,
             Self::Enters(_) => Has::ENTERS,
         };
@@ -236,22 +252,4 @@ impl AbilityData {
             _ => None,
         }
     }
-}
-
-/// Whether a rule is about the object that has it.
-pub fn is_own_rule(rule: &Rule) -> bool {
-    use Rule::*;
-    matches!(
-        rule,
-        Enchant(_)
-            | Protection(_)
-            | HexproofFrom(_)
-            | NotBlockedBy(_)
-            | DoesNotBlock(_)
-            | FewestBlockers(_)
-            | Toxic(_)
-            | Discount(_)
-            | NotCastable
-            | AsInstant
-    )
 }

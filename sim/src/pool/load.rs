@@ -13,7 +13,7 @@ use super::data::{
 use super::lower::{expanded, mentions, plain_mana};
 use super::program::{Cost, FaceId, Op, operand};
 use super::traits::{AbilityId, Events, Traits};
-use crate::limits::clamp;
+use crate::limits::{AMOUNT, clamp};
 
 /// Loyalty abilities share one bit, as only one of them can be used in a turn.
 const LOYALTY_BIT: u16 = 1 << 15;
@@ -21,9 +21,17 @@ const LOYALTY_BIT: u16 = 1 << 15;
 impl Default for Pool {
     fn default() -> Self {
         let (faces, abilities, faults) = Default::default();
-        let (no_cost, rebound, prices, has_shared_abilities) = Default::default();
-        let mut pool =
-            Self { faces, abilities, no_cost, rebound, prices, has_shared_abilities, faults };
+        let (no_cost, rebound, prices, has_shared_abilities, prices_targets) = Default::default();
+        let mut pool = Self {
+            faces,
+            abilities,
+            no_cost,
+            rebound,
+            prices,
+            has_shared_abilities,
+            prices_targets,
+            faults,
+        };
         let named = |name: &str| Face { name: name.into(), ..Face::default() };
         let two = Some(Amount::Number(2));
         let face_down = Face {
@@ -211,6 +219,7 @@ impl Pool {
             self[id].announce(&mut data.traits);
             match &self[id] {
                 AbilityData::Activated(it) => {
+                    data.plays.extend(it.is_offered().then_some(id));
                     let afield = it.zone - Zones::BATTLEFIELD;
                     if it.is_automatic {
                         data.mana_in |= afield;
@@ -232,10 +241,6 @@ impl Pool {
                     }
                 }
                 AbilityData::Rule { rule: Rule::AsInstant, .. } => data.quick_in |= Zones::HAND,
-                AbilityData::Rule { rule: Rule::Discount(_), .. } => {
-                    let is_aimed = |it: &Filter| matches!(it, Filter::Targeting(_));
-                    data.is_priced_by_target |= mentions(ability, is_aimed);
-                }
                 _ => {}
             }
         }
@@ -249,7 +254,15 @@ impl Pool {
         {
             let cost = printed.clone().map(|mana| self.cost(&Effect::Pay(mana)));
             let (name, zone, when) = (WayName::Normal, Zones::HAND, Condition::Always);
-            ways.push(WayData { name, face: id, zone, cost, when, as_instant: false });
+            ways.push(WayData {
+                name,
+                face: id,
+                zone,
+                cost,
+                when,
+                is_quick: false,
+                may_be_cheaper: false,
+            });
         }
         for way in others {
             let mana = printed.clone().filter(|_| way.with_mana_cost).unwrap_or_default();
@@ -260,7 +273,8 @@ impl Pool {
                 zone: or_else(way.zone, Zones::HAND),
                 cost: Some(cost),
                 when: way.when.clone(),
-                as_instant: way.as_instant,
+                is_quick: way.as_instant,
+                may_be_cheaper: way.name == WayName::Emerge,
             });
         }
         ways
@@ -302,14 +316,19 @@ impl Pool {
         self.push_face(data)
     }
 
-    fn set_ways(&mut self, id: FaceId, ways: Vec<WayData>) {
-        for way in &ways {
-            let traits = self[way.face].traits;
-            let is_quick =
-                way.as_instant || traits.is(Types::INSTANT) || traits.has_keyword(Keywords::FLASH);
+    fn set_ways(&mut self, id: FaceId, mut ways: Vec<WayData>) {
+        for way in &mut ways {
+            let face = &self[way.face];
+            let is_discount = |it: &AbilityId| {
+                matches!(self[*it], AbilityData::Rule { rule: Rule::Discount(_), .. })
+            };
+            way.is_quick |=
+                face.traits.is(Types::INSTANT) || face.traits.has_keyword(Keywords::FLASH);
+            way.may_be_cheaper |= face.traits.has_keyword(Keywords::DELVE | Keywords::IMPROVISE)
+                || face.abilities.iter().any(is_discount);
             let data = self.face_mut(id);
             data.playable_in |= way.zone;
-            data.quick_in |= if is_quick { way.zone } else { Zones::empty() };
+            data.quick_in |= if way.is_quick { way.zone } else { Zones::empty() };
         }
         self.face_mut(id).ways = ways;
     }
@@ -327,6 +346,9 @@ impl Pool {
                     AbilityData::Static(self.static_ability(affects, changes, when))
                 }
                 Ability::Rule(rule, when) => {
+                    let is_aimed = mentions(ability, |it| matches!(it, Filter::Targeting(_)));
+                    self.prices_targets |= matches!(rule, Rule::Tax(_))
+                        || (is_aimed && matches!(rule, Rule::Discount(_) | Rule::CostChange(..)));
                     let program = match rule {
                         Rule::OthersEnter(_, effect) => self.program(effect),
                         _ => Vec::new(),
@@ -368,10 +390,23 @@ impl Pool {
             !matches!(op, Op::Act(Effect::AddMana(..)) | Op::Jump(_) | Op::JumpUnless(..))
         });
         let is_plain = is_automatic
+            && !plain_mana(&effect).is_empty()
             && cost.parts == [Effect::TapSymbol]
             && cost.mana.value() == 0
             && ability.when == Condition::Always
             && ability.frequency == Frequency::Freely;
+        let (mut most_mana, mut mana_kinds) = (0, Colors::empty());
+        (&mut effect.clone() as &mut dyn Node).edit(&mut |mana: &mut Mana| {
+            if is_automatic && !is_plain {
+                mana_kinds |= if mana.or_chosen { Colors::ANY_MANA } else { mana.colors };
+                most_mana +=
+                    if let Amount::Number(it) = mana.amount { it.min(AMOUNT) } else { AMOUNT };
+            }
+        });
+        let is_single =
+            cost.taps_source || cost.spends_source || ability.frequency != Frequency::Freely;
+        most_mana = (most_mana - cost.mana.value()).clamp(0, AMOUNT);
+        most_mana = if is_single || most_mana == 0 { most_mana } else { AMOUNT };
         let once_a_turn = Limit { frequency: Frequency::OncePerTurn, bit: LOYALTY_BIT };
         ActivatedData {
             cost,
@@ -387,6 +422,8 @@ impl Pool {
             is_automatic,
             plain_mana: if is_plain { plain_mana(&effect) } else { Colors::empty() },
             has_side_effect,
+            most_mana,
+            mana_kinds,
             effect,
         }
     }

@@ -8,6 +8,7 @@ use deckpilot_cards::{
 use super::data::{Modes, Pool, Script};
 use super::program::{
     About, Branch, Cost, Op, Program, Purpose, is_choice, is_this, operand, operand_mut,
+    spends_source,
 };
 
 /// Where a jump goes before its end is known.
@@ -104,7 +105,9 @@ impl Pool {
             }
         }
         cost.has_x |= cost.mana.x > 0;
-        let (taps, spends) = (cost.taps_source(), cost.spends_source());
+        cost.taps_source = cost.parts.contains(&Effect::TapSymbol);
+        cost.spends_source = cost.parts.iter().any(spends_source);
+        let (taps, spends) = (cost.taps_source, cost.spends_source);
         for part in &mut cost.parts {
             let is_tap = matches!(part, Effect::Tap(_));
             match part {

@@ -131,22 +131,18 @@ pub struct Cost {
     pub x_colors: Colors,
     /// Whether X is anywhere in it.
     pub has_x: bool,
+    pub taps_source: bool,
+    pub spends_source: bool,
     /// All but the mana.
     pub parts: Vec<Effect>,
     /// Pays the parts. Its first choice comes before the mana, so that the mana is paid around it.
     pub program: Program,
 }
 
-impl Cost {
-    pub fn taps_source(&self) -> bool {
-        self.parts.contains(&Effect::TapSymbol)
-    }
-
-    pub fn spends_source(&self) -> bool {
-        use Effect::{Discard, Move, Sacrifice};
-        let is_spent = |part: &Effect| matches!(part, Sacrifice(it) | Discard(it) | Move(it, _) if is_this(it));
-        self.parts.iter().any(is_spent)
-    }
+/// Whether this part of a cost gives up the source.
+pub fn spends_source(part: &Effect) -> bool {
+    use Effect::{Discard, Move, Sacrifice};
+    matches!(part, Sacrifice(it) | Discard(it) | Move(it, _) if is_this(it))
 }
 
 pub fn is_choice(part: &Effect) -> bool {

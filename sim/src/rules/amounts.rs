@@ -80,6 +80,7 @@ impl Position<'_> {
                 real.map(|(_, count)| count).sum()
             }
             Stat::ColorCount => traits.colors.bits().count_ones() as i32,
+            Stat::Damage => object.damage.into(),
             Stat::SpellsBefore => object.cast.spells_before.into(),
             Stat::ManaSpent => object.cast.mana_spent.into(),
             Stat::ColorsSpent => {

@@ -1,11 +1,11 @@
 //! Which cards can be cast and which abilities activated, and at what price.
 
 use arrayvec::ArrayVec;
-use deckpilot_cards::{Effect, Keywords, Label, Marks, Rule, Selector, Types, WayName, Zones};
+use deckpilot_cards::{Condition, Effect, Keywords, Label, Marks, Rule, Selector, WayName, Zones};
 
 use super::targets::with_target;
 use crate::limits;
-use crate::pool::{AbilityData, AbilityId, ActivatedData, Cost, WayData};
+use crate::pool::{AbilityData, AbilityId, ActivatedData, Cost, Rules, WayData};
 use crate::set::{Id, Set};
 use crate::state::{Bill, CastRecord, Casting, Context, Entry, Frame, Position, Task};
 
@@ -32,7 +32,7 @@ pub fn offered_as(name: WayName) -> WayName {
 impl<'p> Position<'p> {
     pub(crate) fn permits(&self, player: Id) -> Permits {
         let mut permits = Permits::default();
-        self.any_rule(|rule, cx| {
+        self.any_rule(Rules::MAY_PLAY, |rule, cx| {
             if let Rule::MayPlay(cards, is_free) = rule
                 && cx.you == player
             {
@@ -63,7 +63,8 @@ impl<'p> Position<'p> {
                 way.zone.intersects(object.zone) && (is_owner || object.zone.is_empty());
             if way.cost.is_some()
                 && (is_in_place || is_as_from_hand || object.zone.is_empty())
-                && self.holds(&way.when, &self.context_for(id, player))
+                && (way.when == Condition::Always
+                    || self.holds(&way.when, &self.context_for(id, player)))
             {
                 _ = castings.try_push(casting);
             }
@@ -117,8 +118,10 @@ impl<'p> Position<'p> {
         object.cast = CastRecord { way: casting.name, from, ..CastRecord::default() };
         self.shift(id, Zones::STACK);
         let can = self.is_timely(way, casting, &cx)
-            && !self
-                .any_rule(|rule, own| matches!(rule, Rule::CantCast(it) if self.fits(it, id, own)))
+            && !self.any_rule(
+                Rules::CANT_CAST,
+                |rule, own| matches!(rule, Rule::CantCast(it) if self.fits(it, id, own)),
+            )
             && self.can_complete(&cx, casting);
         self.shift(id, from);
         let object = &mut self[id];
@@ -128,8 +131,7 @@ impl<'p> Position<'p> {
 
     fn is_timely(&self, way: &WayData, casting: Casting, cx: &Context) -> bool {
         let is_quick = || {
-            way.as_instant
-                || self.pool[way.face].traits.is(Types::INSTANT)
+            way.is_quick
                 || self.spell_keywords(cx.source).contains(Keywords::FLASH)
                 || self.any_own_rule(cx.source, |rule, _| *rule == Rule::AsInstant)
         };
@@ -144,11 +146,13 @@ impl<'p> Position<'p> {
         if script.aims_need_x && self.has_x(cx, casting) {
             return self.values_of_x(cx, casting).next().is_some();
         }
-        let face = &self.pool[self[cx.source].face];
-        if let (Some(aim), None, true) = (script.aims.first(), cx.ability, face.is_priced_by_target)
+        if self.pool.prices_targets
+            && cx.ability.is_none()
+            && let Some(aim) =
+                script.aims.first().filter(|aim| aim.fewest.is_none() && self.holds(&aim.when, cx))
         {
-            let among = self.candidates(aim, 0, cx);
-            return among.any(|id| self.can_afford(&with_target(cx, id, 0), casting));
+            let is_affordable = |id| self.can_afford(&with_target(cx, id, 0), casting);
+            return self.candidates(aim, 0, cx).any(is_affordable) && self.can_aim(script, cx);
         }
         self.can_afford(cx, casting) && self.can_aim(script, cx)
     }
@@ -244,14 +248,24 @@ impl<'p> Position<'p> {
                 false
             });
         }
-        self.any_rule(|rule, own| {
+        self.any_rule(Rules::COST_CHANGE, |rule, own| {
             if let Rule::CostChange(spells, amount) = rule
-                && self.fits(spells, spell, own)
+                && self.fits(
+                    spells,
+                    spell,
+                    &Context { entry: Entry { targets: cx.targets, ..own.entry }, ..*own },
+                )
             {
                 change += self.amount(amount, own);
             }
             false
         });
+        for target in cx.targets.iter().filter(|it| self.pool.prices_targets && it.id.is_some()) {
+            self.any_own_rule(target.id, |rule, own| {
+                change += if let Rule::Tax(it) = rule { self.amount(it, own) } else { 0 };
+                false
+            });
+        }
         bill.adjust(change);
         (bill.spell, bill.helps) = (spell, self.spell_keywords(spell) & HELPS);
     }
@@ -266,7 +280,7 @@ impl<'p> Position<'p> {
             || is_locked
             || (data.as_sorcery && !self.is_sorcery_time(player))
             || (data.label == Label::TurnUp) != object.is_face_down()
-            || (data.cost.taps_source() && self.game.board.tapped.has(id))
+            || (data.cost.taps_source && self.game.board.tapped.has(id))
             || self.is_spent(id, data.limit)
         {
             return false;

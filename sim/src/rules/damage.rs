@@ -5,6 +5,7 @@ use deckpilot_cards::{Counter, DamageKind, Event, Filter, Keywords, Rule, Tally,
 use super::permanents::with_amount;
 use super::selectors::Past;
 use crate::limits::{self, Overflow, clamp};
+use crate::pool::Rules;
 use crate::set::Id;
 use crate::state::{Context, Detail, Happening, Position, Status};
 
@@ -92,7 +93,7 @@ impl Position<'_> {
                 && game.fits_as_of(from, hit.source, cx, hit.past)
                 && game.fits(to, hit.to, cx)
         };
-        self.any_rule(|rule, cx| {
+        self.any_rule(Rules::CHANGE_DAMAGE, |rule, cx| {
             if let Rule::ChangeDamage(from, to, kind, changed) = rule
                 && applies(self, from, to, *kind, cx)
             {
@@ -102,17 +103,17 @@ impl Position<'_> {
         });
         let is_shielded =
             !hit.to.is_player() && self.remove_counters(hit.to, Counter::SHIELD, 1) > 0;
-        if self.any_rule(|rule, _| *rule == Rule::NoPrevention) {
+        if self.any_rule(Rules::NO_PREVENTION, |rule, _| *rule == Rule::NoPrevention) {
             return amount;
         }
         if is_shielded || self.is_protected(hit.to, hit.source, hit.past) {
             return 0;
         }
-        if !self.game.board.has_rules {
+        if !self.game.board.rules.contains(Rules::PREVENT) {
             return amount;
         }
         let mut spent = [0; limits::ONGOING];
-        self.find_rule(&mut |rule, cx, index| {
+        self.find_rule(Rules::PREVENT, &mut |rule, cx, index| {
             if let Rule::Prevent(from, to, kind, most) = rule
                 && applies(self, from, to, *kind, cx)
             {
@@ -140,14 +141,17 @@ impl Position<'_> {
     /// Gives how much was gained.
     pub(crate) fn gain_life(&mut self, player: Id, mut amount: i32) -> i32 {
         let is_barred = amount <= 0
-            || self.any_rule(|rule, cx| match rule {
-                Rule::CantGainLife(players) => self.select(players, cx).has(player),
-                Rule::ChangeLifeGain(changed) if cx.you == player => {
-                    amount = self.amount(changed, &with_amount(cx, amount));
-                    false
-                }
-                _ => false,
-            });
+            || self.any_rule(
+                Rules::CANT_GAIN_LIFE | Rules::CHANGE_LIFE_GAIN,
+                |rule, cx| match rule {
+                    Rule::CantGainLife(players) => self.select(players, cx).has(player),
+                    Rule::ChangeLifeGain(changed) if cx.you == player => {
+                        amount = self.amount(changed, &with_amount(cx, amount));
+                        false
+                    }
+                    _ => false,
+                },
+            );
         if is_barred || amount <= 0 {
             return 0;
         }

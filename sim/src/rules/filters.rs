@@ -94,7 +94,8 @@ impl Position<'_> {
             Filter::ChosenColor => traits.colors.intersects(self.chosen_color(cx)),
             Filter::ChosenType => self.chosen_type(cx).is_some_and(|it| traits.has_subtype(it)),
             Filter::Targeting(filter) => {
-                let is_own = id == cx.source && cx.ability.is_none();
+                // A spell that is being priced has its targets in the context.
+                let is_own = object.zone == Zones::STACK;
                 let entry = self.spell_entry(id).or(is_own.then_some(&cx.entry));
                 entry.is_some_and(|it| it.targets.iter().any(|it| self.fits(filter, it.id, cx)))
             }

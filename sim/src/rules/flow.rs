@@ -141,16 +141,20 @@ impl<'p> Position<'p> {
         if self.game.settings.unfolded { things } else { self.distinct_things(things) }
     }
 
-    #[inline]
     pub(crate) fn distinct_things(&self, things: Set) -> Set {
         let mut firsts = Set::EMPTY;
         for id in things {
-            let face = self[id].face;
-            if !firsts.any(|first| self[first].face == face && self.are_alike(first, id)) {
+            if !self.has_like_among(id, firsts) {
                 firsts.insert(id);
             }
         }
         firsts
+    }
+
+    #[inline]
+    pub(crate) fn has_like_among(&self, id: Id, others: Set) -> bool {
+        let face = self[id].face;
+        others.any(|it| self[it].face == face && self.are_alike(it, id))
     }
 
     fn are_alike(&self, one: Id, other: Id) -> bool {
@@ -167,7 +171,8 @@ impl<'p> Position<'p> {
                     .stack
                     .iter()
                     .any(|it| it.source == id || it.targets.iter().any(|it| it.id == id))
-                || self.battlefield().any(|it| self[it].host == id || self[it].foe == id)
+                || (board.delicate | board.attacking | board.blocking | self.game.turn.handled)
+                    .any(|it| self[it].host == id || self[it].foe == id)
                 || self.zone(Zones::EXILE).any(|it| self[it].link.source == id)
         };
         let are_same = if first.zone == Zones::BATTLEFIELD {

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use deckpilot_cards::{Change, Colors, Duration, Keywords, Marks, Subtype, Types, Zones};
 
 use crate::limits::{Overflow, clamp};
-use crate::pool::{AbilityData, Edit, Events, Has, Layer, StaticData};
+use crate::pool::{AbilityData, Edit, Events, Has, Layer, Rules, StaticData};
 use crate::set::{Id, Set};
 use crate::state::{Context, Position, Status};
 
@@ -29,9 +29,15 @@ enum Origin {
 type Effects<'p> = ArrayVec<Effect<'p>, EFFECTS>;
 
 impl<'p> Position<'p> {
-    /// Says that a permanent has come, gone or changed.
+    /// Says that any permanent may have changed.
     pub(crate) fn touch(&mut self) {
+        (self.game.board.is_stale, self.game.board.changed) = (true, Set::ALL);
+    }
+
+    /// Says that this one has come, gone or changed.
+    pub(crate) fn touch_one(&mut self, id: Id) {
         self.game.board.is_stale = true;
+        self.game.board.changed.insert(id);
     }
 
     /// Says that something has happened which a continuous effect might depend on.
@@ -52,9 +58,10 @@ impl<'p> Position<'p> {
         let pool = self.pool;
         let mut effects = Effects::new();
         let (mut defined, mut countered) = (Set::EMPTY, Set::EMPTY);
-        let before = self.game.board.controlled;
-        for id in self.battlefield() {
-            let object = &mut self[id];
+        let board = &mut self.game.board;
+        board.changed |= std::mem::take(&mut board.altered);
+        for id in self.game.board.changed & self.battlefield() {
+            let object = &mut self.objects[id.index()];
             let face = &pool[object.face];
             object.traits = face.traits;
             object.controller = object.base_controller;
@@ -66,6 +73,7 @@ impl<'p> Position<'p> {
             }
             if face.traits.has.contains(Has::STATIC) {
                 let time = object.since;
+                self.game.board.altered.insert(id);
                 for &ability in &face.abilities {
                     self.enlist(&pool[ability], Origin::Printed(id), time, &mut effects);
                 }
@@ -91,7 +99,8 @@ impl<'p> Position<'p> {
         }
         self.game.board.is_volatile =
             !defined.is_empty() || effects.iter().any(|effect| effect.data.is_volatile);
-        self.sort_into_sets(before);
+        self.game.board.altered |= defined | countered;
+        self.sort_into_sets();
     }
 
     fn enlist(
@@ -110,7 +119,7 @@ impl<'p> Position<'p> {
 
     fn apply_granted_statics(&mut self, effects: &mut Effects<'p>) {
         let (pool, known) = (self.pool, effects.len());
-        for id in self.battlefield() {
+        for id in self.game.board.altered {
             for ability in self[id].traits.granted {
                 self.enlist(&pool[ability], Origin::Granted(id), self[id].since, effects);
             }
@@ -142,6 +151,7 @@ impl<'p> Position<'p> {
             let applies = self.holds(&data.when, &cx);
             if applies { self.present(&data.affects, &cx) & self.battlefield() } else { Set::EMPTY }
         });
+        self.game.board.altered |= affected;
         for id in affected {
             cx.each = id;
             for edit in data.edits.iter().filter(|edit| edit.layer == layer) {
@@ -244,14 +254,28 @@ impl<'p> Position<'p> {
         self.game.board.entering = entering;
     }
 
-    fn sort_into_sets(&mut self, controlled_before: [Set; 2]) {
+    fn sort_into_sets(&mut self) {
         let (pool, permanents) = (self.pool, self.battlefield());
         let board = &mut self.game.board;
-        [board.creatures, board.watchers, board.rulers] = [Set::EMPTY; 3];
-        [board.activators, board.producers, board.delicate] = [Set::EMPTY; 3];
-        board.controlled = [Set::EMPTY; 2];
-        board.watched = Events::default();
-        for id in permanents {
+        let (controlled_before, changed) =
+            (board.controlled, std::mem::take(&mut board.changed) | board.altered);
+        let [first, second] = &mut board.controlled;
+        let (creatures, watchers, rulers) =
+            (&mut board.creatures, &mut board.watchers, &mut board.rulers);
+        for set in [
+            first,
+            second,
+            creatures,
+            watchers,
+            rulers,
+            &mut board.activators,
+            &mut board.quick_activators,
+            &mut board.producers,
+            &mut board.delicate,
+        ] {
+            *set -= changed;
+        }
+        for id in permanents & changed {
             let object = &mut self.objects[id.index()];
             let traits = &object.traits;
             board.controlled[object.controller.index() & 1].insert(id);
@@ -265,18 +289,18 @@ impl<'p> Position<'p> {
             }
             if !traits.watches.is_empty() {
                 board.watchers.insert(id);
-                board.watched |= traits.watches;
             }
             if traits.has.contains(Has::GAME_RULE) {
                 board.rulers.insert(id);
             }
-            if traits.has.contains(Has::PLAY)
-                || object.is_face_down()
-                || object.marks.contains(Marks::PREPARED)
-            {
+            let has_more = object.is_face_down() || object.marks.contains(Marks::PREPARED);
+            if traits.has.contains(Has::PLAY) || has_more {
                 board.activators.insert(id);
             }
-            if traits.has.contains(Has::MANA) || !traits.basics.is_empty() {
+            if traits.has.contains(Has::QUICK_PLAY) || has_more {
+                board.quick_activators.insert(id);
+            }
+            if traits.has.contains(Has::MANA) || !(traits.basics | traits.plain_mana).is_empty() {
                 board.producers.insert(id);
             }
             const DELICATE: Types =
@@ -287,17 +311,25 @@ impl<'p> Position<'p> {
         }
         board.attacking &= board.creatures;
         board.blocking &= board.creatures;
-        board.has_rules = !board.rulers.is_empty();
-        for ongoing in &self.ongoing {
+        board.is_unsettled = true;
+        let (mut watched, mut rules) = (Events::default(), Rules::empty());
+        board.watchers.into_iter().for_each(|id| watched |= self[id].traits.watches);
+        let standing = self.game.board.rulers.into_iter().flat_map(|id| self.abilities(id));
+        for ability in standing {
+            if let AbilityData::Rule { rule, .. } = &pool[ability] {
+                rules |= Rules::of(rule);
+            }
+        }
+        for ongoing in self.ongoing.iter() {
             match &pool[ongoing.ability] {
-                AbilityData::Rule { .. } => board.has_rules = true,
+                AbilityData::Rule { rule, .. } => rules |= Rules::of(rule),
                 AbilityData::Triggered(delayed) => {
-                    delayed.on.iter().for_each(|it| board.watched |= Events::of(it.event));
+                    delayed.on.iter().for_each(|it| watched |= Events::of(it.event));
                 }
                 _ => {}
             }
         }
-        board.is_unsettled = true;
+        (self.game.board.watched, self.game.board.rules) = (watched, rules);
     }
 
     /// Ends the effects that last only while their source stays as it is.

@@ -5,6 +5,7 @@ use deckpilot_cards::{Colors, Mana, Selector, Types, Zones};
 
 use super::mana_plan::{self, CLASS, Plan, Taken, idle_helpers};
 use super::mana_sources::{Means, Source, Sources};
+use super::purse::mana_kinds;
 use super::zones::Trip;
 use crate::limits::Overflow;
 use crate::pool::Has;
@@ -19,16 +20,19 @@ fn index_of(kind: Colors) -> usize {
 }
 
 fn need_of(kinds: Colors, needs: &Needs) -> u16 {
-    (kinds & Colors::ANY_MANA).iter().map(|kind| needs[index_of(kind)]).sum()
+    mana_kinds().zip(needs).filter(|(kind, _)| kinds.contains(*kind)).map(|(_, need)| need).sum()
 }
 
 impl<'p> Position<'p> {
     pub(crate) fn can_pay(&self, bill: &Bill) -> bool {
-        bill.mana.value() == 0
-            || self.can_pay_from(bill, &mut self.sources(bill.payer, bill.spell, bill.helps))
+        bill.mana.value() == 0 || self.is_plainly_payable(bill) || {
+            let mut sources = Sources::new();
+            self.find_sources(bill, &mut sources);
+            self.can_pay_from(bill, &sources)
+        }
     }
 
-    pub(crate) fn can_pay_from(&self, bill: &Bill, sources: &mut Sources) -> bool {
+    pub(crate) fn can_pay_from(&self, bill: &Bill, sources: &[Source]) -> bool {
         let floating: i32 = self.player(bill.payer).mana.into_iter().map(i32::from).sum();
         let most = |it: &Source| (it.total() - i32::from(it.fee)).max(0) * i32::from(it.uses);
         let by_life = bill.mana.pips.iter().filter(|pip| pip.contains(Colors::LIFE)).count() as i32;
@@ -37,7 +41,7 @@ impl<'p> Position<'p> {
     }
 
     fn plan(&self, bill: &Bill, sources: &[Source], needs: &Needs) -> Option<Plan> {
-        let floating = Colors::ANY_MANA.iter().zip(self.player(bill.payer).mana);
+        let floating = mana_kinds().zip(self.player(bill.payer).mana);
         let mut pool: ArrayVec<_, 6> = floating.filter(|(_, count)| *count > 0).collect();
         pool.sort_by_key(|(kind, _)| (*kind != Colors::COLORLESS, needs[index_of(*kind)]));
         mana_plan::plan(bill, sources, &pool, self.life(bill.payer))
@@ -45,19 +49,15 @@ impl<'p> Position<'p> {
 
     /// A colour counts for more where fewer sources make it.
     fn needs(&self, player: Id, sources: &[Source]) -> Needs {
-        let mut pips = [0; 6];
+        let (mut pips, mut supply) = ([0; 6], [0; 6]);
+        let count = |counts: &mut Needs, kinds: Colors| {
+            mana_kinds().zip(counts).for_each(|(kind, it)| *it += u16::from(kinds.contains(kind)));
+        };
         for id in self.cards(player, Zones::HAND) {
             let cost = &self.pool[self[id].card].printed.cost;
-            for kind in
-                cost.iter().flat_map(|cost| &cost.pips).flat_map(|pip| *pip & Colors::ANY_MANA)
-            {
-                pips[index_of(kind)] += 1;
-            }
+            cost.iter().flat_map(|cost| &cost.pips).for_each(|pip| count(&mut pips, *pip));
         }
-        let mut supply = [0; 6];
-        for kind in sources.iter().flat_map(Source::kinds) {
-            supply[index_of(kind)] += 1;
-        }
+        sources.iter().for_each(|source| count(&mut supply, source.kinds()));
         std::array::from_fn(|kind| {
             (40 * pips[kind].min(3) / supply[kind].max(1)) + u16::from(kind < 5)
         })
@@ -69,7 +69,11 @@ impl<'p> Position<'p> {
             // A card that can still be played from the graveyard is kept for that.
             Means::Delve if self.game.board.afield.has(source.id) => 4,
             Means::Delve => 0,
-            Means::Improvise if !traits.has.intersects(Has::PLAY | Has::MANA) => 0,
+            Means::Improvise
+                if !traits.has.contains(Has::PLAY) && !self.game.board.producers.has(source.id) =>
+            {
+                0
+            }
             _ if source.is_spent => 8,
             _ if source.life > 0 => 7,
             _ if source.needs > 0 => 6,
@@ -93,15 +97,16 @@ impl<'p> Position<'p> {
         }
         let bill = Bill { payer: frame.cx.actor, ..frame.bill.clone() };
         frame.bill.mana = Default::default();
-        let mut sources = self.sources(bill.payer, bill.spell, bill.helps);
+        let mut sources = Sources::new();
+        self.find_sources(&bill, &mut sources);
         let needs = self.needs(bill.payer, &sources);
-        let unranked = sources.clone();
         sources.iter_mut().for_each(|source| source.rank = self.rank(source, &needs));
         sources.sort_by_key(|source| source.rank);
         let mut plan = self.plan(&self.most_colorful(&bill, &sources), &sources, &needs);
         if plan.is_none() {
             // The search is not complete, so it is repeated just as it was when it succeeded.
-            sources = unranked;
+            sources.clear();
+            self.find_sources(&bill, &mut sources);
             plan = self.plan(&bill, &sources, &Needs::default());
         }
         frame.cx.did = plan.is_some();

@@ -118,7 +118,8 @@ impl Plan {
         floating.count -= count;
         if floating.is_mana && count > 0 {
             self.mana_spent += i32::from(count);
-            self.colors_spent |= (floating.kinds & kinds).iter().next().unwrap_or_default();
+            let bits = (floating.kinds & kinds).bits();
+            self.colors_spent |= Colors::from_bits_retain(bits & bits.wrapping_neg());
         }
     }
 

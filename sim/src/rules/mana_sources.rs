@@ -6,7 +6,7 @@ use deckpilot_cards::{
 };
 
 use super::selectors::Past;
-use crate::pool::{AbilityId, ActivatedData, Has, operand};
+use crate::pool::{AbilityId, ActivatedData, Has, Rules, operand};
 use crate::set::{Id, Set};
 use crate::state::{Bill, Context, Position};
 
@@ -85,36 +85,30 @@ struct Output {
 }
 
 impl<'p> Position<'p> {
-    pub(crate) fn sources(&self, player: Id, spell: Id, helps: Keywords) -> Sources {
-        let board = &self.game.board;
-        let mut sources = Sources::new();
+    /// Fills `sources`, which is too large to be returned cheaply.
+    pub(crate) fn find_sources(&self, bill: &Bill, sources: &mut Sources) {
+        let (board, &Bill { payer: player, spell, helps, .. }) = (&self.game.board, bill);
         let own = self.controlled(player) - board.entering;
         for id in board.producers & own {
-            let traits = &self[id].traits;
-            if traits.has_keyword(Keywords::CANT_ACTIVATE) {
-                continue;
+            let (traits, is_tapped) = (&self[id].traits, board.tapped.has(id));
+            if traits.has.contains(Has::MANA) && !traits.has_keyword(Keywords::CANT_ACTIVATE) {
+                self.add_abilities(id, spell, !is_tapped && !self.is_summoning_sick(id), sources);
             }
-            let can_tap = !board.tapped.has(id) && !self.is_summoning_sick(id);
-            let mut plain = traits.basics;
-            if traits.has.contains(Has::MANA) {
-                plain |= self.add_abilities(id, spell, can_tap, &mut sources);
-            }
-            if can_tap && !plain.is_empty() {
-                _ = sources.try_push(Source::one(id, Means::Tap, plain));
+            if !is_tapped && !self.plain_mana(id).is_empty() {
+                _ = sources.try_push(Source::one(id, Means::Tap, self.plain_mana(id)));
             }
         }
-        if board.has_rules {
+        if board.rules.contains(Rules::EXTRA_MANA) {
             sources.iter_mut().filter(|it| it.taps).for_each(|it| self.add_extra_mana(it));
         }
         for id in board.afield & self.cards(player, Zones::HAND | Zones::GRAVEYARD) {
             if self.pool[self[id].card].mana_in.intersects(self[id].zone) {
-                self.add_abilities(id, spell, false, &mut sources);
+                self.add_abilities(id, spell, false, sources);
             }
         }
         if !helps.is_empty() {
-            self.add_helps(player, own - board.tapped, helps, &mut sources);
+            self.add_helps(player, own - board.tapped, helps, sources);
         }
-        sources
     }
 
     fn add_helps(&self, player: Id, untapped: Set, helps: Keywords, sources: &mut Sources) {
@@ -133,22 +127,17 @@ impl<'p> Position<'p> {
         }
     }
 
-    /// Gives the kinds of its plain abilities, which the caller joins into one source.
-    fn add_abilities(&self, id: Id, spell: Id, can_tap: bool, sources: &mut Sources) -> Colors {
-        let mut plain = Colors::empty();
+    fn add_abilities(&self, id: Id, spell: Id, can_tap: bool, sources: &mut Sources) {
         for ability in self.abilities(id) {
             let Some(data) = self.activated(Some(ability)) else { continue };
-            if !data.plain_mana.is_empty() {
-                plain |= data.plain_mana;
-            } else if data.is_automatic
+            if !data.mana_kinds.is_empty()
                 && data.zone.intersects(self[id].zone)
-                && (can_tap || !data.cost.taps_source())
+                && (can_tap || !data.cost.taps_source)
                 && !self.is_spent(id, data.limit)
             {
                 self.add_ability(id, ability, data, spell, sources);
             }
         }
-        plain
     }
 
     fn add_ability(
@@ -167,7 +156,7 @@ impl<'p> Position<'p> {
         }
         let mut output = Output::default();
         self.foresee(&data.effect, spell, &cx, &mut output);
-        let (taps, is_spent) = (data.cost.taps_source(), data.cost.spends_source());
+        let (taps, is_spent) = (data.cost.taps_source, data.cost.spends_source);
         let is_single = taps || is_spent || data.limit.frequency != Frequency::Freely;
         let mut source = Source {
             id,
@@ -245,7 +234,7 @@ impl<'p> Position<'p> {
     }
 
     fn add_extra_mana(&self, source: &mut Source) {
-        self.any_rule(|rule, cx| {
+        self.any_rule(Rules::EXTRA_MANA, |rule, cx| {
             if let Rule::ExtraMana(filter, mana) = rule
                 && self.fits(filter, source.id, cx)
             {
@@ -258,6 +247,6 @@ impl<'p> Position<'p> {
     /// Whether it has to be given up to make mana.
     pub(crate) fn is_spent_for_mana(&self, id: Id) -> bool {
         let mut abilities = self.abilities(id).filter_map(|ability| self.activated(Some(ability)));
-        abilities.any(|data| data.is_automatic && data.cost.spends_source())
+        abilities.any(|data| data.is_automatic && data.cost.spends_source)
     }
 }

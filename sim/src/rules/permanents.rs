@@ -5,7 +5,7 @@ use deckpilot_cards::{Counter, Event, Keywords, Layout, Marks, Rule, Subtype, Ty
 use super::selectors::Past;
 use super::zones::Trip;
 use crate::limits::Overflow;
-use crate::pool::FaceId;
+use crate::pool::{FaceId, Rules};
 use crate::set::{Id, Set};
 use crate::state::{Context, Counters, Detail, Entry, Happening, Position, Status};
 
@@ -83,7 +83,7 @@ impl Position<'_> {
         if count <= 0 {
             return 0;
         }
-        self.any_rule(|rule, cx| {
+        self.any_rule(Rules::CHANGE_COUNTERS, |rule, cx| {
             if let Rule::ChangeCounters(on, changed, amount) = rule
                 && *changed == kind
                 && self.fits(on, id, cx)
@@ -100,7 +100,7 @@ impl Position<'_> {
             self.game.overflow |= Overflow::COUNTER_KINDS;
             return 0;
         }
-        self.touch();
+        self.touch_one(id);
         if !self.game.board.entering.has(id) {
             self.announce_counters(id, kind, count);
         }
@@ -123,7 +123,7 @@ impl Position<'_> {
         let amount = self.counters(id, Past::NONE).get(kind).min(count).max(0);
         if amount > 0 {
             self[id].counters.add(kind, -amount);
-            self.touch();
+            self.touch_one(id);
             let detail = Detail::Counter(kind);
             self.raise(Happening { amount, detail, ..self.happening(Event::CountersRemoved, id) });
         }
@@ -136,7 +136,7 @@ impl Position<'_> {
         if self[id].zone == Zones::EXILE {
             self.game.board.afield.insert(id);
         }
-        self.touch();
+        self.touch_one(id);
         if !new.is_empty() {
             self.raise(Happening {
                 detail: Detail::Marks(new),
@@ -191,7 +191,7 @@ impl Position<'_> {
 
     fn show_face(&mut self, id: Id, face: FaceId, event: Event) {
         self[id].face = face;
-        self.touch();
+        self.touch_one(id);
         self.refresh();
         self.raise(self.happening(event, id));
     }

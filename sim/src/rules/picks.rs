@@ -3,6 +3,7 @@
 use deckpilot_cards::{Pick, Selector, WayName};
 use rand::RngExt;
 
+use super::mana_sources::Sources;
 use super::selectors::Past;
 use crate::limits::Overflow;
 use crate::pool::Purpose;
@@ -102,13 +103,14 @@ impl<'p> Position<'p> {
     /// Those that leave enough to pay the mana with.
     fn affordable_picks(&self, among: Set, purpose: Purpose, frame: &Frame<'p>) -> Set {
         let (board, is_emerge) = (&self.game.board, frame.casting.name == WayName::Emerge);
-        let mut sources = self.sources(frame.bill.payer, frame.bill.spell, frame.bill.helps);
+        let mut sources = Sources::new();
+        self.find_sources(&frame.bill, &mut sources);
         let involved =
             sources.iter().fold(board.producers, |all, it| all | Set::of(it.id) | it.helpers);
         let doubtful = if is_emerge { among } else { among & involved };
         let costly = doubtful.filter(|id| {
             let bill = self.bill_with(frame.picking.all | Set::of(id), purpose, frame);
-            !self.can_pay_from(&bill, &mut sources)
+            !self.is_plainly_payable(&bill) && !self.can_pay_from(&bill, &sources)
         });
         among - costly
     }

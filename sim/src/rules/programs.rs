@@ -239,7 +239,7 @@ impl<'p> Position<'p> {
         if self.ongoing.try_push(ongoing).is_err() {
             self.game.overflow |= Overflow::ONGOING;
         }
-        self.touch();
+        self.game.board.is_stale = true;
     }
 
     fn new_controller(&self, ability: AbilityId, cx: &Context) -> Option<Id> {

@@ -6,7 +6,7 @@ use deckpilot_cards::{
 
 use super::flow::Flow;
 use super::zones::Trip;
-use crate::pool::{AbilityData, About, Script};
+use crate::pool::{AbilityData, About, Rules, Script};
 use crate::set::{Id, Set};
 use crate::state::{CastRecord, Context, Entry, Frame, Position, Task};
 
@@ -83,7 +83,7 @@ impl<'p> Position<'p> {
     /// Whether a spell has any of these, by itself or by a rule.
     pub(crate) fn spell_keywords(&self, spell: Id) -> Keywords {
         let mut all = self.pool[self[spell].face].traits.keywords;
-        self.any_rule(|rule, cx| {
+        self.any_rule(Rules::SPELLS_HAVE, |rule, cx| {
             if let Rule::SpellsHave(filter, keywords) = rule
                 && self.fits(filter, spell, cx)
             {

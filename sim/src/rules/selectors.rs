@@ -2,7 +2,7 @@
 
 use deckpilot_cards::{Filter, Group, Rule, Selector, Zones};
 
-use crate::pool::{AbilityData, AbilityId, Has, Traits};
+use crate::pool::{AbilityData, AbilityId, Has, Rules, Traits};
 use crate::set::{Id, Set};
 use crate::state::{Context, Counters, Entry, Link, Ongoing, Position};
 
@@ -122,26 +122,36 @@ impl<'p> Position<'p> {
         })
     }
 
-    /// Whether the test holds for any rule that is in force.
+    /// Whether the test holds for any rule of these kinds that is in force.
     #[inline]
-    pub(crate) fn any_rule(&self, mut test: impl FnMut(&'p Rule, &Context) -> bool) -> bool {
-        self.game.board.has_rules && self.find_rule(&mut |rule, cx, _| test(rule, cx))
+    pub(crate) fn any_rule(
+        &self,
+        kinds: Rules,
+        mut test: impl FnMut(&'p Rule, &Context) -> bool,
+    ) -> bool {
+        self.game.board.rules.intersects(kinds)
+            && self.find_rule(kinds, &mut |rule, cx, _| test(rule, cx))
     }
 
     /// As `any_rule`. A lasting rule comes with its index among the ongoing effects.
     pub(crate) fn find_rule(
         &self,
+        kinds: Rules,
         test: &mut dyn FnMut(&'p Rule, &Context, Option<usize>) -> bool,
     ) -> bool {
         let pool = self.pool;
+        let mut try_rule =
+            |ability: AbilityId, entry: &dyn Fn() -> Entry, index| match &pool[ability] {
+                AbilityData::Rule { rule, when, .. } if kinds.intersects(Rules::of(rule)) => {
+                    let cx = entry().into();
+                    self.holds(when, &cx) && test(rule, &cx, index)
+                }
+                _ => false,
+            };
         let rulers = self.game.board.rulers - self.game.board.entering;
-        rulers.any(|id| self.any_rule_of(id, &self.context_of(id), |rule, cx| test(rule, cx, None)))
-            || self.ongoing.iter().enumerate().any(|(index, ongoing)| {
-                let AbilityData::Rule { rule, when, .. } = &pool[ongoing.ability] else {
-                    return false;
-                };
-                let cx = Self::entry_of_ongoing(ongoing).into();
-                self.holds(when, &cx) && test(rule, &cx, Some(index))
+        rulers.any(|id| self.abilities(id).any(|it| try_rule(it, &|| self.entry_of(id), None)))
+            || self.ongoing.iter().enumerate().any(|(index, it)| {
+                try_rule(it.ability, &|| Self::entry_of_ongoing(it), Some(index))
             })
     }
 
@@ -260,6 +270,11 @@ impl<'p> Position<'p> {
                 let players = self.select(players, cx);
                 among.filter(|id| players.has(self.controller(id, Past::NONE)))
             }
+            Filter::Type(types) => among.filter(|id| self.traits(id, Past::NONE).is(*types)),
+            Filter::Or(parts) => {
+                parts.iter().fold(Set::EMPTY, |all, it| all | self.narrow(it, among - all, cx))
+            }
+            Filter::Player => among & Set::PLAYERS,
             _ => among.filter(|id| self.fits(filter, id, cx)),
         }
     }

@@ -3,7 +3,7 @@
 use deckpilot_cards::{Counter, Event, Keywords, Rule, Subtype, Types, Zones};
 
 use super::zones::Trip;
-use crate::pool::Purpose;
+use crate::pool::{Purpose, Rules};
 use crate::set::{Id, Set};
 use crate::state::{Asking, Outcome, Position, Status};
 
@@ -61,7 +61,8 @@ impl Position<'_> {
             counters.add(Counter::PLUS, -pairs);
             counters.add(Counter::MINUS, -pairs);
         }
-        self.touch();
+        (found.loose | found.mixed).into_iter().for_each(|id| self.touch_one(id));
+        self.game.board.is_unsettled = true;
         Some(())
     }
 
@@ -71,7 +72,8 @@ impl Position<'_> {
             let has_lost = std::mem::take(&mut self.player_mut(id).has_lost);
             let is_poisoned = self[id].counters.get(Counter::POISON) >= FATAL_POISON;
             (self.life(id) <= 0 || drew_from_nothing || has_lost || is_poisoned)
-                && !self.any_rule(|rule, cx| *rule == Rule::CantLose && cx.you == id)
+                && !self
+                    .any_rule(Rules::CANT_LOSE, |rule, cx| *rule == Rule::CantLose && cx.you == id)
         });
         self.game.outcome = match (first, second) {
             (true, true) => Some(Outcome::Draw),

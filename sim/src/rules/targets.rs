@@ -4,7 +4,7 @@ use deckpilot_cards::{Aim, Keywords, Rule, Zones};
 
 use super::selectors::Past;
 use crate::limits::{self, Overflow};
-use crate::pool::Script;
+use crate::pool::{Rules, Script};
 use crate::set::{Id, Set};
 use crate::state::{Asking, Context, Frame, Move, Position, Target};
 
@@ -23,7 +23,9 @@ impl<'p> Position<'p> {
         let (object, past) = (&self[id], Past(cx.time));
         if id.is_player() {
             return id == cx.you
-                || !self.any_rule(|rule, own| *rule == Rule::Hexproof && own.you == id);
+                || !self.any_rule(Rules::HEXPROOF, |rule, own| {
+                    *rule == Rule::Hexproof && own.you == id
+                });
         }
         if object.zone != Zones::BATTLEFIELD {
             return object.zone != Zones::STACK || id != cx.source || cx.ability.is_some();
@@ -153,7 +155,7 @@ impl<'p> Position<'p> {
                 among =
                     among.filter(|id| self.can_aim_from(script, slot, &with_target(cx, id, slot)));
             }
-            if cx.ability.is_none() && self.pool[self[cx.source].face].is_priced_by_target {
+            if cx.ability.is_none() && self.pool.prices_targets {
                 among =
                     among.filter(|id| self.can_afford(&with_target(cx, id, slot), frame.casting));
             }

@@ -4,7 +4,7 @@ use deckpilot_cards::{Counter, Duration, Event, Keywords, Marks, Rule, Steps, Ta
 
 use super::deal::HAND_SIZE;
 use crate::limits::{self, Overflow};
-use crate::pool::Purpose;
+use crate::pool::{Purpose, Rules};
 use crate::set::{Id, Set};
 use crate::state::{Asking, Detail, Happening, Ongoing, Outcome, Position, Stage, Status, Turn};
 
@@ -165,7 +165,9 @@ impl Position<'_> {
         let active = self.game.turn.active;
         let hand = self.cards(active, Zones::HAND) - self.game.turn.handled;
         if hand.len() > HAND_SIZE
-            && !self.any_rule(|rule, cx| *rule == Rule::NoHandLimit && cx.you == active)
+            && !self.any_rule(Rules::NO_HAND_LIMIT, |rule, cx| {
+                *rule == Rule::NoHandLimit && cx.you == active
+            })
         {
             let card = self.ask_pick(active, Asking::Pick(Purpose::Discard), hand, false)??;
             self.game.turn.handled.insert(card);

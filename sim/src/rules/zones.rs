@@ -7,7 +7,7 @@ use rand::seq::SliceRandom;
 
 use super::selectors::Past;
 use crate::limits::Overflow;
-use crate::pool::{AbilityData, FaceId, Has};
+use crate::pool::{AbilityData, FaceId, Has, Rules};
 use crate::set::{Id, Set};
 use crate::state::{Detail, Entry, Frame, Happening, Link, Object, Position, Status, Task};
 
@@ -192,7 +192,7 @@ impl<'p> Position<'p> {
                 .any(exiles_victims);
         (object.zone == Zones::BATTLEFIELD && is_doomed)
             || traits.has_keyword(Keywords::EXILED_FOR_GRAVEYARD)
-            || self.any_rule(|rule, cx| {
+            || self.any_rule(Rules::EXILE_INSTEAD, |rule, cx| {
                 matches!(rule, Rule::ExileInstead(filter, from)
                     if (from.is_empty() || from.intersects(object.zone)) && self.fits(filter, id, cx))
             })
@@ -306,7 +306,7 @@ impl<'p> Position<'p> {
                 other.host = if other.host == id { Id::NONE } else { other.host };
                 other.foe = if other.foe == id { Id::NONE } else { other.foe };
             }
-            self.touch();
+            self.touch_one(id);
         }
     }
 
@@ -333,10 +333,10 @@ impl<'p> Position<'p> {
             board.tapped.insert(id);
         }
         board.entering.insert(id);
-        if face.traits.has.contains(Has::ENTERS) || board.has_rules {
+        if face.traits.has.contains(Has::ENTERS) || board.rules.contains(Rules::OTHERS_ENTER) {
             board.unready.insert(id);
         }
-        self.touch();
+        self.touch_one(id);
         if let Some(loyalty) = &face.printed.loyalty {
             let loyalty = self.amount(loyalty, &self.entry_on_arrival(id).into());
             self.add_counters(id, Counter::LOYALTY, loyalty);

@@ -10,7 +10,7 @@ use super::frame::{Entry, Frame, Ongoing, Pending};
 use super::moves::{Move, Outcome, Question};
 use super::object::Object;
 use crate::limits::{self, Overflow};
-use crate::pool::{Events, Pool};
+use crate::pool::{Events, Pool, Rules};
 use crate::set::{Id, Set};
 
 /// How deep plays can lie within resolutions, such as a madness cast that pays a cost.
@@ -115,13 +115,17 @@ pub struct Board {
     pub watchers: Set,
     pub rulers: Set,
     pub activators: Set,
+    pub quick_activators: Set,
     pub producers: Set,
     /// Those that state-based actions must look at although they are not creatures.
     pub delicate: Set,
     pub watched: Events,
     /// What cards off the battlefield wait for.
     pub lurked: Events,
-    pub has_rules: bool,
+    pub rules: Rules,
+    /// Those whose traits are not just printed, and those that have changed since the layers ran.
+    pub altered: Set,
+    pub changed: Set,
     /// Anything that happens may change some permanent's traits.
     pub is_volatile: bool,
     /// The layers must be worked out again.
@@ -195,18 +199,18 @@ pub struct Position<'p> {
     pub(crate) pool: &'p Pool,
     pub(crate) game: Game,
     pub(crate) random: Xoshiro128PlusPlus,
-    pub(crate) objects: ArrayVec<Object, { limits::OBJECTS }>,
+    pub(crate) objects: Box<ArrayVec<Object, { limits::OBJECTS }>>,
     /// The top is last. What is being cast or resolved is in `frames` instead.
-    pub(crate) stack: ArrayVec<Entry, { limits::STACK }>,
-    pub(crate) pending: ArrayVec<Pending, { limits::STACK }>,
-    pub(crate) ongoing: ArrayVec<Ongoing, { limits::ONGOING }>,
-    pub(crate) frames: ArrayVec<Frame<'p>, FRAMES>,
+    pub(crate) stack: Box<ArrayVec<Entry, { limits::STACK }>>,
+    pub(crate) pending: Box<ArrayVec<Pending, { limits::STACK }>>,
+    pub(crate) ongoing: Box<ArrayVec<Ongoing, { limits::ONGOING }>>,
+    pub(crate) frames: Box<ArrayVec<Frame<'p>, FRAMES>>,
     pub(crate) options: Options,
     /// Kept only for a game whose players are told what happens.
     pub(crate) notices: Option<Vec<Notice<'p>>>,
 }
 
-/// `clone_from` copies only what is in use, and is the faster by far.
+/// Only what is in use is copied. `clone_from` does not allocate either.
 impl Clone for Position<'_> {
     fn clone(&self) -> Self {
         let mut copy = Self::blank(self.pool, self.random.clone());
@@ -228,7 +232,8 @@ impl Clone for Position<'_> {
         copy(&mut self.pending, &other.pending);
         copy(&mut self.ongoing, &other.ongoing);
         copy(&mut self.options, &other.options);
-        self.frames.clone_from(&other.frames);
+        self.frames.clear();
+        self.frames.extend(other.frames.iter().cloned());
         self.notices.clone_from(&other.notices);
     }
 }
@@ -240,11 +245,11 @@ impl<'p> Position<'p> {
             pool,
             game: Game::default(),
             random,
-            objects: ArrayVec::new(),
-            stack: ArrayVec::new(),
-            pending: ArrayVec::new(),
-            ongoing: ArrayVec::new(),
-            frames: ArrayVec::new(),
+            objects: Box::new(ArrayVec::new()),
+            stack: Box::new(ArrayVec::new()),
+            pending: Box::new(ArrayVec::new()),
+            ongoing: Box::new(ArrayVec::new()),
+            frames: Box::new(ArrayVec::new()),
             options: ArrayVec::new(),
             notices: None,
         }

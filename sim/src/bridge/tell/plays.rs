@@ -43,7 +43,7 @@ impl<'p> View<'_, 'p> {
             things.extend([entry.source, entry.subject, entry.other]);
             things.extend(entry.targets.iter().map(|target| target.id));
         }
-        for ongoing in &position.ongoing {
+        for ongoing in position.ongoing.iter() {
             things |= ongoing.about | Set::of(ongoing.source);
         }
         for id in position.battlefield() {

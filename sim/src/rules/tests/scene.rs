@@ -44,7 +44,7 @@ impl Scene {
             }
         }
         assert_eq!(pool.faults(), [""; 0]);
-        let settings = Settings { asks_always: true, unfolded: true, host_limits: false };
+        let settings = Settings { asks_always: true, unfolded: true, ..Settings::default() };
         let mut position = Position::empty(Box::leak(pool.into()), 1, settings);
         position.game.turn.number = 3;
         for (face, owner, zone) in cards {
