@@ -175,5 +175,8 @@ pub fn token(name: &str) -> Option<Face> {
 /// The triggered abilities that each player has, for the monarch and the initiative. In them,
 /// `This` and `You` are that player.
 pub fn game_abilities() -> Vec<Ability> {
-    Vec::read(&fill(&Term::word("$game"), &Phrase::default())).expect("a sound glossary")
+    static ABILITIES: LazyLock<Vec<Ability>> = LazyLock::new(|| {
+        Vec::read(&fill(&Term::word("$game"), &Phrase::default())).expect("a sound glossary")
+    });
+    ABILITIES.clone()
 }
