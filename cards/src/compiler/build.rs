@@ -16,9 +16,13 @@ pub fn and(parts: impl IntoIterator<Item = Filter>) -> Filter {
     for part in parts {
         match part {
             Filter::Any => {}
-            Filter::And(inner) => all.extend(inner),
-            part if all.contains(&part) => {}
-            part => all.push(part),
+            part => {
+                for part in conjuncts(&part) {
+                    if !all.contains(part) {
+                        all.push(part.clone());
+                    }
+                }
+            }
         }
     }
     if all.len() > 1 { Filter::And(all) } else { all.pop().unwrap_or_default() }

@@ -20,10 +20,40 @@ pub fn face(face: &Face) -> Parsed<()> {
     let abilities = spelled_out(&face.abilities);
     refuse_if(abilities.len() > MOST_ABILITIES, "a face has 31 abilities at most")?;
     refuse_if(kickers(face).len() > MOST_KICKERS, "a face has two optional costs at most")?;
+    let is_kicker = |it: &&Ability| matches!(it, Ability::Phrase(it) if it.name == "kicker");
+    let is_mixed = kickers(face).len() > face.abilities.iter().filter(is_kicker).count().max(1);
+    refuse_if(is_mixed, "two optional costs must both be kickers")?;
     let is_aimed = |body: &Body| !body.targets.is_empty() || contains(body, is_modal);
     let aims = abilities.iter().any(|it| matches!(it, Ability::Spell(body) if is_aimed(body)));
     let splices = abilities.iter().any(|it| matches!(it, Ability::Splice(_)));
     refuse_if(aims && splices, "a spliced spell has no targets or modes")
+}
+
+/// What one ability relies on another to have done, if none does.
+pub fn loose_end(face: &Face) -> Option<&'static str> {
+    let is_choice = |it: &Effect| matches!(it, Effect::ChooseColor(_) | Effect::ChooseType(_));
+    let reads_choice = |it: &Ability| {
+        contains(it, |it| matches!(it, Filter::ChosenColor | Filter::ChosenType))
+            || contains(it, |it: &Mana| it.or_chosen)
+            || contains(it, |it| {
+                matches!(
+                    it,
+                    Change::ChosenColor | Change::ChosenType(_) | Change::ProtectionFromChosen
+                )
+            })
+    };
+    let abilities = || face.abilities.iter();
+    let keeps_choice =
+        abilities().any(|it| matches!(it, Ability::Enters(it) if contains(it, is_choice)));
+    let exiles = contains(face, |it| {
+        matches!(it, Effect::Move(things, Place::Exile | Place::ExileWhileHere)
+        if *things != Selector::This)
+    });
+    if !keeps_choice && abilities().any(|it| reads_choice(it) && !contains(it, is_choice)) {
+        Some("what was chosen")
+    } else {
+        (holds(face, &Selector::Exiled) && !exiles).then_some("what was exiled with it")
+    }
 }
 
 fn is_modal(effect: &Effect) -> bool {
@@ -61,6 +91,9 @@ pub fn ability(ability: &Ability, face: &Face) -> Parsed<()> {
         if token.types.contains(Types::CREATURE) && token.power.is_none())
     };
     refuse_if(contains(ability, is_sizeless), "a token has no size")?;
+    let defines_colors = matches!(ability, Ability::Static(Selector::This, changes, Condition::Always)
+        if matches!(changes[..], [Change::SetColors(_)]));
+    refuse_if(defines_colors, "it has its colours in every zone")?;
     let restricts_mana = |it: &Mana| it.only_for.is_some();
     let misplaces_limit = |it: &Ability| match it {
         Ability::Activated(it) if it.label != Label::Loyalty && it.body.targets.is_empty() => false,

@@ -61,7 +61,7 @@ fn undefined(printed: &PrintedFace, face: &Face) -> Option<String> {
         None if face.types.contains(Types::CREATURE) && face.toughness.is_none() => {
             Some("its power and toughness".into())
         }
-        None => None,
+        None => checks::loose_end(face).map(String::from),
     }
 }
 
@@ -161,7 +161,8 @@ impl Reader<'_> {
 
     fn with(&self, abilities: Vec<Ability>) -> Parsed<Face> {
         let mut face = self.face.clone();
-        for ability in abilities {
+        for mut ability in abilities {
+            edit(&mut ability, |it: &mut Filter| *it = and([std::mem::take(it)]));
             checks::ability(&ability, &face)?;
             push_ability(&mut face.abilities, ability);
         }

@@ -10,6 +10,9 @@ pub const ACTOR: Selector = Selector::Mention(u8::MAX);
 /// The recipient of "it deals 4 damage instead", or the second of two that "fight each other".
 pub const AS_BEFORE: Selector = Selector::Mention(u8::MAX - 1);
 
+/// Where a source of damage may be.
+pub const SOURCES: Zones = Zones::all().difference(Zones::PLAYERS);
+
 /// The zones of a group that lies wherever the mention in its filter does.
 pub const WHEREVER: Zones = Zones::all();
 
@@ -40,12 +43,14 @@ pub enum Meaning {
     That(Noun),
     Player,
     /// The one that "other" or "another" leaves out.
-    Other(Filter),
+    Other(Noun),
+    /// "Each other player".
+    OtherPlayer,
     /// The cards of "from among them".
     Among,
     Rest,
     /// "The sacrificed creature".
-    The(Verb),
+    The(Verb, Number),
     /// "Destroyed this way".
     ThisWay(Verb),
     /// "That much", as the operand of an `Amount::Count`.
@@ -123,7 +128,8 @@ impl Noun {
     pub fn group(self) -> Result<Group, &'static str> {
         match self.among.clone() {
             Some(among) => {
-                Ok(Group { filter: self.with(Filter::Is(among)).filter, zones: WHEREVER })
+                let zones = if among == Selector::Exiled { Zones::EXILE } else { WHEREVER };
+                Ok(Group { filter: self.with(Filter::Is(among)).filter, zones })
             }
             None if self.is_card && self.zones.is_empty() => Err("a zone"),
             None => Ok(Group { filter: self.filter, zones: self.zones }),

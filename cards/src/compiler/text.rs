@@ -4,6 +4,8 @@ use crate::{PrintedFace, Subtype};
 
 /// Stands for the card's own name.
 pub const SELF: &str = "~";
+/// A dash with no space after it, which stands before a keyword's cost.
+const TIGHT_DASH: &str = "-";
 pub const OPEN_QUOTE: &str = "“";
 pub const CLOSE_QUOTE: &str = "”";
 
@@ -89,6 +91,9 @@ pub fn words(line: &str, own_names: &[String]) -> Vec<Word> {
             "\"" if in_quote => close_quote(&mut words, rest),
             "\"" => words.push(Word::new(OPEN_QUOTE)),
             "'" => words.push(Word::new("'s")),
+            "—" if after.starts_with(|next: char| !next.is_whitespace()) => {
+                words.push(Word::new(TIGHT_DASH));
+            }
             _ => words.push(Word::new(word)),
         }
         in_quote ^= word == "\"";

@@ -121,7 +121,7 @@ impl Words {
     /// The selector itself, where a mention of it needs no context.
     pub fn plain(&self, selector: &Selector) -> Selector {
         match self.meaning(selector) {
-            Some(Meaning::Known(known) | Meaning::Each(known)) => known,
+            Some(Meaning::Known(known) | Meaning::Aside(known) | Meaning::Each(known)) => known,
             Some(Meaning::ThisIn(_)) => Selector::This,
             _ => selector.clone(),
         }

@@ -87,12 +87,12 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
     rule names_the_card() -> bool = (!"”|~" [_])* name:"~"? { name.is_some() }
 
     /// An ability word or a flavor word, which has no meaning in the rules.
-    rule flavor() = !meaningful() [word if word.is_capitalized()] (!"—|•|.|:|“" [word if !word.text.starts_with('{')])*<0,7> "—" !"•"
+    rule flavor() = !meaningful() [word if word.is_capitalized()] (!"—|-|•|.|:|“" [word if !word.text.starts_with('{')])*<0,7> "—" !"•"
 
     rule meaningful()
         = #{lexicon::chapter} ",|—"
         / "exhaust|boast|forecast|solved|visit|prize|companion|power-up|choose|when|whenever|at|level|tiered"
-        / "max speed" / "to solve" / #{from(keywords::find_keywords)} "—"
+        / "max speed" / "to solve" / #{from(keywords::find_keywords)} "—" / "escalate|entwine|splice|ward"
 
     rule line() -> Vec<Ability>
         = ability()

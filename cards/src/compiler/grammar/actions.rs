@@ -63,8 +63,8 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
     }
 
     rule plain_action() -> Effect
-        = with_counters() / #{from(moves::find_move)} / #{from(tokens::find_creation)}
-        / with_life() / with_permanents() / with_spells() / of_the_game() / named()
+        = with_counters() / of_the_game() / #{from(moves::find_move)} / #{from(tokens::find_creation)}
+        / with_life() / with_permanents() / with_spells() / named()
         / "add(s)" it:mana() { it }
 
     rule life() -> Amount
@@ -75,6 +75,7 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
 
     rule energy() -> Amount = all:"{e}"+ { Amount::Number(all.len() as i32) }
         / count:quantity() "{e}" { count }
+        / "a amount of {e} equal to" count:amount() { count }
 
     rule with_life() -> Effect
         = "gain(s)" amount:life() { Effect::GainLife(ACTOR, amount) }
@@ -151,8 +152,26 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
             let copy = Effect::CopySpell(spell, ACTOR);
             if count == ONE { copy } else { Effect::Repeat(count, Box::new(copy)) }
         }
-        / "cast" card:operand() "without paying its mana cost" !duration()
+        / "cast" card:castable() "without paying its mana cost" !duration()
             { Effect::Cast(card, WayName::Free, Box::default()) }
+
+    /// A spell "from your hand" is a card there.
+    rule castable() -> Selector = definite() / "a" noun:noun() {?
+        let mut parts = vec![not(Filter::Type(Types::LAND))];
+        let mut zones = if noun.is_card { noun.zones } else { Zones::empty() };
+        for part in conjuncts(&noun.filter) {
+            match part {
+                Filter::CastFrom(Zones::HAND) => {
+                    zones = Zones::HAND;
+                    parts.push(Filter::OwnedBy(ACTOR));
+                }
+                Filter::CastFrom(_) => return Err("whose cards"),
+                part => parts.push(part.clone()),
+            }
+        }
+        let cards = Noun { filter: and(parts), zones, is_card: true, ..noun };
+        Ok(choose(pick(cards.group()?, ONE, false)))
+    }
 
     rule new_targets()
         = (". you may" / "and you? may") "choose a? new target(s) for the|that copy|copies"

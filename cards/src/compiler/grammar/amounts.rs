@@ -71,7 +71,7 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
             / "the life you gained" !"this" / "the amount of life you gained" / "the damage dealt")
             it:much() { it }
 
-    rule spell() -> Selector = "it" it:mention(Meaning::Its) { it } / object()
+    rule spell() -> Selector = "it" it:mention(Meaning::Its) { it } / it:object() {? aside(words, it) }
 
     rule each() -> Amount
         = first:counted() rest:("and for? each" it:counted() { it })* { rest.into_iter().fold(first, plus) }
@@ -103,12 +103,7 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
 
     rule bearer() -> Selector
         = "on it" it:mention(Meaning::Its) { it }
-        / "on|among" it:object() {?
-            match words.plain(&it) {
-                Selector::This => at_end(words, &it, Meaning::Aside(Selector::This)),
-                _ => Ok(it),
-            }
-        }
+        / "on|among" it:object() {? aside(words, it) }
         / who:player() "has|have" { who }
 
     rule this_turn() -> Amount

@@ -10,6 +10,16 @@ pub fn at_end(words: &Words, of: &Selector, meaning: Meaning) -> Parsed<Selector
     words.mention(words.mentioned(*index).ok_or("a mention")?.end, meaning)
 }
 
+/// A mention of the card itself in passing, which a later "it" would hardly mean.
+pub fn aside(words: &Words, things: Selector) -> Parsed<Selector> {
+    match words.meaning(&things) {
+        Some(Meaning::Known(it @ (Selector::This | Selector::Host))) => {
+            at_end(words, &things, Meaning::Aside(it))
+        }
+        _ => Ok(things),
+    }
+}
+
 /// "A land card or a Gate card from your hand", where the last says for both where they are.
 pub fn either_noun(first: Noun, last: Noun) -> Parsed<Noun> {
     let is_apart = !first.zones.is_empty() && first.zones != last.zones;
@@ -168,10 +178,15 @@ pub fn keyword_action(phrase: Phrase) -> Parsed<Effect> {
     Ok(Effect::Phrase(Box::new(phrase)))
 }
 
+const OF_SPELLS: Keywords = (Keywords::FLASH.union(Keywords::CONVOKE).union(Keywords::DELVE))
+    .union(Keywords::IMPROVISE.union(Keywords::SPLIT_SECOND).union(Keywords::REBOUND))
+    .union(Keywords::DEVOID.union(Keywords::MADNESS).union(Keywords::UNCOUNTERABLE));
+
 /// What it means for a permanent to have or gain an ability.
 pub fn granted(words: &Words, abilities: Vec<Ability>) -> Parsed<Vec<Change>> {
     let works_elsewhere = |ability: &Ability| match ability {
-        Ability::Has(_) | Ability::Static(..) => false,
+        Ability::Has(keywords) => keywords.intersects(OF_SPELLS),
+        Ability::Static(..) => false,
         Ability::Rule(rule, _) => matches!(rule, Rule::Discount(_) | Rule::Enchant(_)),
         Ability::Activated(it) => !it.zone.is_empty(),
         Ability::Triggered(it) => !it.zone.is_empty(),
@@ -193,6 +208,8 @@ pub fn merged(changes: impl IntoIterator<Item = Change>) -> Vec<Change> {
     for change in changes {
         match (all.last_mut(), change) {
             (Some(Change::Gain(last)), Change::Gain(keywords)) => *last |= keywords,
+            // "All other abilities" are lost before these are gained.
+            (_, Change::LoseAbilities) => all.insert(0, Change::LoseAbilities),
             (_, change) => all.push(change),
         }
     }

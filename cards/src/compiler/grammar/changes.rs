@@ -42,20 +42,19 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
     rule this() = #{from(things::find_this)}
 
     rule duration() -> Duration
-        = ("until end of turn" / "this turn") { Duration::Turn }
+        = ("until the? end of turn" / "this turn") { Duration::Turn }
         / ("until end of combat" / "this combat") { Duration::Combat }
         / "until your next turn" { Duration::UntilYourTurn }
         / "until the end of your next turn" { Duration::ThroughYourNextTurn }
         / "until your next end step" { Duration::UntilYourEndStep }
-        / "for as long as you control" this() "and" this() "remains tapped" { Duration::WhileTapped }
         / "for as long as you control" this() { Duration::WhileHere }
         / "for as long as" this() "remains on the battlefield" { Duration::WhileHere }
         / "for as long as" this() "remains tapped" { Duration::WhileTapped }
 
     rule change() -> Vec<Change>
-        = "each"? "get(s)" "a additional"? it:#{lexicon::boost} factor:for_each()?
+        = "each|also? get(s)" "a additional"? it:#{lexicon::boost} factor:for_each()?
             {? factor.iter().try_fold(vec![Change::Boost(it.0, it.1)], scaled_boost) }
-        / "each"? "has|have|gain(s)" it:gained() { it }
+        / "each|also? has|have|gain(s)" it:gained() { it }
         / "lose(s) all other? abilities" { vec![Change::LoseAbilities] }
         / "lose(s)" all:(#{lexicon::keyword} ++ (", and?" / "and"))
             { vec![Change::Lose(all.into_iter().collect())] }

@@ -22,14 +22,15 @@ fn predicated(words: &Words, subject: &Selector, all: Vec<Predicate>) -> Parsed<
                     duration.map(|it| applied(words, subject, std::mem::take(&mut waiting), it)),
                 );
             }
-            Predicate::Action(action) => {
+            Predicate::Action(mut action) => {
+                let mut duration = Duration::Forever;
+                edit_actions(&mut action, &mut |it| {
+                    if let Effect::Apply(_, _, own) = it {
+                        duration = *own;
+                    }
+                });
                 if !waiting.is_empty() {
-                    steps.push(applied(
-                        words,
-                        subject,
-                        std::mem::take(&mut waiting),
-                        Duration::Forever,
-                    ));
+                    steps.push(applied(words, subject, std::mem::take(&mut waiting), duration));
                 }
                 steps.push(action);
             }
@@ -98,6 +99,11 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
     rule clause() -> Effect
         = #{from(rules::find_lasting_rule)}
         / subject:object() all:(predicate(&subject) ++ joint()) {? predicated(words, &subject, all) }
+        / one:player() "and" other:player() "each" it:plain_actions() {?
+            let both = [one, other].map(|who| acted_by(words, it.clone(), &who));
+            if mentions(words, &it, &|_| true) { return Err("nothing to refer to") }
+            Ok(sequence(both.into_iter().collect::<Parsed<Vec<_>>>()?))
+        }
         / who:player() it:of_player(&who) { it }
         / "each player who controls" "a" noun:noun() it:inflected_actions() {?
             let theirs = noun.with(Filter::ControlledBy(Selector::Each)).every()?;
@@ -171,7 +177,8 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
             "next untap step(s)" { Effect::Mark(subject.clone(), Marks::SKIPS_UNTAP) }
         / "become(s) prepared" { Effect::Mark(subject.clone(), Marks::PREPARED) }
         / "become(s) unprepared" { Effect::Unmark(subject.clone(), Marks::PREPARED) }
-        / "become(s) a copy of" of:definite() !duration() !", except" { Effect::BecomeCopy(subject.clone(), of) }
+        / "become(s) a copy of" of:definite() !duration() !", except"
+            {? Ok(Effect::BecomeCopy(subject.clone(), aside(words, of)?)) }
         / "explore(s)" {? keyword_action(Phrase { who: subject.clone(), ..phrase("explore") }) }
         / name:$("connive(s)|endure(s)") amount:quantity()? {?
             let amount = amount.unwrap_or(ONE);
@@ -187,13 +194,18 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
             "color" { (Effect::ChooseColor(Colors::FIVE), Change::ChosenColor) }
             / "creature type" { (Effect::ChooseType(Types::CREATURE), Change::ChosenType(true)) }
             / "basic land type" { (Effect::ChooseType(Types::LAND), Change::ChosenType(true)) }
-        ) "of your choice" duration:duration()
-            { sequence([it.0, Effect::Apply(subject.clone(), vec![it.1], duration)]) }
+        ) "of your choice" adds:"in addition to its other types"? duration:duration() {
+            let change = if adds.is_some() { Change::ChosenType(false) } else { it.1 };
+            sequence([it.0, Effect::Apply(subject.clone(), vec![change], duration)])
+        }
 
     rule gift_of_choice(subject: &Selector) -> Effect
-        = "protection from the color of your choice" duration:duration() {
-            let protect = Effect::Apply(subject.clone(), vec![Change::ProtectionFromChosen], duration);
-            sequence([Effect::ChooseColor(Colors::FIVE), protect])
+        = "protection from" other:(it:#{lexicon::kind} "or from" { it.0 })? "the color of your choice"
+          duration:duration() {
+            let gain = |change| Effect::Apply(subject.clone(), vec![change], duration);
+            let color = sequence([Effect::ChooseColor(Colors::FIVE), gain(Change::ProtectionFromChosen)]);
+            let Some(kind) = other else { return color };
+            Effect::OneOf(Selector::You, vec![gain(grant(rule(Rule::Protection(kind)))), color])
         }
         / "your choice of" all:(#{lexicon::keyword} ++ (", or?" / "or")) duration:duration() {
             let gain = |it| Effect::Apply(subject.clone(), vec![Change::Gain(it)], duration);

@@ -52,6 +52,7 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         / there()
         / event()
         / it:definite() test:of_object(it) { test }
+        / it:bound() noun:noun() {? if noun.among.is_some() { counting(noun, it) } else { Err("a verb") } }
         / left:amount() "is|was" it:comparison() { compare(left, it.0, it.1) }
         / it:bound() noun:noun() "is|are|was|were" done:verb() "this way"
             among:mention(Meaning::ThisWay(done)) {? counting(Noun { among: Some(among), ..noun }, it) }
@@ -133,6 +134,11 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         / "is|are the monarch" { Condition::Is(who.clone(), Filter::Is(Selector::Monarch)) }
         / "has|have?" it:done(who.clone()) "this turn" { it }
         / ("didn't" / "haven't|hasn't") it:done(who.clone()) "this turn" { negated(it) }
+        / is_not:"didn't|don't"? "put(s)" it:bound() noun:noun() ("into your hand" / "onto the battlefield")
+          "this way" among:mention(Meaning::ThisWay(Verb::Moved)) {?
+            let test = counting(Noun { among: Some(among), ..noun }, it)?;
+            Ok(if is_not.is_some() { negated(test) } else { test })
+        }
         / "cast" it:bound() "spells last turn"
             { compare(tally(Tally::SpellsLastTurn, who.clone()), it.0, it.1) }
         / done:verb() it:bound() noun:noun() "this way" among:mention(Meaning::ThisWay(done))
@@ -169,7 +175,13 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         / it:bound() noun:noun() "in hand" {? counting(noun.or_in(Zones::HAND, who.clone()), it) }
         / it:bound() kind:#{lexicon::counter} "counter(s)"
             { compare(Amount::Sum(Stat::Counters(kind), who.clone()), it.0, it.1) }
-        / it:bound() noun:noun() {? if noun.is_card { counting(noun, it) } else { Err("cards") } }
+        / it:bound() noun:noun() {?
+            let mut test = if noun.is_card { counting(noun, it)? } else { return Err("cards") };
+            edit(&mut test, |it: &mut Selector| {
+                if words.meaning(it) == Some(Meaning::Player) { it.clone_from(who) }
+            });
+            Ok(test)
+        }
         / "the city 's blessing" { Condition::Is(who.clone(), Filter::Marked(Marks::CITYS_BLESSING)) }
         / "the initiative" {? (*who == Selector::You).then_some(Condition::YouHaveInitiative).ok_or("you") }
         / "max speed" { at_least(Amount::Sum(Stat::Counters(Counter::SPEED), who.clone()), 4) }
@@ -238,6 +250,7 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         / "has|had" test:quality() { Condition::Is(it.clone(), test) }
         / "doesn't|didn't have" test:quality() { Condition::Is(it.clone(), not(test)) }
         / "entered" "the battlefield"? "this turn" { Condition::Is(it.clone(), Filter::New) }
+        / test:#{from(nouns::find_sharing)} { Condition::Is(it.clone(), test) }
         / "attacked this turn" { Condition::Is(it.clone(), Filter::Attacked) }
         / "didn't attack this turn" { Condition::Is(it.clone(), not(Filter::Attacked)) }
         / "escaped" { Condition::Is(it.clone(), Filter::CastBy(WayName::Escape)) }

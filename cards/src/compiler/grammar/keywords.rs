@@ -55,7 +55,7 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
 
     rule cost() -> Effect
         = mana()
-        / "—" it:raw_cost() {? link::cost(words, acted_by(words, it, &Selector::You)?) }
+        / "-|—" it:raw_cost() {? link::cost(words, acted_by(words, it, &Selector::You)?) }
 
     rule keywords() -> Vec<Ability>
         = flag:#{lexicon::keyword} !"from" { vec![Ability::Has(flag)] }
@@ -68,7 +68,7 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         }
         / "kicker" one:mana() "and/or" other:mana()
             {? [one, other].map(|cost| keyword(Phrase { cost, ..phrase("kicker") })).into_iter().collect() }
-        / "prototype" cost:mana() "—" size:#{lexicon::size} {?
+        / "prototype" cost:mana() "-|—" size:#{lexicon::size} {?
             let (Amount::Number(power), Amount::Number(toughness)) = size else { return Err("a size") };
             let way = Way { name: WayName::Prototype, cost, size: vec![power, toughness], ..Way::default() };
             Ok(vec![Ability::Way(Box::new(way))])
@@ -83,9 +83,9 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         / adjectives()
 
     rule phrase() -> Phrase
-        = "ward" cost:(mana() / "—" it:raw_cost() {? link::cost_for_another(words, it) })
+        = "ward" cost:(mana() / "-|—" it:raw_cost() {? link::cost_for_another(words, it) })
             { Phrase { cost, ..phrase("ward") } }
-        / "equip" noun:noun()? cost:cost()
+        / "equip" !"planeswalker" noun:noun()? cost:cost()
             {? Ok(Phrase { cost, filter: noun.map_or(Ok(Filter::Any), Noun::permanent)?, ..phrase("equip") }) }
         / "affinity for" noun:noun() {? Ok(Phrase { filter: noun.permanent()?, ..phrase("affinity") }) }
         / "champion a" noun:noun() {? Ok(Phrase { filter: noun.permanent()?, ..phrase("champion") }) }
@@ -102,6 +102,6 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         / !"gift" it:named(&[Param::Cost]) cost:cost() { Phrase { cost, ..it } }
         / it:named(&[Param::Mana]) cost:mana() { Phrase { cost, ..it } }
         / it:named(&[Param::Amount]) amount:number() { Phrase { amount, ..it } }
-        / it:named(&[Param::Amount, Param::Cost]) amount:number() "—" cost:mana() { Phrase { amount, cost, ..it } }
+        / it:named(&[Param::Amount, Param::Cost]) amount:number() "-|—" cost:mana() { Phrase { amount, cost, ..it } }
         / named(&[])
 }}

@@ -76,9 +76,10 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
     rule action() -> Effect
         = "draw(s)" count:cards() { Effect::Draw(ACTOR, count) }
         / "mill(s)" count:cards() { Effect::Move(top(ACTOR, count), Place::Graveyard) }
-        / "discard(s)" cards:discarded() { Effect::Discard(cards) }
+        / "discard(s)" all:(discarded() ++ ("and" &"a|another"))
+            { sequence(all.into_iter().map(Effect::Discard)) }
         / "destroy(s)" things:operand() { Effect::Destroy(things) }
-        / "sacrifice(s)" all:(sacrificed() ++ ("and" &"a")) { sequence(all) }
+        / "sacrifice(s)" all:(sacrificed() ++ ((", and?" / "and") &"a|another")) { sequence(all) }
         / "exile(s)" things:until() { Effect::Move(things, Place::Exile) }
         / "exile(s)" things:operand() "until" this() "leaves the battlefield"
             { Effect::Move(things, Place::ExileWhileHere) }
@@ -151,7 +152,7 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
             { either_end(things, Place::Top) }
         / things:operand() "into" owners() "library second from the top or on the bottom"
             { either_end(things, Place::FromTop(2)) }
-        / things:operand() "from exile"? destination:destination() {? moved(things, destination) }
+        / things:operand() ("from exile" / "from your graveyard")? destination:destination() {? moved(things, destination) }
 
     rule owners() = "its|their|his|her owner(s) 's" / own() / "that player 's" / "that card 's owner 's"
 

@@ -48,7 +48,11 @@ impl Location {
 
 impl Alternative {
     fn zones(&self) -> Zones {
-        if self.head == Some(Head::Spell) { Zones::STACK } else { Zones::BATTLEFIELD }
+        match self.head {
+            Some(Head::Spell) => Zones::STACK,
+            Some(Head::Source) => SOURCES,
+            _ => Zones::BATTLEFIELD,
+        }
     }
 
     fn is_creature(&self) -> bool {
@@ -127,7 +131,7 @@ fn noun_of(mut alternatives: Vec<Alternative>, tails: Vec<Tail>) -> Parsed<Noun>
             _ => return Err("a phrase that fits the noun"),
         }
     }
-    let is_mixed = zones.bits().count_ones() > 1;
+    let is_mixed = alternatives.iter().any(|it| it.zones() != zones);
     filters.push(or(alternatives.into_iter().map(|it| {
         and([if is_mixed { Filter::In(it.zones()) } else { Filter::Any }, it.filter()])
     })));
@@ -140,11 +144,12 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
     pub rule find_bare_noun() -> Option<Noun> = (all:alternatives() {? noun_of(all, vec![]) })?
     pub rule find_location() -> Option<Location> = location()?
     pub rule find_adjectives() -> Option<Filter> = adjective()?
+    pub rule find_sharing() -> Option<Filter> = sharing()?
     pub rule find_quality() -> Option<Filter> = quality()?
 
     rule player() -> Selector = #{from(things::find_player)}
     rule whose() -> Selector = #{from(things::find_whose)}
-    rule definite() -> Selector = #{from(things::find_definite)}
+    rule definite() -> Selector = it:#{from(things::find_definite)} {? aside(words, it) }
     rule inner() -> Noun = #{from(find_noun)}
     rule comparison() -> (Relation, Amount) = #{from(amounts::find_comparison)}
     rule bound() -> (Relation, Amount) = #{from(amounts::find_bound)}
@@ -153,7 +158,7 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
     rule mention(meaning: Meaning) -> Selector = at:position!() {? words.mention(at, meaning) }
 
     rule noun() -> Noun
-        = "other|another" noun:plain_noun() this:mention(Meaning::Other(noun.filter.clone()))
+        = "other|another" noun:plain_noun() this:mention(Meaning::Other(noun.clone()))
             { noun.with(not(Filter::Is(this))) }
         / plain_noun()
 
@@ -222,7 +227,7 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         / "blocking" { Filter::Blocking }
         / "blocked" { Filter::Blocked }
         / "unblocked" { Filter::Unblocked }
-        / "face-down" { Filter::FaceDown }
+        / ("face-down" / "face down") { Filter::FaceDown }
         / "token" &#{lexicon::kind} { Filter::Token }
         / "enchanted" { Filter::Wears(Box::new(Filter::Subtype(Subtype::AURA))) }
         / "equipped" { Filter::Wears(Box::new(Filter::Subtype(Subtype::EQUIPMENT))) }
@@ -293,20 +298,21 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         / "you don't control" { not(YOURS) }
         / "you own" { Filter::OwnedBy(Selector::You) }
         / "you don't own" { not(Filter::OwnedBy(Selector::You)) }
-        / &"target|that|each|a|your|they|defending|its|he" who:player()
+        / &"target|that|each|a|your|they|defending|its|he|the|enchanted|another" who:player()
           it:("control(s)" { Filter::ControlledBy(who.clone()) } / "own(s)" { Filter::OwnedBy(who.clone()) })
             { it }
         / "on the battlefield" { Filter::Any }
         / "of their choice" { Filter::Any }
-        / "of the chosen color" { Filter::ChosenColor }
-        / "of the chosen creature? type" { Filter::ChosenType }
+        / ("of the chosen color" / "of that color") { Filter::ChosenColor }
+        / ("of the chosen creature? type" / "of that type") { Filter::ChosenType }
         / "named" name:name() { Filter::Named(name) }
         / "not named" name:name() { not(Filter::Named(name)) }
         / "other than" it:definite() { not(Filter::Is(words.plain(&it))) }
-        / "attached to" it:attachment_holder() { Filter::AttachedTo(it) }
+        / "attached to" it:related() { Filter::AttachedTo(it) }
         / "blocking or blocked by" it:definite()
             { or([Filter::Blocks(it.clone()), Filter::BlockedBy(it)]) }
-        / "blocking" it:attachment_holder() { Filter::Blocks(it) }
+        / "blocking" it:related() { Filter::Blocks(it) }
+        / it:("it" it:mention(Meaning::Its) { it } / definite()) "'s|is blocking" { Filter::BlockedBy(it) }
         / "blocked by" it:definite() { Filter::BlockedBy(it) }
         / "attacking you" !"control|or" { and([Filter::Attacking, not(YOURS)]) }
         / "that? was? dealt damage this turn" { Filter::WasDamaged }
@@ -314,13 +320,16 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         / "that attacked this turn" { Filter::Attacked }
         / "that didn't attack this turn" { not(Filter::Attacked) }
         / "that entered" "the battlefield"? "this turn" { Filter::New }
-        / "that share(s) a color with" it:definite() { Filter::SharesColor(it) }
-        / "that share(s) a creature type with" it:definite() { Filter::SharesCreatureType(it) }
+        / "that" it:sharing() { it }
         / "that 's|is|are" it:predicate() { it }
         / "that isn't|aren't" it:predicate() { not(it) }
         / "that has|have" it:quality() { it }
 
-    rule attachment_holder() -> Selector
+    rule sharing() -> Filter
+        = "share(s) a color with" it:related() { Filter::SharesColor(it) }
+        / "share(s) a creature type with" it:related() { Filter::SharesCreatureType(it) }
+
+    rule related() -> Selector
         = "it" it:mention(Meaning::Its) { it }
         / "a" noun:inner() {? noun.every() }
         / definite()
@@ -332,7 +341,10 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
 
     /// A name is the card's own, or a run of capitalized words.
     rule name() -> String
-        = "~" { words.face.name.clone() }
+        = name:$("~") {?
+            let is_whole = name[0].printed == "CARDNAME" || words.face.name.ends_with(&name[0].printed);
+            if is_whole { Ok(words.face.name.clone()) } else { Err("the whole name") }
+        }
         / name:$(capitalized() ("of? the?" capitalized())*) {
             name.iter().map(|word| &*word.printed).collect::<Vec<_>>().join(" ")
         }
@@ -352,14 +364,16 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         }
         / "a?" stat:stat() "of?" it:comparison() { Filter::Stat(stat, it.0, it.1) }
         / "the greatest|highest" stat:stat() "among" among:inner() {?
-            Ok(Filter::Stat(stat, Relation::Exactly, Amount::Greatest(stat, among.every()?)))
+            extreme(Amount::Greatest, stat, among)
         }
         / "the least|lowest" stat:stat() "among" among:inner() {?
-            Ok(Filter::Stat(stat, Relation::Exactly, Amount::Least(stat, among.every()?)))
+            extreme(Amount::Least, stat, among)
         }
         / it:bound() kind:counter() "on it|them|him|her" { has_counters(kind, it.0, it.1) }
         / kind:counter() "on it|them" { has_counters(kind, Relation::AtLeast, ONE) }
         / "{x} in its|their mana cost(s)" { Filter::HasX }
+        / "the same" stat:stat() "as" it:definite()
+            { Filter::Stat(stat, Relation::Exactly, Amount::Sum(stat, it)) }
         / "the same name as" it:definite() { Filter::SameName(it) }
 
     rule ability() -> Filter
@@ -389,4 +403,9 @@ fn is_about_creatures(filter: &Filter) -> bool {
         matches!(it, Filter::Stat(Stat::Power | Stat::Toughness, ..))
             || matches!(it, Filter::Has(keywords) if *keywords != Keywords::FLASH)
     })
+}
+
+fn extreme(measure: fn(Stat, Selector) -> Amount, stat: Stat, among: Noun) -> Parsed<Filter> {
+    let all = among.every()?;
+    Ok(and([being(all.clone()), Filter::Stat(stat, Relation::Exactly, measure(stat, all))]))
 }

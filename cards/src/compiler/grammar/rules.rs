@@ -54,6 +54,12 @@ fn party(words: &Words, things: Selector) -> Filter {
                 Selector::All(group) if group.zones == Zones::STACK => {
                     and([group.filter, Filter::In(Zones::STACK)])
                 }
+                Selector::All(group) if group.zones == SOURCES => group.filter,
+                Selector::All(group)
+                    if group.zones.is_empty() && !holds(&group.filter, &CREATURE) =>
+                {
+                    and([group.filter, Filter::In(Zones::BATTLEFIELD)])
+                }
                 things => being(things),
             },
         },

@@ -7,8 +7,6 @@ use super::tokens::equip_token;
 #[derive(Clone)]
 enum Sentence {
     Plain(Effect),
-    /// It begins with "then".
-    Sequel(Effect),
     Instead(Condition, Effect),
     Otherwise(Effect),
     /// "If you do", or with `false`, "if you don't".
@@ -40,6 +38,7 @@ fn tells_if_done(step: &Effect) -> bool {
     use Effect::*;
     matches!(step, May(..) | FlipCoin | Move(..) | Sacrifice(_) | Discard(_) | Tap(_) | Untap(_))
         || matches!(step, RemoveCounters(..) | Destroy(_) | Counter(..) | Cast(..))
+        || matches!(step, AddCounters(..) | Draw(..) | Create(..) | Apply(..) | Attach(..))
 }
 
 /// Puts a step that asks "if you do" right after the action that it asks about.
@@ -73,8 +72,14 @@ fn instead(words: &Words, test: Condition, mut new: Effect, old: Effect) -> Pars
     };
     let (old_kinds, new_kinds) = (kinds(&old), kinds(&new));
     let is_counter = holds(&old, &Condition::Did) && matches!(new, Effect::Counter(..));
-    if old_kinds.len() > 1 && old_kinds != new_kinds && !is_counter {
+    let is_choice = matches!(old, Effect::Select(Selector::Mention(_)));
+    if is_choice || (old_kinds.len() > 1 && old_kinds != new_kinds && !is_counter) {
         return Err(words.refuse("it is unclear what \"instead\" replaces"));
+    }
+    if let (Effect::Apply(_, _, own @ Duration::Forever), Effect::Apply(_, _, duration)) =
+        (&mut new, &old)
+    {
+        *own = *duration;
     }
     if holds(&new, &AS_BEFORE) {
         let Effect::Damage(_, _, to) = &old else { return Err("damage") };
@@ -88,17 +93,6 @@ fn assemble(words: &Words, sentences: &[Sentence]) -> Parsed<Effect> {
     for (index, sentence) in sentences.iter().cloned().enumerate() {
         match sentence {
             Sentence::Plain(effect) => done.push(effect),
-            Sentence::Sequel(effect) => {
-                let follows_a_test = done.last_mut().is_some_and(
-                    |it| matches!(last_step(it), Effect::If(_, _, or) if **or == Effect::Nothing),
-                );
-                let stands_alone = matches!(effect, Effect::If(..))
-                    || mentions(words, &effect, &|it| *it == Meaning::Rest);
-                if follows_a_test && !stands_alone && !is_unless(&done) {
-                    return Err(words.refuse("it is unclear whether \"then\" has a condition"));
-                }
-                done.push(effect);
-            }
             Sentence::Instead(test, effect) => {
                 let old = done.pop().ok_or("a sentence")?;
                 done.push(instead(words, test, effect, old)?);
@@ -115,7 +109,7 @@ fn assemble(words: &Words, sentences: &[Sentence]) -> Parsed<Effect> {
                 let trigger = Effect::Reflexive(Box::new(body(assemble(words, &rest)?)), None);
                 let earlier = done.last_mut().ok_or("a sentence")?;
                 match last_step(earlier) {
-                    Effect::AddMana(..) | Effect::Create(..) => done.push(trigger),
+                    Effect::AddMana(..) => done.push(trigger),
                     _ => follow(earlier, true, trigger)?,
                 }
                 break;
@@ -151,11 +145,6 @@ fn assemble(words: &Words, sentences: &[Sentence]) -> Parsed<Effect> {
     Ok(sequence(done))
 }
 
-fn is_unless(done: &[Effect]) -> bool {
-    matches!(done.last(), Some(Effect::Sequence(steps))
-        if matches!(steps[..], [Effect::May(..), Effect::If(Condition::Not(_), ..)]))
-}
-
 /// A duration at the head of a sentence is that of all its changes.
 fn lasting_for(mut effect: Effect, duration: Duration) -> Parsed<Effect> {
     let mut is_used = false;
@@ -179,6 +168,33 @@ fn joined(mut clauses: Vec<Effect>) -> Effect {
         }
     }
     sequence(clauses)
+}
+
+/// A condition after a delayed action is checked then, and one on a rule or a copy all along.
+fn provided(before: Effect, test: Condition, mut effect: Effect) -> Parsed<Effect> {
+    let is_ban =
+        |it: &Change| matches!(it, Change::Gain(it) if Keywords::RESTRICTIONS.contains(*it));
+    match last_step(&mut effect) {
+        Effect::Lasting(ability, ..) => match &mut **ability {
+            Ability::Triggered(later) => {
+                let then = std::mem::take(&mut later.body.effect);
+                later.body.effect = sequence([before, when(test, then)]);
+                return Ok(effect);
+            }
+            Ability::Rule(Rule::Prevent(..), _) if !contains(&test, |_: &Group| true) => {}
+            _ => return Err("it is unclear when its condition is checked"),
+        },
+        Effect::Apply(Selector::Them, ..) => {
+            return Err("it is unclear what its condition is about");
+        }
+        Effect::Apply(_, changes, _)
+            if matches!(test, Condition::Not(_)) && changes.iter().any(is_ban) =>
+        {
+            return Err("it is unclear when its condition is checked");
+        }
+        _ => {}
+    }
+    Ok(sequence([before, when(test, effect)]))
 }
 
 /// An {X} that is asked for "unless" is the spell's.
@@ -225,8 +241,18 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
     rule sentences() -> Effect = all:(flavor()? it:sentence() "." { it })+ {? assemble(words, &all) }
 
     rule modes() -> Effect
-        = "choose" span:span() "—" modes:("•" it:sentences() { it })+
-            { Effect::Modes(Amount::Number(span.0), Amount::Number(span.1.min(modes.len() as i32)), modes) }
+        = "choose" span:span() "—|-" modes:mode()+ {
+            let most = span.1.min(modes.len() as i32);
+            Effect::Modes(Amount::Number(span.0), Amount::Number(most), modes)
+        }
+        / "choose one . if" test:condition() "as you cast this spell"? "," is_optional:"you may"?
+          "choose both instead? ." modes:mode()*<2> {?
+            if mentions(words, &test, &|it| !matches!(it, Meaning::Known(_))) { return Err("no pronoun") }
+            let most = Amount::If(Box::new(test), Box::new(Amount::Number(2)), Box::new(ONE));
+            Ok(Effect::Modes(if is_optional.is_some() { ONE } else { most.clone() }, most, modes))
+        }
+
+    rule mode() -> Effect = "•" it:sentences() { it }
 
     rule flavor() = #{from(abilities::find_flavor)}
 
@@ -244,7 +270,7 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         / "if" test:condition() "," it:inner() "instead" x:where_x()?
             {? Ok(Sentence::Instead(test, x.iter().try_fold(it, |it, x| where_x_is(words, it, x))?)) }
         / it:inner() "instead if" test:condition() { Sentence::Instead(test, it) }
-        / "then" it:inner() { Sentence::Sequel(it) }
+        / "then" it:inner() { Sentence::Plain(it) }
         / ("it has" / "they have" / "the|those|that token(s) has|have")
           tokens:mention(Meaning::That(Noun { filter: Filter::Token, number: Number::Either, ..Noun::default() }))
           abilities:#{from(keywords::find_abilities)} &"." {?
@@ -269,13 +295,20 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
             / "put it on the bottom of its owner 's library" { Place::Bottom }
         ) "instead of" "putting it"? "into its|that owner|player 's graveyard" { Sentence::CounteredTo(place) }
         / "spend this mana only to cast a?" noun:noun() {? noun.spell().map(Sentence::SpendOnlyOn) }
+        / "if a" noun:noun() "would die this turn , exile it instead" {?
+            let exile = Rule::ExileInstead(noun.permanent()?, Zones::BATTLEFIELD);
+            Ok(Sentence::Plain(lasting(rule(exile), Duration::Turn)))
+        }
         / "if" things:doomed() "would die this turn , exile it instead"
             { Sentence::Plain(Effect::Apply(things, vec![Change::Gain(Keywords::EXILED_IF_DIES)], Duration::Turn)) }
         / "if" things:definite() "would leave the battlefield , exile it instead of putting it anywhere else"
             { Sentence::Plain(Effect::Apply(things, vec![Change::Gain(Keywords::EXILED_IF_LEAVES)], Duration::Forever)) }
 
     rule doomed() -> Selector
-        = definite() / "a" noun:noun() {? if noun.among.is_some() { noun.every() } else { Err("which") } }
+        = definite()
+        / "a" noun:#{from(nouns::find_bare_noun)} "dealt damage by ~" hurt:mention(Meaning::ThisWay(Verb::Damaged))
+            { only(hurt, noun.filter) }
+        / "a" noun:noun() {? if noun.among.is_some() { noun.every() } else { Err("which") } }
 
     rule where_x() -> Amount = ",? where x is" it:amount() { it }
 
@@ -287,6 +320,8 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         }
         / it:#{from(triggers::find_for_a_while)} "," effect:inner()
             { lasting(Ability::Triggered(Box::new(Triggered { body: body(effect), ..it.0 })), it.1) }
+        / "for each opponent ," who:mention(Meaning::Known(Selector::Opponent)) it:inner()
+            { sequence([Effect::Select(who), it]) }
         / "for each" noun:noun() at:position!() "," it:inner() {? for_every(words, noun, at, it) }
         / duration:duration() "," it:compound() {? lasting_for(it, duration) }
         / compound()
@@ -303,7 +338,7 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
     rule qualified() -> Effect = all:(clause() ++ (", and" / "and then?" / ",")) proviso:proviso()? {?
         let Some((before, test)) = proviso else { return Ok(joined(all)) };
         if all.len() > 1 { return Err(words.refuse("it is unclear what its condition is about")) }
-        Ok(sequence([before, when(test, joined(all))]))
+        provided(before, test, joined(all)).map_err(|reason| words.refuse(reason))
     }
 
     /// A condition, and what is done to find out.

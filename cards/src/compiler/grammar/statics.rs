@@ -73,6 +73,10 @@ fn enters(test: Condition, parts: Vec<Effect>) -> Vec<Ability> {
     tapped.into_iter().chain(effect.map(|it| Ability::Enters(when(test, it)))).collect()
 }
 
+fn is_attachment(face: &Face) -> bool {
+    face.subtypes.iter().any(|it| [Subtype::AURA, Subtype::EQUIPMENT].contains(it))
+}
+
 fn way(cost: Effect, when: Condition) -> Ability {
     Ability::Way(Box::new(Way { name: WayName::Alternative, cost, when, ..Way::default() }))
 }
@@ -95,28 +99,35 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
     rule cost() -> Effect = it:#{from(costs::find_cost)} {? acted_by(words, it, &Selector::You) }
     rule where_x() -> Amount = ",? where x is" it:amount() { it }
     rule this() = it:definite() {?
-        let is_this = words.plain(&it) == Selector::This || words.meaning(&it) == Some(Meaning::It);
+        let is_this = words.plain(&it) == Selector::This
+            || (words.meaning(&it) == Some(Meaning::It) && !is_attachment(&words.face));
         is_this.then_some(()).ok_or("this")
     }
     rule mention(meaning: Meaning) -> Selector = at:position!() {? words.mention(at, meaning) }
 
     rule sentence() -> Vec<Ability>
         = it:(of_entering() / of_casting()) x:where_x()? &"." {? with_x(words, it, x) }
-        / test:proviso() "," it:continuous() {? only_when(&test, it) }
-        / it:continuous() test:proviso() {? only_when(&test, it) }
+        / it:(test:proviso() "," it:continuous() { (test, it) } / it:continuous() test:proviso() { (test, it) })
+          other:(". otherwise ," it:continuous() { it })? {?
+            let otherwise = only_when(&negated(it.0.clone()), other.unwrap_or_default())?;
+            Ok([only_when(&it.0, it.1)?, otherwise].concat())
+        }
+        / (this() "can be your commander" / "a deck can have any number of cards named ~") { Vec::new() }
         / continuous()
 
     rule proviso() -> Condition
         = ("as long as" / "if") it:condition() { it }
         / "unless" it:condition() { negated(it) }
         / "during your turn" { Condition::YourTurn }
+        / "during combat" { Condition::During(Steps::COMBAT) }
         / "during turns other than yours" { negated(Condition::YourTurn) }
 
     rule continuous() -> Vec<Ability> = all:(clause() ++ (", and" / "and")) x:where_x()?
         {? with_x(words, all.concat(), x) }
 
     rule clause() -> Vec<Ability>
-        = things:object() all:(change() ++ (", and?" / "and")) still:(". it 's still a land" / ". they're still lands")? {
+        = noun:noun() "can't block" this() {? Ok(vec![rule(Rule::NotBlockedBy(noun.permanent()?))]) }
+        / things:object() all:(change() ++ (", and?" / "and")) still:(". it 's still a land" / ". they're still lands")? {
             let mut changes = all.concat();
             if still.is_some() { keep_types(&mut changes) }
             changing(words, &things, changes, Condition::Always)
@@ -131,10 +142,6 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         / "you may choose not to untap" this() "during your untap step" { vec![Ability::Has(Keywords::MAY_STAY_TAPPED)] }
         / "untap" things:object() "during each other player 's untap step"
             { changing(words, &things, vec![Change::Gain(Keywords::UNTAPS_EACH_TURN)], Condition::Always) }
-        / "creatures with power less than" this() "'s power can't block it" {
-            let power = Amount::Sum(Stat::Power, Selector::This);
-            vec![rule(Rule::NotBlockedBy(Filter::Stat(Stat::Power, Relation::Below, power)))]
-        }
         / it:#{from(rules::find_ruling)} {?
             let is_shield = it.rules.iter().any(|it| matches!(it, Rule::Prevent(.., Some(_))));
             let Ruling { rules, duration: None } = it else { return Err("no duration") };
@@ -270,7 +277,11 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
             let (name, cost) = (WayName::Alternative, Effect::Pay(mana));
             Ability::Way(Box::new(Way { name, cost, with_mana_cost: true, as_instant: true, ..Way::default() }))
         }
-        / "you may cast" this() "as though it had flash" when:proviso()?
+        / "you may cast" #{from(things::find_this)} "from your graveyard" when:proviso()? {
+            let (name, when) = (WayName::Alternative, when.unwrap_or_default());
+            Ability::Way(Box::new(Way { name, when, with_mana_cost: true, zone: Zones::GRAVEYARD, ..Way::default() }))
+        }
+        / ("you may cast" this() "as though it had flash" / this() "has flash") when:proviso()?
             { Ability::Rule(Rule::AsInstant, when.unwrap_or_default()) }
 
     rule discount() -> Amount = this() "costs" mana:#{lexicon::mana} "less to cast" factor:for_each()? {?

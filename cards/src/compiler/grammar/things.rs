@@ -21,6 +21,9 @@ fn aim(group: Group, (count, fewest): Span) -> Aim {
 }
 
 fn chosen(noun: Noun, count: Amount, up_to: bool) -> Parsed<Pick> {
+    if noun.together && count != ONE {
+        return Err("cards from any graveyards");
+    }
     Ok(Pick { at_random: noun.at_random, ..pick(noun.group()?, count, up_to) })
 }
 
@@ -47,8 +50,8 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
 
     rule player() -> Selector
         = "you" { Selector::You }
-        / ("each|a opponent" / "your opponents" / "each other player" / "another player")
-            it:known(Selector::Opponent) { it }
+        / ("each|a opponent" / "your opponents") it:known(Selector::Opponent) { it }
+        / ("each other player" / "another player") it:mention(Meaning::OtherPlayer) { it }
         / "each player" it:mention(Meaning::Each(Selector::Players)) { it }
         / "the? defending player" it:known(Selector::Defender) { it }
         / "the active|attacking player" it:known(Selector::ActivePlayer) { it }
@@ -92,7 +95,7 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
 
     rule target_aim() -> Aim
         = span:span() other:"other|another"? "target" noun:noun() !"or player|opponent"
-          this:mention(Meaning::Other(noun.filter.clone())) {?
+          this:mention(Meaning::Other(noun.clone())) {?
             let noun = if other.is_some() { noun.with(not(Filter::Is(this))) } else { noun };
             if noun.at_random { return Err("a chosen target") }
             Ok(Aim { together: noun.together, ..aim(noun.group()?, span) })
@@ -101,7 +104,7 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
     /// Targets that may be players.
     rule wide_aim() -> Aim
         = "any target" { aim(any_target(), (ONE, None)) }
-        / ("any other target" / "another target" !noun()) this:mention(Meaning::Other(Filter::Any)) {
+        / ("any other target" / "another target" !noun()) this:mention(Meaning::Other(Noun { zones: any_target().zones, ..Noun::default() })) {
             let mut group = any_target();
             group.filter = and([group.filter, not(Filter::Is(this))]);
             aim(group, (ONE, None))
@@ -129,13 +132,14 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         / host() it:known(Selector::Host) { it }
         / "it" it:mention(Meaning::It) { it }
         / ("each of"? "them" / "they each?") it:mention(Meaning::Them) { it }
-        / "the rest" ("of the|those revealed? cards")? it:mention(Meaning::Rest) { it }
+        / "the? rest" ("of the|those revealed? cards")? it:mention(Meaning::Rest) { it }
         / "the other" !noun() it:mention(Meaning::Rest) { it }
-        / "the" verb:participle() bare_noun() it:mention(Meaning::The(verb)) { it }
+        / "the" verb:participle() noun:bare_noun() it:mention(Meaning::The(verb, noun.number)) { it }
         / ("that" / "each of"? "those") noun:bare_noun() !"or player" it:mention(Meaning::That(noun))
             { it }
         / "the" noun:noun() {? if noun.among.is_some() { noun.every() } else { Err("which") } }
-        / "the" &"token(s)|creature|card" noun:bare_noun() it:mention(Meaning::That(noun)) { it }
+        / "the" noun:bare_noun() side:("you control" { YOURS } / "you don't control" { not(YOURS) })?
+            it:mention(Meaning::That(noun.with(side.unwrap_or_default()))) { it }
 
     rule participle() -> Verb
         = "sacrificed" { Verb::Sacrificed } / "discarded" { Verb::Discarded }
@@ -170,6 +174,7 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
     rule operand() -> Selector
         = "the top" count:quantity()? "card(s) of" who:whose() "library|libraries"
             { top(who, count.unwrap_or(ONE)) }
+        / "the top" count:quantity() "cards" &"instead" { top(Selector::You, count) }
         / "that many cards from the top of" who:whose() "library" much:mention(Meaning::Much)
             { top(who, Amount::Count(much)) }
         / objects()

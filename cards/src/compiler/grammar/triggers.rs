@@ -17,8 +17,31 @@ fn about(party: &Party, mut triggers: Vec<Trigger>) -> Vec<Trigger> {
         if party.is_batch {
             trigger.per = Per::Batch;
         }
+        match trigger.event {
+            Event::Cast | Event::Copied | Event::Drawn | Event::Discarded | Event::Cycled => {
+                let implied = [Filter::In(Zones::STACK), not(Filter::Token)];
+                let rest = conjuncts(&trigger.subject).iter().filter(|it| !implied.contains(it));
+                trigger.subject = and(rest.cloned());
+            }
+            Event::Targeted | Event::Damaged | Event::CountersPut => {
+                trigger.subject = on_battlefield(std::mem::take(&mut trigger.subject));
+            }
+            _ => {}
+        }
     }
     triggers
+}
+
+/// For events that can also happen to a player, a spell or a card.
+fn on_battlefield(filter: Filter) -> Filter {
+    let is_placed = |it: &Filter| matches!(it, Filter::Is(_) | Filter::Player | Filter::In(_));
+    match filter {
+        Filter::Or(parts) if parts.iter().any(is_placed) => {
+            or(parts.into_iter().map(on_battlefield))
+        }
+        filter if conjuncts(&filter).iter().any(is_placed) => filter,
+        filter => and([filter, Filter::In(Zones::BATTLEFIELD)]),
+    }
 }
 
 fn event(event: Event) -> Trigger {
@@ -132,7 +155,7 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
 
     rule for_a_while() -> (Triggered, Duration)
         = duration:duration() "," &"whenever" it:triggers() { (it, duration) }
-        / "when you next cast a" noun:noun() "this turn" {?
+        / ("when you next cast a" / "when you cast your next") noun:noun() "this turn" {?
             let cast = Trigger { player: YOU, ..on(Event::Cast, noun.spell()?) };
             Ok((Triggered { on: vec![cast], frequency: Frequency::Once, ..Triggered::default() }, Duration::Turn))
         }
@@ -142,7 +165,7 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         }
 
     rule happening() -> Vec<Trigger>
-        = player:player() all:(deed() ++ (", or?" / "or")) {
+        = player:player() all:any_of(<deed()>) {
             let mut all = all.concat();
             for trigger in &mut all {
                 match trigger.event {
@@ -163,7 +186,12 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         }
         / "one or more" counter:#{lexicon::counter} "counters are put on" party:party()
             { about(&party, vec![Trigger { counter: Some(counter), ..event(Event::CountersPut) }]) }
-        / party:party() all:(fate() ++ (", or?" / "or")) { about(&party, all.concat()) }
+        / party:party() all:any_of(<fate()>) { about(&party, all.concat()) }
+
+    rule any_of(item: rule<Vec<Trigger>>) -> Vec<Vec<Trigger>> = first:item() rest:(
+        "or" last:item() { vec![last] }
+        / middle:("," it:item() { it })+ ", or" last:item() { [middle, vec![last]].concat() }
+    )? { [vec![first], rest.unwrap_or_default()].concat() }
 
     rule player() -> Filter
         = "you" { YOU } / ("a opponent" / "another player" / "one of your opponents") { OPPONENT }
@@ -212,7 +240,10 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         / "block(s)" !"or becomes blocked by" { once_each(Event::Blocks) }
         / "become(s) blocked by" other:party() { with_other(Event::Blocked, other) }
         / "become(s) blocked" { once_each(Event::Blocked) }
-        / "deal(s)" damage:damage() "to" other:victim() { Trigger { damage, ..with_other(Event::Damages, other) } }
+        / "deal(s)" damage:damage() "to" other:victim() {
+            let other = Party { filter: on_battlefield(other.filter), ..other };
+            Trigger { damage, ..with_other(Event::Damages, other) }
+        }
         / "deal(s)" damage:damage() { Trigger { damage, ..once_each(Event::Damages) } }
         / "is|are dealt" damage:damage() { Trigger { damage, ..once_each(Event::Damaged) } }
         / "become(s) tapped" { event(Event::Tapped) }
@@ -228,11 +259,13 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
 
     rule entering() -> Filter
         = "under your control" { YOURS }
-        / "under a opponent 's control" { Filter::ControlledBy(Selector::Opponent) }
+        / "under a opponent 's control" at:position!()
+            {? words.mention(at, Meaning::Known(Selector::Opponent)).map(Filter::ControlledBy) }
         / "untapped" { not(Filter::Tapped) } / "tapped" { Filter::Tapped } / { Filter::Any }
 
     rule origin() -> Zones
         = "from the battlefield" { Zones::BATTLEFIELD }
+        / "from your graveyard" { Zones::GRAVEYARD }
         / "from your library" { Zones::LIBRARY }
         / "from anywhere" !"other" { Zones::empty() }
 
@@ -291,6 +324,10 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
 
 /// A token is no card.
 fn quality(noun: Noun) -> Parsed<Filter> {
-    let is_card = noun.is_card;
-    Ok(and([noun.quality()?, if is_card { not(Filter::Token) } else { Filter::Any }]))
+    let sort = match noun.zones {
+        _ if noun.is_card => not(Filter::Token),
+        Zones::STACK => Filter::In(Zones::STACK),
+        _ => Filter::Any,
+    };
+    Ok(and([noun.quality()?, sort]))
 }

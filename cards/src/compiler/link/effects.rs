@@ -4,6 +4,7 @@ use super::referents::{Prominence, Referent, Role};
 use super::scope::{Outcome, Scope, UNCLEAR, is_fleeting, mentions_in};
 use crate::algebra::*;
 use crate::compiler::build::*;
+use crate::compiler::grammar::mentions;
 use crate::compiler::mentions::*;
 
 impl Scope<'_> {
@@ -32,7 +33,9 @@ impl Scope<'_> {
                 self.outcome = None;
                 Ok(())
             }
-            Effect::Modes(_, _, modes) => {
+            Effect::Modes(fewest, most, modes) => {
+                self.fill(fewest)?;
+                self.fill(most)?;
                 for (index, mode) in modes.iter_mut().enumerate() {
                     let referents = self.referents.clone();
                     self.guard = Condition::Mode(index as u8);
@@ -77,7 +80,14 @@ impl Scope<'_> {
             self.effect(&mut step)?;
             let newest = self.newest_used.take().max(tested.filter(|_| !done.is_empty()));
             used = used.max(newest).max(tested);
-            let asks = matches!(&step, Effect::If(test, ..) if holds(test, &Condition::Did));
+            let is_negative = |it: &Condition| matches!(it, Condition::Not(_));
+            let is_another_case = matches!((done.last(), &step), (Some(Effect::If(first, ..)), Effect::If(Condition::Is(it, _), ..))
+                if matches!(first, Condition::Is(other, _) if other != it) && *it == Selector::Them);
+            if is_another_case && tested >= open_since && open_since.is_some() {
+                return Err(UNCLEAR);
+            }
+            let asks = matches!(&step, Effect::If(test, _, or)
+                if holds(test, &Condition::Did) || (tested.is_some() && (is_negative(test) || **or != Effect::Nothing)));
             match (done.last_mut(), open_since) {
                 (Some(Effect::May(_, inner) | Effect::If(_, inner, _)), Some(since))
                     if !asks && newest >= Some(since) =>
@@ -109,17 +119,46 @@ impl Scope<'_> {
         let under = |test| if is_kicker { both(guard.clone(), test) } else { guard.clone() };
         let before = (self.referents.clone(), self.outcome.clone(), self.seen);
         self.guard = under(test.clone());
+        let (aims, at) = (self.aims.len(), self.at);
+        self.rewind_to(then);
         self.effect(then)?;
         if *or != Effect::Nothing {
+            let verb = self.outcome.as_ref().map(|it| it.verb);
             let is_new = |it: &Referent| before.0.iter().all(|old| old.serial != it.serial);
             self.referents.retain(|it| is_new(it) && it.selector != Selector::Them);
             self.referents.splice(..0, before.0);
             (self.outcome, self.seen) = (before.1, before.2);
             self.guard = under(negated(test.clone()));
+            let at = self.at;
+            self.rewind_to(or);
             self.effect(or)?;
+            self.at = self.at.max(at);
+            self.outcome.take_if(|it| Some(it.verb) != verb);
+            // What follows cannot speak of a target that only one of the branches has.
+            for slot in (aims..self.aims.len()).map(|slot| Selector::Target(slot as u8)) {
+                if holds(then, &slot) != holds(or, &slot) {
+                    self.forget(&slot);
+                }
+            }
         }
-        self.guard = guard;
+        (self.guard, self.at) = (guard, self.at.max(at));
         Ok(())
+    }
+
+    /// A branch may stand in the text before the condition that was linked first.
+    fn rewind_to(&mut self, effect: &Effect) {
+        self.at = self.at.min(self.start_of(effect).unwrap_or(self.at));
+    }
+
+    /// The place just before its first mention.
+    fn start_of(&self, effect: &Effect) -> Option<usize> {
+        let mut found = Vec::new();
+        mentions_in(effect, &mut found);
+        found
+            .iter()
+            .filter_map(|it| self.mention(*it).ok())
+            .map(|it| it.end.saturating_sub(1))
+            .min()
     }
 
     fn each(&mut self, things: &mut Selector, inner: &mut Effect) -> Parsed<()> {
@@ -150,8 +189,23 @@ impl Scope<'_> {
         affected.filter(|it| !it.is_outer).for_each(|it| it.is_stale = true);
     }
 
+    /// "The rest" are kept count of only among cards that were looked at.
+    fn needs_a_look(&self, action: &Effect) -> Option<Zones> {
+        let is_among = mentions(self.words, action, &|it| *it == Meaning::Among);
+        let them =
+            self.referents.iter().rfind(|it| it.selector == Selector::Them && !it.is_stale)?;
+        (is_among && self.speaks_of_rest && self.seen.is_none() && !them.is_outer)
+            .then_some(them.zones)
+    }
+
     fn action(&mut self, action: &mut Effect) -> Parsed<()> {
         use Effect::*;
+        if let Some(zones) = self.needs_a_look(action) {
+            self.seen = Some(zones);
+            self.action(action)?;
+            *action = sequence([Look(Selector::Them), std::mem::take(action)]);
+            return Ok(());
+        }
         match action {
             Fight(pair, AS_BEFORE) => {
                 self.fill(pair)?;
@@ -163,20 +217,34 @@ impl Scope<'_> {
                 self.fill_as(source, Role::Source, None)?;
                 self.fill(amount)?;
                 self.fill_as(to, Role::Any, Some(source))?;
+                // After one target has hit another, "it" could be either.
+                let is_hit = |it: &&mut Referent| it.selector == *to && it.is_object();
+                if matches!((&*source, &*to), (Selector::Target(one), Selector::Target(other)) if one != other)
+                {
+                    self.referents
+                        .iter_mut()
+                        .filter(is_hit)
+                        .for_each(|it| it.prominence = Prominence::Rival);
+                }
             }
             Fight(one, other) | Attach(one, Some(other)) => {
                 self.fill_as(one, Role::Permanent, None)?;
                 self.fill_as(other, Role::Permanent, Some(one))?;
             }
             // It only names something, as in "choose target creature".
-            Select(things @ Selector::Mention(_)) => {
+            Select(things) if !is_a_choice(things) => {
                 self.fill(things)?;
-                let named = self.referents.iter_mut().filter(|it| it.selector == *things);
+                let named = self.referents.iter_mut().filter(|it| is_part(&it.selector, things));
                 named.for_each(|it| it.verb = Some(Verb::Chosen));
                 *action = Nothing;
                 return Ok(());
             }
-            Reveal(cards) => self.fill_as(cards, Role::Shown, None)?,
+            Reveal(cards) => {
+                self.fill_as(cards, Role::Shown, None)?;
+                if matches!(cards, Selector::Target(_)) {
+                    return Err("it reveals a face-down permanent");
+                }
+            }
             _ => {}
         }
         let needs_permanent =
@@ -189,6 +257,19 @@ impl Scope<'_> {
         if let Some(things @ Selector::Mention(_)) = operand {
             let is_player = matches!(self.words.meaning(things), Some(Meaning::Player));
             self.fill_as(things, if is_player { Role::Any } else { Role::Permanent }, None)?;
+        }
+        if let Apply(things, changes, duration) = action {
+            let is_away =
+                |it: &Referent| it.selector == *things && !it.zones.contains(Zones::BATTLEFIELD);
+            if self.referents.iter().rfind(|it| it.selector == *things).is_some_and(is_away)
+                || matches!(things, Selector::All(group) if !group.zones.is_empty())
+            {
+                return Err("it changes what is not on the battlefield");
+            } else if *duration == Duration::Forever
+                && changes.iter().any(|it| matches!(it, Change::Boost(..)))
+            {
+                return Err("it is unclear how long a change lasts");
+            }
         }
         self.fill(action)?;
         self.note(action);
@@ -226,7 +307,18 @@ impl Scope<'_> {
                 return self
                     .made(Referent { prominence: Prominence::ByNoun, ..cards }, Verb::Drawn);
             }
-            Phrase(_) | Scry(..) | Surveil(..) => {
+            Scry(..) | Surveil(..) => return self.seen = None,
+            Phrase(it)
+                if it.name == "manifest_dread"
+                    || matches!(&it.who, Selector::Top(_, count) if **count == ONE) =>
+            {
+                self.seen = None;
+                return self.made(
+                    Referent::new(Selector::Them, &CREATURE, Zones::BATTLEFIELD),
+                    Verb::Moved,
+                );
+            }
+            Phrase(_) => {
                 self.forget(&Selector::Them);
                 (self.outcome, self.seen) = (None, None);
                 return;
@@ -280,7 +372,8 @@ impl Scope<'_> {
         let is_done = verb.is_some_and(|it| ![Verb::Revealed, Verb::Chosen].contains(&it));
         let count = is_done.then_some(Amount::Count(Selector::Done));
         self.outcome = Some(Outcome {
-            verb: verb.filter(|_| is_done),
+            // "Put this way" could not tell one move from another.
+            verb: verb.filter(|it| is_done && (*it != Verb::Moved || !self.has_moved)),
             zones: zones.unwrap_or(match verb {
                 Some(Verb::Destroyed) => Zones::GRAVEYARD,
                 _ => Zones::BATTLEFIELD,
@@ -289,6 +382,7 @@ impl Scope<'_> {
             is_fixed,
             serial: self.serials,
         });
+        self.has_moved |= verb == Some(Verb::Moved);
         self.serials += 1;
     }
 
@@ -349,8 +443,10 @@ impl Scope<'_> {
                 Rule::MayPlay(cards, _) if cards.zones == WHEREVER => cards.zones = group.zones,
                 _ => {}
             });
-            if !matches!(things, Selector::All(_)) {
-                things = kept.keep(things)?;
+            match &things {
+                Selector::All(group) if contains(group, is_fleeting) => return Err(UNCLEAR),
+                Selector::All(_) => {}
+                _ => things = kept.keep(things)?,
             }
             replace(ability, &Selector::Mention(index), &things);
         }
@@ -379,12 +475,9 @@ impl Scope<'_> {
         body: &mut Body,
         about: &mut Option<Selector>,
     ) -> Parsed<()> {
-        let mut inner = Scope::new(self.words);
+        let mut inner = Scope { is_spell: self.is_spell, ..Scope::new(self.words) };
         inner.expect(&body.effect);
-        let mut found = Vec::new();
-        mentions_in(&body.effect, &mut found);
-        let start = found.iter().filter_map(|it| self.mention(*it).ok()).map(|it| it.end).min();
-        self.read_up_to(start.unwrap_or(0).saturating_sub(1))?;
+        self.read_up_to(self.start_of(&body.effect).unwrap_or(0))?;
         if on.iter().any(|it| it.event == Event::Step) {
             for (_, index) in inner.unread.clone() {
                 if matches!(self.mention(index)?.meaning, Meaning::Target(_)) {
@@ -400,16 +493,20 @@ impl Scope<'_> {
         inner.effect(&mut body.effect)?;
         self.newest_used = self.newest_used.max(inner.newest_used.filter(|it| *it < self.serials));
         *about = inner.kept.take();
+        self.home |= inner.home;
         if about.is_some() && on.iter().any(|it| it.per == Per::Batch) {
             return Err("a lasting effect is about more than one thing");
         }
-        if about.as_ref().is_none_or(|it| !is_fleeting(it)) && !on.is_empty() {
-            edit_actions(&mut body.effect, &mut |action| {
-                let is_moved = matches!(action, Effect::Move(..));
-                if let Some(this @ Selector::This) = main_operand(action).filter(|_| is_moved) {
-                    *about = Some(std::mem::replace(this, Selector::Kept));
-                }
-            });
+        let mut moves_this = false;
+        edit_actions(&mut body.effect, &mut |action| {
+            if let Effect::Move(this @ Selector::This, _) = action
+                && !on.is_empty()
+            {
+                (*this, moves_this) = (Selector::Kept, true);
+            }
+        });
+        if moves_this && about.replace(Selector::This).is_some() {
+            return Err("a lasting effect is about more than one thing");
         }
         inner.finish(body)
     }

@@ -5,7 +5,7 @@ mod referents;
 mod scope;
 mod tidy;
 
-use referents::{Prominence, Referent, parties};
+use referents::{Prominence, Referent, host, parties};
 use scope::{Scope, UNCLEAR};
 
 use super::build::*;
@@ -18,6 +18,13 @@ use crate::node::Node;
 const UNDEFINED_X: &str = "nothing says what X is";
 
 pub fn abilities(words: &Words, mut abilities: Vec<Ability>) -> Parsed<Vec<Ability>> {
+    abilities.dedup_by(|next, first| match (first, next) {
+        (Ability::Enters(first), Ability::Enters(next)) => {
+            *first = sequence([std::mem::take(first), std::mem::take(next)]);
+            true
+        }
+        _ => false,
+    });
     let mut scope = Scope::new(words);
     let link = |ability: &mut Ability| match ability {
         Ability::Activated(it) => activated(words, it),
@@ -29,7 +36,7 @@ pub fn abilities(words: &Words, mut abilities: Vec<Ability>) -> Parsed<Vec<Abili
 }
 
 pub fn spell(words: &Words, effect: Effect) -> Parsed<Body> {
-    let mut scope = Scope::new(words);
+    let mut scope = Scope { is_spell: true, ..Scope::new(words) };
     let costs =
         spelled_out(&words.face.abilities).into_iter().filter_map(|ability| match ability {
             Ability::Surcharge(cost) | Ability::Kicker(cost, _) => Some(cost),
@@ -75,7 +82,9 @@ fn activated(words: &Words, it: &mut Activated) -> Parsed<()> {
     scope.body(&mut it.body)?;
     scope.fill(&mut it.when)?;
     scope.fill(&mut it.discount)?;
-    it.zone = scope.home;
+    if !holds(&it.cost, &Effect::Sacrifice(Selector::This)) {
+        it.zone = scope.home;
+    }
     check_x(&it.body, has_x(&it.cost))
 }
 
@@ -84,6 +93,13 @@ fn triggered(words: &Words, it: &mut Triggered) -> Parsed<()> {
     scope.fill(&mut it.on)?;
     if !scope.aims.is_empty() {
         return Err(UNCLEAR);
+    }
+    for on in it.on.iter_mut().filter(|on| on.event == Event::Moves) {
+        // Its controller is its owner wherever it comes from, but for the battlefield.
+        let own = [Filter::Is(Selector::This), Filter::OwnedBy(Selector::You)];
+        if on.from != Zones::BATTLEFIELD && conjuncts(&on.subject) == own {
+            on.subject = Filter::Is(Selector::This);
+        }
     }
     scope.witness(&it.on)?;
     scope.expect(&it.when);
@@ -94,6 +110,9 @@ fn triggered(words: &Words, it: &mut Triggered) -> Parsed<()> {
         |events: &[Event]| it.on.iter().all(|on| is_own(on) && events.contains(&on.event));
     if !is_own_event(&[Event::Moves, Event::Discarded, Event::Cycled, Event::Sacrificed]) {
         it.zone = scope.home;
+    }
+    if !it.zone.is_empty() && holds(&it.on, &Selector::Host) {
+        return Err("it is unclear where the ability works");
     }
     let has_spells_x = is_own_event(&[Event::Enters, Event::Cast]) && spell_has_x(&words.face);
     check_x(it, has_spells_x)
@@ -123,7 +142,9 @@ impl Scope<'_> {
 
     /// Makes known what a cost chose, if it chose once.
     fn recall(&mut self, mut cost: Effect) {
-        let is_one_choice = count(&cost, |it| matches!(it, Selector::Choose(_))) == 1;
+        let takes =
+            |step: &Effect| main_operand(&mut step.clone()).is_some_and(|it| *it != Selector::This);
+        let is_one_choice = count(&cost, takes) == 1;
         edit_actions(&mut cost, &mut |step| {
             let verb = match step {
                 Effect::Sacrifice(_) => Verb::Sacrificed,
@@ -134,8 +155,16 @@ impl Scope<'_> {
                 Effect::Tap(_) => Verb::Tapped,
                 _ => return,
             };
-            if let Some(Selector::Choose(pick)) = main_operand(step) {
-                let chosen = Referent::new(Selector::Kept, &pick.group.filter, pick.group.zones);
+            let group = match main_operand(step) {
+                Some(Selector::Choose(pick)) => Some(pick.group.clone()),
+                Some(Selector::All(group)) => Some((**group).clone()),
+                Some(Selector::Top(..)) => {
+                    Some(Group { zones: Zones::LIBRARY, ..Group::default() })
+                }
+                _ => None,
+            };
+            if let Some(group) = group {
+                let chosen = Referent::new(Selector::Kept, &group.filter, group.zones);
                 let chosen = Referent {
                     verb: Some(verb),
                     prominence: Prominence::ByNoun,
@@ -154,6 +183,10 @@ impl Scope<'_> {
         let Some((first, others)) = triggers.split_first() else { return Ok(()) };
         self.referents.retain(|it| it.is_outer || it.is_this() || !it.is_object());
         for mut party in parties(first) {
+            if party.selector == Selector::Subject && first.subject == Filter::Is(Selector::Host) {
+                party.types =
+                    Referent::new(Selector::Host, &host(&self.words.face), party.zones).types;
+            }
             for other in others {
                 match parties(other).into_iter().find(|it| it.selector == party.selector) {
                     Some(same) => {
@@ -199,7 +232,12 @@ impl Scope<'_> {
     fn other_ability(&mut self, ability: &mut Ability) -> Parsed<()> {
         self.expect(ability);
         let this = Referent::new(Selector::This, &Filter::Any, Zones::BATTLEFIELD);
-        self.introduce(Referent { prominence: Prominence::Aside, ..this }, 0);
+        if !matches!(
+            ability,
+            Ability::Rule(Rule::CostChange(..) | Rule::CantCast(_) | Rule::OthersEnter(..), _)
+        ) {
+            self.introduce(Referent { prominence: Prominence::Aside, ..this }, 0);
+        }
         match ability {
             Ability::Enters(effect) => {
                 self.effect(effect)?;

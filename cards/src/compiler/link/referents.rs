@@ -9,6 +9,8 @@ pub struct Referent {
     pub selector: Selector,
     /// The card types that it may have. None where the text does not say.
     pub types: Types,
+    /// Whether you control it, where the text says.
+    pub is_yours: Option<bool>,
     /// Where it is now, and wherever it has been.
     pub zones: Zones,
     pub been_in: Zones,
@@ -54,6 +56,7 @@ impl Referent {
         Self {
             selector,
             types: types_of(filter),
+            is_yours: is_yours(filter),
             zones,
             been_in: zones,
             number: Number::One,
@@ -103,7 +106,55 @@ impl Referent {
             }
             _ => self.been_in.contains(Zones::BATTLEFIELD),
         };
-        is_in_place && self.is_object() && self.has_number(noun.number) && self.may_be(&noun.filter)
+        let is_on_that_side = is_yours(&noun.filter).is_none_or(|it| self.is_yours == Some(it));
+        is_in_place
+            && is_on_that_side
+            && self.is_object()
+            && self.has_number(noun.number)
+            && self.may_be(&noun.filter)
+    }
+
+    /// Whether "other" before the noun could mean other than this.
+    pub fn is_left_out_of(&self, noun: &Noun) -> bool {
+        let zones = match noun.zones {
+            _ if noun.is_card => Zones::HAND | Zones::GRAVEYARD | Zones::LIBRARY | Zones::EXILE,
+            zones if zones.is_empty() => Zones::BATTLEFIELD,
+            zones => zones,
+        };
+        let is_there = match self.selector {
+            Selector::Target(_) | Selector::Each | Selector::Only(..) => {
+                self.been_in.intersects(zones)
+            }
+            Selector::Subject | Selector::Host => self.zones.intersects(zones),
+            Selector::Them => self.verb == Some(Verb::Chosen) && self.zones.intersects(zones),
+            _ => false,
+        };
+        is_there
+            && !self.is_each
+            && self.prominence != Prominence::ByNoun
+            && self.may_be(&noun.filter)
+    }
+
+    /// Whether the words would be an odd way to speak of it, where others fit them too.
+    pub fn is_a_stretch_for(&self, meaning: &Meaning, rivals: &[&Self]) -> bool {
+        let may_be_a_player = self.zones.contains(Zones::PLAYERS);
+        let has_target = rivals.iter().any(|it| matches!(it.selector, Selector::Target(_)));
+        match meaning {
+            Meaning::That(noun) if *noun == Noun::default() => false,
+            Meaning::That(noun) => {
+                let is_telling = contains(&noun.filter, |it| {
+                    matches!(it, Filter::Subtype(_) | Filter::Attacking | Filter::Blocking)
+                });
+                let is_in_a_loop = self.selector == Selector::Each;
+                may_be_a_player
+                    || is_telling
+                    || (is_in_a_loop && (has_target || self.types.is_empty()))
+            }
+            Meaning::It | Meaning::Its => {
+                may_be_a_player && rivals.iter().any(|it| !it.is_this() && it.serial != self.serial)
+            }
+            _ => false,
+        }
     }
 
     fn plays(&self, role: Role) -> bool {
@@ -129,7 +180,14 @@ impl Referent {
             Meaning::Them => is_in_view && self.has_number(Number::Many),
             Meaning::That(noun) => !self.is_this() && self.is_called(noun),
             Meaning::Player => self.zones.contains(Zones::PLAYERS),
-            Meaning::The(verb) | Meaning::ThisWay(verb) => self.verb == Some(*verb),
+            Meaning::The(verb, number) => self.verb == Some(*verb) && self.has_number(*number),
+            Meaning::ThisWay(verb) => {
+                let is_whole = !matches!(self.selector, Selector::Only(..));
+                self.verb == Some(*verb)
+                    && is_whole
+                    && ![Verb::Moved, Verb::Damaged, Verb::Destroyed, Verb::Countered]
+                        .contains(verb)
+            }
             Meaning::Among => self.is_object() && self.has_number(Number::Many),
             _ => false,
         }
@@ -150,6 +208,23 @@ fn types_of(filter: &Filter) -> Types {
     }
 }
 
+fn is_yours(filter: &Filter) -> Option<bool> {
+    conjuncts(filter).iter().find_map(|it| match it {
+        Filter::ControlledBy(player) => Some(*player == Selector::You),
+        Filter::Not(inner) if **inner == YOURS => Some(false),
+        _ => None,
+    })
+}
+
+/// What the face is attached to.
+pub fn host(face: &Face) -> Filter {
+    let enchanted = face.abilities.iter().find_map(|it| match it {
+        Ability::Rule(Rule::Enchant(group), _) => Some(Filter::Type(types_of(&group.filter))),
+        _ => None,
+    });
+    enchanted.unwrap_or(CREATURE)
+}
+
 /// Whether only a player can pass it.
 fn is_player(filter: &Filter) -> bool {
     use Selector::*;
@@ -164,8 +239,12 @@ fn is_player(filter: &Filter) -> bool {
 pub fn parties(trigger: &Trigger) -> Vec<Referent> {
     use Event::*;
     let mut all = Vec::new();
-    let has_player = matches!(trigger.event, Step | Cast | Drawn | Discarded | Cycled | Sacrificed)
-        || matches!(trigger.event, LandPlayed | GainsLife | LosesLife | Scries | Surveils | Crime);
+    let has_player =
+        matches!(trigger.event, Step | Cast | Copied | Drawn | Discarded | Cycled | Sacrificed)
+            || matches!(
+                trigger.event,
+                LandPlayed | GainsLife | LosesLife | Scries | Surveils | Crime
+            );
     if has_player && trigger.player != Filter::Is(Selector::You) {
         all.push(Referent::player(Selector::EventPlayer));
     }

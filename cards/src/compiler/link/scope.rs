@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::collections::BTreeMap;
 
-use super::referents::{Prominence, Referent, Role};
+use super::referents::{Prominence, Referent, Role, host};
 use crate::algebra::*;
 use crate::compiler::build::*;
 use crate::compiler::mentions::*;
@@ -25,6 +25,8 @@ pub struct Outcome {
 
 pub struct Scope<'a> {
     pub words: &'a Words,
+    /// It is the text of an instant or sorcery, and no ability that such a one grants.
+    pub is_spell: bool,
     pub referents: Vec<Referent>,
     /// The mentions that are no pronouns, and have not been reached.
     pub unread: Vec<(usize, u8)>,
@@ -40,6 +42,8 @@ pub struct Scope<'a> {
     pub outcome: Option<Outcome>,
     /// Where the cards of `Selector::Seen` are.
     pub seen: Option<Zones>,
+    pub speaks_of_rest: bool,
+    pub has_moved: bool,
     /// How far the text has been read.
     pub at: usize,
     pub serials: usize,
@@ -74,6 +78,7 @@ impl<'a> Scope<'a> {
     pub fn new(words: &'a Words) -> Self {
         Self {
             words,
+            is_spell: false,
             referents: Vec::new(),
             unread: Vec::new(),
             resolved: BTreeMap::new(),
@@ -85,6 +90,8 @@ impl<'a> Scope<'a> {
             event_has_amount: false,
             outcome: None,
             seen: None,
+            speaks_of_rest: false,
+            has_moved: false,
             at: 0,
             serials: 1,
             newest_used: None,
@@ -108,6 +115,7 @@ impl<'a> Scope<'a> {
             if matches!(mention.meaning, Target(_) | Known(_) | Aside(_) | Each(_) | ThisIn(_)) {
                 self.unread.push((mention.end, index));
             }
+            self.speaks_of_rest |= mention.meaning == Rest;
             mention.meaning.inner().inspect(|inner| self.expect(*inner));
         }
         self.unread.sort_unstable();
@@ -193,7 +201,10 @@ impl<'a> Scope<'a> {
     pub fn resolve(&mut self, index: u8, role: Role, other: Option<&Selector>) -> Parsed<Referent> {
         if let Some(known) = self.resolved.get(&index) {
             let is_gone = |it: &Referent| {
-                it.is_stale && it.serial == known.serial && it.selector == known.selector
+                it.is_stale
+                    && !it.is_each
+                    && it.serial == known.serial
+                    && it.selector == known.selector
             };
             return if self.referents.iter().any(is_gone) {
                 Err(UNCLEAR)
@@ -227,7 +238,9 @@ impl<'a> Scope<'a> {
                 self.introduce(Referent { is_each: true, number: Number::Many, ..referent }, end)
             }
             Meaning::ThisIn(zones) => {
-                self.home = zones;
+                if !self.referents.iter().any(|it| it.is_this() && it.verb.is_some()) {
+                    self.home = zones;
+                }
                 self.introduce(Referent::new(Selector::This, &Filter::Any, zones), end)
             }
             pronoun => self.antecedent(&pronoun, end, role, other)?,
@@ -258,22 +271,19 @@ impl<'a> Scope<'a> {
                 self.referents.push(again.clone());
                 return Ok(again);
             }
-            (_, Selector::This) if self.is_spell() => {
+            (_, Selector::This) if self.is_spell => {
                 Referent::new(things, &Filter::Any, Zones::STACK)
             }
-            (_, Selector::This | Selector::Host) => {
-                Referent::new(things, &Filter::Any, Zones::BATTLEFIELD)
+            (_, Selector::Host) => {
+                Referent::new(things, &host(&self.words.face), Zones::BATTLEFIELD)
             }
+            (_, Selector::This) => Referent::new(things, &Filter::Any, Zones::BATTLEFIELD),
             _ => Referent::player(things),
         };
         // It was there before any condition, so what refers to it depends on none.
         let referent = Referent { prominence, at: end, serial: 0, ..referent };
         self.referents.push(referent.clone());
         Ok(referent)
-    }
-
-    fn is_spell(&self) -> bool {
-        self.words.face.types.intersects(Types::INSTANT_OR_SORCERY)
     }
 
     fn that_much(&mut self) -> Parsed<Amount> {
@@ -300,30 +310,26 @@ impl<'a> Scope<'a> {
     fn by_the_rules(&mut self, meaning: &Meaning, earlier: &[Referent]) -> Option<Referent> {
         let lying = |things, zones| Some(Referent::new(things, &Filter::Any, zones));
         match (meaning, self.seen, &self.outcome) {
-            (Meaning::Among | Meaning::Rest, Some(zones), _) => lying(Selector::Seen, zones),
+            (Meaning::Among | Meaning::Rest, Some(zones), _) => {
+                let shown = earlier.iter().rfind(|it| it.selector == Selector::Them);
+                self.newest_used = self.newest_used.max(shown.map(|it| it.serial));
+                lying(Selector::Seen, zones)
+            }
             (Meaning::ThisWay(verb), _, Some(done)) if done.verb == Some(*verb) => {
                 self.newest_used = self.newest_used.max(Some(done.serial));
                 lying(Selector::Done, done.zones)
             }
-            (Meaning::The(Verb::Exiled), ..)
+            (Meaning::The(Verb::Exiled, _), ..)
                 if earlier.iter().all(|it| it.verb != Some(Verb::Exiled)) =>
             {
                 lying(Selector::Exiled, Zones::EXILE)
             }
-            (Meaning::Other(filter), ..) => {
-                let is_like = |it: &&Referent| {
-                    let is_kin = match it.selector {
-                        Selector::Target(_) | Selector::Subject => it.may_be(filter),
-                        Selector::Host => holds(filter, &CREATURE),
-                        Selector::Them => it.verb == Some(Verb::Chosen) && it.may_be(filter),
-                        _ => false,
-                    };
-                    is_kin
-                        && it.prominence != Prominence::ByNoun
-                        && it.been_in != Zones::STACK
-                        && (it.is_object() || *filter == Filter::Any)
-                };
-                earlier.iter().find(is_like).cloned().or(lying(Selector::This, Zones::BATTLEFIELD))
+            (Meaning::Other(noun), ..) => {
+                let kin = earlier.iter().find(|it| it.is_left_out_of(noun));
+                kin.cloned().or(lying(Selector::This, Zones::BATTLEFIELD))
+            }
+            (Meaning::OtherPlayer, ..) if earlier.iter().all(Referent::is_object) => {
+                Some(self.introduce(Referent::player(Selector::Opponent), self.at))
             }
             _ => None,
         }
@@ -341,10 +347,11 @@ impl<'a> Scope<'a> {
             return if found.is_stale { Err(UNCLEAR) } else { Ok(found) };
         }
         let is_excluded = |it: &Referent| {
-            (*meaning == Meaning::It && Some(&it.selector) == other)
+            (matches!(meaning, Meaning::It | Meaning::That(_)) && Some(&it.selector) == other)
+                || (it.is_each && other == Some(&Selector::Each))
                 || (it.is_this()
                     && it.zones == Zones::STACK
-                    && self.is_spell()
+                    && self.is_spell
                     && role != Role::Source)
         };
         let mut fitting: Vec<_> =
@@ -367,7 +374,10 @@ impl<'a> Scope<'a> {
             && matches!(meaning, Meaning::It | Meaning::Its | Meaning::Held)
             && role != Role::Source;
         let is_misplaced = role == Role::Permanent && !found.zones.contains(Zones::BATTLEFIELD);
-        if found.is_stale || is_toss_up || is_misplaced {
+        let has_rival =
+            fitting.iter().any(|it| it.selector != found.selector && it.is_object() && !it.is_each);
+        let is_stretch = has_rival && found.is_a_stretch_for(meaning, &fitting);
+        if is_stretch || found.is_stale || is_toss_up || is_misplaced {
             return Err(UNCLEAR);
         }
         self.newest_used = self.newest_used.max(Some(found.serial));
@@ -376,7 +386,7 @@ impl<'a> Scope<'a> {
         } else if found.is_object() {
             let prominence = match found.prominence {
                 Prominence::Victim if role != Role::Source => Prominence::Victim,
-                _ if matches!(meaning, Meaning::The(_)) => found.prominence,
+                _ if matches!(meaning, Meaning::The(..)) => found.prominence,
                 _ => Prominence::Full,
             };
             self.referents.push(Referent { at: end, prominence, ..found.clone() });
