@@ -53,7 +53,16 @@ impl Words for Activated {
     fn words(&self, scene: Scene) -> String {
         let this = if self.zone.is_empty() { scene.this } else { "this card" };
         let scene = Scene { this, is_buried: self.zone == Zones::GRAVEYARD, ..scene };
-        let (price, body) = (cost(&self.cost, scene), self.body.words(scene));
+        let price = match (&self.cost, self.label) {
+            (Effect::AddCounters(_, _, count), Label::Loyalty) => {
+                format!("+{}", count.words(scene))
+            }
+            (Effect::RemoveCounters(_, _, count), Label::Loyalty) => {
+                format!("-{}", count.words(scene))
+            }
+            (price, _) => cost(price, scene),
+        };
+        let body = self.body.words(scene);
         let limits = vec![
             only_if(!self.zone.is_empty(), format!("from the {}", self.zone.words(scene))),
             only_if(self.as_sorcery, "as a sorcery"),
@@ -165,7 +174,7 @@ impl Face {
         glossary::token(&self.name).as_ref() == Some(self)
     }
 
-    /// Such as `2 1/1 white Bird creature tokens`.
+    /// Such as `two 1/1 white Bird creature tokens`.
     pub(super) fn as_tokens(&self, count: &Amount, scene: Scene) -> String {
         let number = |amount: &Option<Amount>| match amount {
             Some(Amount::Number(number)) => number.to_string(),
@@ -180,12 +189,20 @@ impl Face {
             true => format!("{} token{}", self.name, only_if(is_plural, "s")),
             false => format!("{kind} token{} {name}", only_if(is_plural, "s")),
         };
-        counted(count, noun, scene)
+        // A digit would run into the size.
+        match count {
+            Amount::Number(count @ 2..=7) => {
+                let names = ["two", "three", "four", "five", "six", "seven"];
+                format!("{} {}", names[*count as usize - 2], noun(true))
+            }
+            _ => counted(count, noun, scene),
+        }
     }
 
     /// Such as `with flying`.
     pub(super) fn as_granted(&self, scene: Scene) -> String {
-        let scene = scene.of_another("this token");
+        let host = self.host_noun();
+        let scene = Scene { host: &host, ..scene.of_another("this token") };
         let quoted = |words: String| format!("\"{}\"", words.trim());
         let ability = |ability: &Ability| match ability {
             Ability::Has(keywords) if !keywords.intersects(VERBS) => keywords.words(scene),

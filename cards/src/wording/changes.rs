@@ -10,6 +10,7 @@ pub fn changed(things: &Selector, changes: &[Change], gains: &str, scene: Scene)
     let subject = plural(things, scene);
     let is_everyone = matches!(things, Selector::All(_)) && !subject.contains(" control");
     let phrases = changes.iter().flat_map(|change| phrases(change, gains, scene));
+    let phrases = phrases.filter(|phrase| !phrase.is_empty());
     let phrases = phrases.map(|phrase| if is_plural { for_several(&phrase) } else { phrase });
     let subject = if *things == Selector::Them { "those".into() } else { subject };
     joined([only_if(is_everyone, "all"), subject, listed(phrases.collect(), "and")], " ")

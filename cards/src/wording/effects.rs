@@ -100,7 +100,11 @@ fn about(things: &Option<Selector>, scene: Scene) -> String {
 }
 
 fn lasts(duration: Duration, scene: Scene) -> String {
-    if duration == Duration::Turn { "until end of turn".into() } else { duration.words(scene) }
+    match duration {
+        Duration::Turn => "until end of turn".into(),
+        Duration::Forever => String::new(),
+        _ => duration.words(scene),
+    }
 }
 
 impl Words for Effect {

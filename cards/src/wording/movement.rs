@@ -30,7 +30,13 @@ pub fn given_up(verb: &str, pick: &Pick, scene: Scene) -> String {
     let own = [Filter::OwnedBy(owner.clone()), Filter::ControlledBy(owner.clone())];
     let is_own = own.iter().any(|test| nouns::requires(&group.filter, test));
     if !is_own {
-        return format!("{verb} {}", pick.words(scene));
+        let picks = does(
+            player,
+            "pick",
+            || pick.things(|is_plural| nouns::group(&group, is_plural, scene), scene),
+            scene,
+        );
+        return format!("{picks}, which that player {verb}s");
     }
     // Nobody gives up another's card, so whose it is goes without saying.
     group.filter = match group.filter {

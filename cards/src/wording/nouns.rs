@@ -63,6 +63,7 @@ impl Noun {
             }
             Is(things) => self.after.push(format!("among {}", things.words(scene))),
             In(zones) => self.after.push(place(*zones, "")),
+            Targeting(aim) => self.after.push(format!("aimed at {}", one(aim, "thing", scene))),
             Kicked(0) => self.after.push("with its extra payment".into()),
             _ => self.after.push(filter.template(scene)),
         }
@@ -118,6 +119,14 @@ impl Noun {
                 ""
             }
             Some(Selector::Opponent) if !is_in_play && zones != Zones::STACK => "the opponent's",
+            Some(owner)
+                if (Zones::HAND | Zones::GRAVEYARD | Zones::LIBRARY).contains(zones)
+                    && !is_in_play =>
+            {
+                self.after.push(format!("in the {} of {}", zones.words(scene), owner.words(scene)));
+                self.is_placed = true;
+                ""
+            }
             Some(owner) => {
                 self.after.push(format!("owned by {}", owner.words(scene)));
                 ""
@@ -215,6 +224,9 @@ pub fn bare(filter: &Filter, blank: &str, scene: Scene) -> String {
 
 /// What follows "is".
 pub fn predicate(filter: &Filter, scene: Scene) -> String {
+    if let Filter::Is(things) = filter {
+        return things.words(scene);
+    }
     let mut noun = Noun::of(filter, scene);
     if !noun.heads.is_empty() {
         return format!("a {}", noun.say("", Zones::empty(), false, scene));

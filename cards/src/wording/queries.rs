@@ -174,6 +174,15 @@ impl Words for Amount {
         match self {
             &Self::ANY => "any number".into(),
             Self::Count(things) => format!("the count of {}", plural(things, scene)),
+            Self::Sum(Stat::Tally(kind), Selector::Players) => {
+                format!("the count of {}", kind.words(scene))
+            }
+            Self::Sum(Stat::Tally(kind), Selector::You) => {
+                format!("your count of {}", kind.words(scene))
+            }
+            Self::Distinct(variety, things) => {
+                format!("the count of {} among {}", variety.words(scene), plural(things, scene))
+            }
             Self::Sum(stat, Selector::You) => format!("your {}", stat.words(scene)),
             Self::Sum(stat @ (Stat::Counters(_) | Stat::AllCounters), things) => {
                 format!("the count of {} on {}", stat.words(scene), plural(things, scene))

@@ -7,7 +7,12 @@ use crate::algebra::*;
 impl Trigger {
     /// The event with its subject. A player who casts, draws or sacrifices comes first.
     fn happening(&self, scene: Scene) -> String {
-        let subject = |blank| nouns::one(&self.subject, blank, scene);
+        let subject = |blank| match nouns::one(&self.subject, blank, scene) {
+            words if blank == "card" && words.contains("non-token ") => {
+                format!("{} card", words.replace("non-token ", "").trim_end_matches(" card"))
+            }
+            words => words,
+        };
         let by_player = |verb: &str, blank| match &self.player {
             Filter::Any if self.subject == Filter::Is(Selector::This) => {
                 format!("{} {}", scene.this, self.event.words(scene))
