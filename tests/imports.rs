@@ -178,6 +178,33 @@ fn no_files_import_each_other_in_a_circle() {
     }
 }
 
+/// Cargo holds these crates to their order, as it allows no circle of dependencies.
+#[test]
+fn the_cards_and_the_simulator_use_no_file_socket_or_clock() {
+    for folder in ["cards/src", "sim/src"] {
+        let mut sources = BTreeMap::new();
+        read_sources(
+            &Path::new(env!("CARGO_MANIFEST_DIR")).join(folder),
+            &Vec::new(),
+            &mut sources,
+        );
+        sources.retain(|module, _| !module.iter().any(|name| name == "tests"));
+        assert!(sources.len() > 1, "{folder} has no modules");
+        for (module, source) in sources {
+            let mut collector = PathCollector { here: Vec::new(), paths: Vec::new() };
+            collector.visit_file(&syn::parse_file(&source).unwrap());
+            let is_outside = |path: &&Module| match &path[..] {
+                [root, part, ..] if root == "std" => {
+                    ["env", "fs", "io", "net", "process", "time"].contains(&part.as_str())
+                }
+                _ => false,
+            };
+            let outside: Vec<_> = collector.paths.iter().filter(is_outside).collect();
+            assert!(outside.is_empty(), "{folder}: {} uses {outside:?}", module.join("::"));
+        }
+    }
+}
+
 #[test]
 fn the_checks_see_every_way_of_naming_another_file() {
     let sources = [

@@ -69,7 +69,7 @@ macro_rules! algebra {
         $(#[$meta])*
         #[derive(Clone, Debug, PartialEq, Eq, Hash)]
         pub enum $name {$(
-            $(#[doc = $words] #[doc = ""])?
+            $(#[doc = concat!("In words: \"", $words, "\"")] #[doc = ""])?
             $(#[$variant_meta])*
             $variant $(($($type),+))?
         ),+}
