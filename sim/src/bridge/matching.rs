@@ -59,6 +59,13 @@ impl Meaning {
     }
 }
 
+/// A move, and how far its words are from those of its option.
+#[derive(Clone, Copy)]
+pub struct Mode {
+    answer: Move,
+    pub distance: i32,
+}
+
 pub struct Matcher<'a, 'p> {
     pub position: &'a Position<'p>,
     pub cards: &'a Cards,
@@ -74,10 +81,10 @@ impl Matcher<'_, '_> {
             return vec![Meaning::Moves(Vec::new()); request.options.len()];
         };
         let modes = self.modes(request, question.asking);
-        let meaning = |(option, mode): (&Choice, Option<Move>)| match option.action {
+        let meaning = |(option, mode): (&Choice, Option<Mode>)| match option.action {
             Action::Cancel | Action::Concede => Meaning::NoPlay,
             Action::Activate => self.activation(option),
-            Action::Mode => Meaning::Moves(Vec::from_iter(mode)),
+            Action::Mode => Meaning::Moves(Vec::from_iter(mode.map(|it| it.answer))),
             _ => match self.moves(option, question.asking) {
                 moves if moves.is_empty() && option.unpayable => Meaning::NoPlay,
                 moves => Meaning::Moves(moves),
@@ -312,8 +319,8 @@ impl Matcher<'_, '_> {
     }
 
     /// The move for each option that is a mode. The closest pairs are settled first.
-    fn modes(&self, request: &Request, asking: Asking) -> Vec<Option<Move>> {
-        let mut chosen = vec![None; request.options.len()];
+    pub fn modes(&self, request: &Request, asking: Asking) -> Vec<Option<Mode>> {
+        let mut chosen: Vec<Option<Mode>> = vec![None; request.options.len()];
         let mut pairs = Vec::new();
         let own = mode_texts(self.position, self.cards, asking);
         let options = request.options.iter().enumerate().take(crate::limits::OPTIONS);
@@ -327,9 +334,9 @@ impl Matcher<'_, '_> {
             }
         }
         pairs.sort_by_key(|&(distance, offset, index, _)| (distance, offset, index));
-        for (_, _, index, answer) in pairs {
-            if chosen[index].is_none() && !chosen.contains(&Some(answer)) {
-                chosen[index] = Some(answer);
+        for (distance, _, index, answer) in pairs {
+            if chosen[index].is_none() && chosen.iter().flatten().all(|it| it.answer != answer) {
+                chosen[index] = Some(Mode { answer, distance });
             }
         }
         chosen

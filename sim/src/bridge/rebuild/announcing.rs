@@ -30,11 +30,21 @@ const MOST_STEPS: u32 = 40;
 
 impl<'c, 'r> Builder<'c, 'r> {
     pub fn ask_announcing(&self, card: &Card, best: &mut Best<'c, 'r>) {
-        if best.is_settled() {
-            return;
+        let zones = [Zones::BATTLEFIELD, Zones::GRAVEYARD, Zones::HAND];
+        for zone in zones.into_iter().take(if self.state.picked.is_empty() { 1 } else { 3 }) {
+            if !best.is_settled() {
+                self.announce(card, zone, best);
+            }
         }
+        if !card.ability && !best.is_settled() {
+            self.clone().ask_new_targets(card, best);
+        }
+    }
+
+    /// With the earlier picks of a cost taken to be from this zone.
+    fn announce(&self, card: &Card, zone: Zones, best: &mut Best<'c, 'r>) {
         let mut builder = self.clone();
-        let picked = builder.put_back_picked();
+        let picked = builder.put_picked(OWN, zone);
         if card.ability {
             for entry in builder.ability_entries(card) {
                 let is_triggered = builder.position.activated(entry.ability).is_none();
@@ -55,9 +65,6 @@ impl<'c, 'r> Builder<'c, 'r> {
         } else {
             builder.ask_casting(card, picked, best);
         }
-        if !card.ability && !best.is_settled() {
-            self.clone().ask_new_targets(card, best);
-        }
     }
 
     /// A request may name an ability's source only by its name.
@@ -67,20 +74,6 @@ impl<'c, 'r> Builder<'c, 'r> {
         let can_activate = |id| entry.ability.is_some_and(|it| position.can_activate(id, it, OWN));
         let able = own.filter(|id| self.matcher().names(card, id) && can_activate(id));
         if able.is_empty() { Set::of(entry.source) } else { position.distinct_things(able) }
-    }
-
-    /// The earlier picks of a cost are permanents, unless they are discarded or exiled.
-    fn put_back_picked(&mut self) -> Set {
-        let (state, options) = (self.state, &self.request.options);
-        let offered = || options.iter().filter_map(|option| option.card.as_ref());
-        let has_all = |zone: &[Card]| offered().all(|card| zone.iter().any(|it| it.is(&card.name)));
-        let zone = match self.request.kind {
-            deckpilot_protocol::Kind::Discard => Zones::HAND,
-            _ if has_all(&state.battlefield) => Zones::BATTLEFIELD,
-            _ if has_all(&state.graveyard) => Zones::GRAVEYARD,
-            _ => Zones::HAND,
-        };
-        self.put_picked(OWN, zone)
     }
 
     fn ask_casting(mut self, card: &Card, picked: Set, best: &mut Best<'c, 'r>) {
@@ -209,7 +202,7 @@ impl<'c, 'r> Builder<'c, 'r> {
             Asking::X => play.x.and_then(|x| offered(Move::Number(x.min(255) as u8))),
             _ => None,
         };
-        if known.is_none() {
+        if known.is_none() && shown.picked.is_empty() {
             best.consider(self);
         }
         let is_past = play.stage.is_some();
@@ -253,7 +246,13 @@ impl<'c, 'r> Builder<'c, 'r> {
     ) {
         for (index, cost) in self.position.costs(&entry.into(), casting).enumerate() {
             for (at, op) in cost.program.iter().enumerate() {
-                if matches!(op, Op::Pick { .. } | Op::OneOf { .. }) && !best.is_settled() {
+                let asks = match op {
+                    Op::Pick { pick, .. } => {
+                        (picked - self.position.group(&pick.group, &entry.into())).is_empty()
+                    }
+                    _ => matches!(op, Op::OneOf { .. }),
+                };
+                if asks && !best.is_settled() {
                     let mut frame = Frame {
                         casting,
                         at,

@@ -18,12 +18,14 @@ pub struct Best<'c, 'r> {
     found: Option<Builder<'c, 'r>>,
     /// Twice the options that only one side has, and one if the kind is only near.
     misfit: usize,
+    /// How far the modes' words are from the engine's.
+    distance: i32,
     tries: u32,
 }
 
 impl<'c, 'r> Best<'c, 'r> {
     pub fn is_settled(&self) -> bool {
-        self.misfit == 0 || self.tries >= MOST_TRIES
+        (self.misfit == 0 && self.distance == 0) || self.tries >= MOST_TRIES
     }
 
     pub fn consider(&mut self, candidate: &Builder<'c, 'r>) {
@@ -38,15 +40,21 @@ impl<'c, 'r> Best<'c, 'r> {
         let missing = meanings.iter().filter(|it| **it == Meaning::Moves(Vec::new())).count();
         let misfit = 2 * (missing + matcher.unmatched(&meanings).len())
             + usize::from(kind(question.asking) != request.kind);
-        if missing < meanings.len() && misfit < self.misfit {
-            (self.found, self.misfit) = (Some(candidate.clone()), misfit);
+        let distance = matcher
+            .modes(request, question.asking)
+            .into_iter()
+            .flatten()
+            .map(|it| it.distance)
+            .sum();
+        if missing < meanings.len() && (misfit, distance) < (self.misfit, self.distance) {
+            (self.found, self.misfit, self.distance) = (Some(candidate.clone()), misfit, distance);
         }
     }
 }
 
 impl<'c, 'r> Builder<'c, 'r> {
     pub fn ask(mut self) -> Result<Self, RebuildError> {
-        let mut best = Best { found: None, misfit: usize::MAX, tries: 0 };
+        let mut best = Best { found: None, misfit: usize::MAX, distance: 0, tries: 0 };
         let request = self.request;
         match request.kind {
             Kind::Mulligan => self.ask_in(Stage::Mulligan(OWN), &mut best),

@@ -5,7 +5,7 @@ use deckpilot_protocol::{Card, Kind};
 
 use super::Approximations;
 use super::board::cast_record;
-use super::builder::{Builder, OPPONENT, OWN};
+use super::builder::{Builder, OWN};
 use crate::bridge::cues;
 use crate::bridge::vocabulary::HIDDEN;
 use crate::limits::{self, clamp};
@@ -165,16 +165,20 @@ impl Builder<'_, '_> {
         }
         if let Some(AbilityData::Triggered(data)) = ability.map(|it| &self.position.pool[it]) {
             let cause = play.cause.clone().unwrap_or_default();
-            let known = |value: &Option<_>| value.as_ref().and_then(|value| self.ids.get(value));
+            let [subject, other] = [&cause.card, &cause.other].map(|it| self.ids.get(it.as_ref()?));
             let is_own = data.on.iter().all(is_about_itself);
             let is_step = data.on.iter().any(|on| on.event == Event::Step);
             let active = self.position.game.turn.active;
             entry.player = Self::player(cause.player.as_ref(), if is_step { active } else { you });
-            entry.subject = match known(&cause.card) {
+            entry.subject = match subject {
                 _ if is_own => source,
-                subject => subject.unwrap_or(if is_step { active } else { Id::NONE }),
+                None if is_step => active,
+                None if data.on.iter().all(|on| is_about_player(on.event)) => entry.player,
+                subject => subject
+                    .or_else(|| self.ghost(FaceId::UNKNOWN, entry.player))
+                    .unwrap_or(Id::NONE),
             };
-            entry.other = known(&cause.other).unwrap_or(Id::NONE);
+            entry.other = other.unwrap_or(Id::NONE);
             if data.on.iter().any(|on| on.event == Event::Damages) && !entry.other.is_some() {
                 entry.other = you.opponent();
             }
@@ -233,7 +237,8 @@ impl Builder<'_, '_> {
             let mut open = (slot..script.aims.len()).filter(has_room);
             let Some(next) = open.clone().find(fits).or_else(|| open.next()) else { continue };
             slot = next;
-            let id = id.or_else(|| self.ghost(FaceId::UNKNOWN, OPPONENT));
+            // If one that has gone still has a say, it was the asked player's.
+            let id = id.or_else(|| self.ghost(FaceId::UNKNOWN, OWN));
             entry.targets.extend(id.map(|id| Target { id, slot: slot as u8, share: 0 }));
         }
         // A request does not say how an amount was divided.
@@ -294,4 +299,9 @@ fn left_behind(program: &[Op]) -> impl Iterator<Item = AbilityId> {
         Op::Lasting { ability, .. } | Op::Reflexive { ability, .. } => Some(*ability),
         _ => None,
     })
+}
+
+fn is_about_player(event: Event) -> bool {
+    use Event::*;
+    matches!(event, GainsLife | LosesLife | Scries | Surveils | Crime | Expends | Announced)
 }
