@@ -164,6 +164,8 @@ algebra! {
         SetColors(colors: Colors) = "just {colors}",
         AddColors(colors: Colors) = "also {colors}",
         ChosenColor = "just the colour chosen",
+        /// An exception to a copy.
+        NoManaCost = "no mana cost",
         Control(player: Selector) = "controlled by {player}",
     }
 }

@@ -23,6 +23,8 @@ pub struct Pool {
     pub(crate) has_shared_abilities: bool,
     /// Whether what a spell costs can depend on its targets.
     pub(crate) prices_targets: bool,
+    /// Whether any ability asks which step it is.
+    pub(crate) minds_steps: bool,
     pub(crate) faults: Vec<String>,
 }
 

@@ -20,17 +20,16 @@ const LOYALTY_BIT: u16 = 1 << 15;
 
 impl Default for Pool {
     fn default() -> Self {
-        let (faces, abilities, faults) = Default::default();
-        let (no_cost, rebound, prices, has_shared_abilities, prices_targets) = Default::default();
         let mut pool = Self {
-            faces,
-            abilities,
-            no_cost,
-            rebound,
-            prices,
-            has_shared_abilities,
-            prices_targets,
-            faults,
+            faces: Vec::new(),
+            abilities: Vec::new(),
+            no_cost: Cost::default(),
+            rebound: AbilityId::default(),
+            prices: Vec::new(),
+            has_shared_abilities: false,
+            prices_targets: false,
+            minds_steps: false,
+            faults: Vec::new(),
         };
         let named = |name: &str| Face { name: name.into(), ..Face::default() };
         let two = Some(Amount::Number(2));
@@ -162,6 +161,7 @@ impl Pool {
         face.subtypes.iter().for_each(|subtype| _ = data.traits.add_subtype(*subtype));
         let (mut spell, mut surcharges, mut ways) = (Body::default(), Vec::new(), Vec::new());
         for ability in abilities {
+            self.minds_steps |= mentions(&ability, |it| matches!(it, Condition::During(_)));
             data.counts_colors_spent |=
                 mentions(&ability, |stat: &Stat| *stat == Stat::ColorsSpent);
             match ability {
@@ -339,6 +339,7 @@ impl Pool {
         expand(ability, &mut plain);
         let mut ids = Vec::new();
         for ability in &plain {
+            self.minds_steps |= mentions(ability, |it| matches!(it, Condition::During(_)));
             let data = match ability {
                 Ability::Activated(it) => AbilityData::Activated(self.activated(it).into()),
                 Ability::Triggered(it) => AbilityData::Triggered(self.triggered(it).into()),
@@ -487,7 +488,7 @@ impl Pool {
         let layer = match change {
             Control(_) => Layer::Control,
             AddTypes(..) | SetTypes(..) | RemoveTypes(_) | ChosenType(_) => Layer::Type,
-            SetColors(_) | AddColors(_) | ChosenColor => Layer::Color,
+            SetColors(_) | AddColors(_) | ChosenColor | NoManaCost => Layer::Color,
             Size(..) => Layer::Size,
             Boost(..) => Layer::Boost,
             Switch => Layer::Switch,

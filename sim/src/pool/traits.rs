@@ -116,6 +116,7 @@ pub struct Traits {
     pub has: Has,
     /// It has lost its printed abilities.
     pub is_blank: bool,
+    pub has_no_cost: bool,
     pub subtypes: tinyvec::ArrayVec<[Subtype; limits::SUBTYPES]>,
     pub granted: tinyvec::ArrayVec<[AbilityId; limits::GRANTS]>,
 }

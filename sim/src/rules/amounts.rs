@@ -34,7 +34,9 @@ impl Position<'_> {
                 self.distinct(*variety, self.select(things, cx), cx, Past::of(things, cx)) as i32
             }
             Amount::Devotion(colors) => {
-                let permanents = self.battlefield().filter(|id| self[id].controller == cx.you);
+                let permanents = self
+                    .battlefield()
+                    .filter(|id| self[id].controller == cx.you && !self[id].traits.has_no_cost);
                 let costs =
                     permanents.into_iter().flat_map(|id| &self.pool[self[id].face].printed.cost);
                 costs.flat_map(|cost| &cost.pips).filter(|pip| pip.intersects(*colors)).count()
@@ -92,6 +94,9 @@ impl Position<'_> {
 
     pub(crate) fn mana_value(&self, id: Id) -> i32 {
         let (object, face) = (&self[id], &self.pool[self[id].face]);
+        if object.zone == Zones::BATTLEFIELD && object.traits.has_no_cost {
+            return 0;
+        }
         face.mana_value
             + match (face.other, &face.printed.cost) {
                 (_, Some(cost)) if object.zone == Zones::STACK => {

@@ -43,13 +43,14 @@ impl<'p> Position<'p> {
     /// Says that something has happened which a continuous effect might depend on.
     pub(crate) fn stir(&mut self) {
         self.game.board.is_stale |= self.game.board.is_volatile;
+        self.forget_plays();
     }
 
     #[inline]
     pub(crate) fn refresh(&mut self) {
         while self.game.board.is_stale {
-            self.game.board.is_stale = false;
             self.apply_layers();
+            self.game.board.is_stale = false;
             self.end_dependent_effects();
         }
     }
@@ -210,6 +211,7 @@ impl<'p> Position<'p> {
             },
             Change::SetColors(colors) => traits.colors = *colors & Colors::FIVE,
             Change::AddColors(colors) => traits.colors |= *colors & Colors::FIVE,
+            Change::NoManaCost => traits.has_no_cost = true,
             Change::ChosenColor => traits.colors = self.chosen_color(cx),
             Change::Control(player) => {
                 let fixed = matches!(origin, Origin::Ongoing(_)).then_some(cx.player);
@@ -268,6 +270,8 @@ impl<'p> Position<'p> {
             creatures,
             watchers,
             rulers,
+            &mut board.lands,
+            &mut board.artifacts,
             &mut board.activators,
             &mut board.quick_activators,
             &mut board.producers,
@@ -286,6 +290,12 @@ impl<'p> Position<'p> {
             }
             if traits.is(Types::CREATURE) {
                 board.creatures.insert(id);
+            }
+            if traits.is(Types::LAND) {
+                board.lands.insert(id);
+            }
+            if traits.is(Types::ARTIFACT) {
+                board.artifacts.insert(id);
             }
             if !traits.watches.is_empty() {
                 board.watchers.insert(id);

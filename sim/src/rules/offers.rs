@@ -24,7 +24,28 @@ struct Occasion {
 }
 
 impl<'p> Position<'p> {
+    /// From one quiet step to the next, a player has the same plays.
     pub(crate) fn offer_plays(&mut self, player: Id) {
+        let known = self.game.turn.known_plays[player.index() & 1];
+        if self.is_sorcery_time(player) {
+            self.find_plays(player);
+        } else if known.is_empty() || cfg!(debug_assertions) {
+            self.find_plays(player);
+            debug_assert!(known.is_empty() || known[..] == self.options[..], "{known:?}");
+            self.game.turn.known_plays[player.index() & 1] =
+                self.options[..].try_into().unwrap_or_default();
+        } else {
+            self.options.extend(known);
+        }
+    }
+
+    /// Says that something has happened which could change what either player can play.
+    #[inline]
+    pub(crate) fn forget_plays(&mut self) {
+        self.game.turn.known_plays.iter_mut().for_each(|plays| plays.clear());
+    }
+
+    fn find_plays(&mut self, player: Id) {
         self.offer(Move::Pass);
         if self.game.turn.plays >= limits::PLAYS_PER_TURN {
             self.game.overflow |= Overflow::LOOP;
@@ -131,11 +152,18 @@ impl<'p> Position<'p> {
         })
     }
 
+    fn can_cast_somehow(&mut self, id: Id, player: Id, permits: &Permits) -> bool {
+        self.castings(id, player, permits).into_iter().any(|it| self.can_cast(id, player, it))
+    }
+
     fn offer_casts(&mut self, id: Id, occasion: &mut Occasion) {
-        if occasion.is_stilled
-            || !self.might_cast(id, occasion)
-            || !self.is_first_of_kind(id, occasion)
-        {
+        if occasion.is_stilled || !self.might_cast(id, occasion) {
+            debug_assert!(
+                occasion.is_stilled
+                    || !self.can_cast_somehow(id, occasion.player, &occasion.permits)
+            );
+            return;
+        } else if !self.is_first_of_kind(id, occasion) {
             return;
         }
         let (start, player) = (self.options.len(), occasion.player);
@@ -179,8 +207,7 @@ impl<'p> Position<'p> {
             return;
         }
         let (Some(copy), player) = (self.spawn_prepared(id), occasion.player) else { return };
-        let castings = self.castings(copy, player, &Permits::default());
-        if castings.into_iter().any(|casting| self.can_cast(copy, player, casting)) {
+        if self.can_cast_somehow(copy, player, &Permits::default()) {
             self.offer(Move::CastPrepared(id));
         }
         let board = &mut self.game.board;

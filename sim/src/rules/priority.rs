@@ -3,44 +3,51 @@
 use deckpilot_cards::{Event, Layout, Marks, Tally, WayName, Zones};
 
 use super::zones::Trip;
-use crate::set::{Id, Set};
+use crate::set::Id;
 use crate::state::{Asking, Casting, Frame, Move, Position, Task};
 
 impl<'p> Position<'p> {
     pub(crate) fn give_priority(&mut self) -> Option<()> {
         if self.game.board.is_unsettled {
+            self.forget_plays();
             return self.settle();
         }
         self.check_states();
         if !self.pending.is_empty() {
+            self.forget_plays();
             self.place_trigger();
             return Some(());
         }
-        let player = self.game.turn.priority;
-        match self.ask(player, Asking::Priority, |game| game.offer_plays(player))? {
-            Move::Pass => self.pass(),
-            play => self.begin_play(player, play),
+        loop {
+            let player = self.game.turn.priority;
+            let play = self.ask(player, Asking::Priority, |game| game.offer_plays(player))?;
+            if play != Move::Pass {
+                self.begin_play(player, play);
+                return Some(());
+            }
+            if !std::mem::take(&mut self.game.turn.refused).is_empty() {
+                self.forget_plays();
+            }
+            if std::mem::replace(&mut self.game.turn.was_passed, true) {
+                break;
+            }
+            self.game.turn.priority = player.opponent();
         }
-        Some(())
-    }
-
-    fn pass(&mut self) {
-        let turn = &mut self.game.turn;
-        turn.refused = Set::EMPTY;
-        if !turn.was_passed {
-            (turn.priority, turn.was_passed) = (turn.priority.opponent(), true);
-        } else if let Some(entry) = self.stack.pop() {
+        if let Some(entry) = self.stack.pop() {
+            self.forget_plays();
             self.open_priority();
             self.resolve(entry);
         } else {
             self.next_step();
         }
+        Some(())
     }
 
     fn begin_play(&mut self, player: Id, play: Move) {
         let turn = &mut self.game.turn;
         (turn.was_passed, turn.plays) = (false, turn.plays + 1);
         self.game.batch += 1;
+        self.forget_plays();
         match play {
             Move::PlayLand(id, transformed) => {
                 self.count(player, Tally::LandsPlayed, 1);

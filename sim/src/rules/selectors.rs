@@ -1,6 +1,6 @@
 //! Which things a selector names, and what they are like.
 
-use deckpilot_cards::{Filter, Group, Rule, Selector, Zones};
+use deckpilot_cards::{Filter, Group, Rule, Selector, Types, Zones};
 
 use crate::pool::{AbilityData, AbilityId, Has, Rules, Traits};
 use crate::set::{Id, Set};
@@ -255,9 +255,33 @@ impl<'p> Position<'p> {
         self.narrow(&group.filter, all, cx)
     }
 
+    /// Those of them for which the board's sets are up to date.
+    fn sorted(&self, among: Set) -> Set {
+        if self.game.board.is_stale { Set::EMPTY } else { among & self.battlefield() }
+    }
+
+    fn of_types(&self, types: Types, among: Set) -> Set {
+        const SORTED: Types = Types::CREATURE.union(Types::LAND).union(Types::ARTIFACT);
+        const DELICATE: Types = Types::PLANESWALKER.union(Types::ENCHANTMENT);
+        let board = &self.game.board;
+        let (mut found, mut unsure) = (Set::EMPTY, among);
+        if (SORTED | DELICATE).contains(types) {
+            let sets = [
+                (Types::CREATURE, &board.creatures),
+                (Types::LAND, &board.lands),
+                (Types::ARTIFACT, &board.artifacts),
+            ];
+            let sorted = self.sorted(among);
+            sets.iter().filter(|it| types.contains(it.0)).for_each(|it| found |= *it.1 & sorted);
+            unsure -= if types.intersects(DELICATE) { sorted - board.delicate } else { sorted };
+        }
+        found | unsure.filter(|id| self.traits(id, Past::NONE).is(types))
+    }
+
     /// Those that fit. What can be is worked out for the whole set at once.
     fn narrow(&self, filter: &Filter, among: Set, cx: &Context) -> Set {
         match filter {
+            _ if among.is_empty() => among,
             Filter::Any => among,
             Filter::And(parts) => parts.iter().fold(among, |left, it| self.narrow(it, left, cx)),
             Filter::Is(things) => among & self.select(things, cx),
@@ -267,10 +291,19 @@ impl<'p> Position<'p> {
                 among & owned.fold(Set::EMPTY, |all, more| all | more)
             }
             Filter::ControlledBy(players) => {
-                let players = self.select(players, cx);
-                among.filter(|id| players.has(self.controller(id, Past::NONE)))
+                let (players, sorted) = (self.select(players, cx), self.sorted(among));
+                let sides = Id::PLAYERS.into_iter().filter(|player| players.has(*player));
+                sides.fold(Set::EMPTY, |all, player| all | (self.controlled(player) & sorted))
+                    | (among - sorted).filter(|id| players.has(self.controller(id, Past::NONE)))
             }
-            Filter::Type(types) => among.filter(|id| self.traits(id, Past::NONE).is(*types)),
+            Filter::Type(types) => self.of_types(*types, among),
+            Filter::Subtype(subtype) => {
+                among.filter(|id| self.traits(id, Past::NONE).has_subtype(*subtype))
+            }
+            Filter::Tapped => among & self.game.board.tapped,
+            Filter::Token => among & self.game.board.tokens,
+            Filter::Attacking => among & self.game.board.attacking,
+            Filter::Unblocked if !self.game.turn.has_blocks => Set::EMPTY,
             Filter::Or(parts) => {
                 parts.iter().fold(Set::EMPTY, |all, it| all | self.narrow(it, among - all, cx))
             }

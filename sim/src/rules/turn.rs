@@ -50,9 +50,16 @@ impl Position<'_> {
     fn enter_step(&mut self, step: Steps) {
         let turn = &mut self.game.turn;
         (turn.step, turn.stage, turn.handled) = (step, Stage::Begin, Set::EMPTY);
-        self.game.players.iter_mut().for_each(|player| player.mana = [0; 6]);
+        let is_in_combat = turn.has_attacks;
+        let [first, second] = self.game.players.each_mut().map(|it| std::mem::take(&mut it.mana));
         self.game.batch += 1;
-        self.stir();
+        if is_in_combat
+            || [first, second] != [[0; 6]; 2]
+            || self.pool.minds_steps
+            || step == Steps::UNTAP
+        {
+            self.stir();
+        }
     }
 
     /// The active player gets priority.
@@ -126,6 +133,7 @@ impl Position<'_> {
 
     fn end_combat(&mut self) {
         if self.game.turn.has_attacks {
+            self.stir();
             for id in self.battlefield() {
                 self[id].foe = Id::NONE;
                 self[id].status -= Status::BLOCKED | Status::STRUCK_FIRST;
@@ -182,6 +190,7 @@ impl Position<'_> {
             object.damaged_by.clear();
             object.marks -= Marks::SADDLED;
         }
+        self.stir();
         let number = self.game.turn.number;
         self.end_effects(|it| match it.duration {
             Duration::Turn | Duration::Combat => true,

@@ -5,8 +5,9 @@ use deckpilot_cards::{Colors, Subtype, WayName};
 use crate::pool::{AbilityId, Purpose};
 use crate::set::Id;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Move {
+    #[default]
     Pass,
     /// With true, as its second face.
     PlayLand(Id, bool),

@@ -86,6 +86,8 @@ pub struct Turn {
     pub steps: u16,
     /// Cards whose play had to be taken back, and is not offered until somebody passes.
     pub refused: Set,
+    /// Each player's options outside a main phase, if they are known and few.
+    pub known_plays: [tinyvec::ArrayVec<[Move; 8]>; 2],
 }
 
 /// Sets that follow from the objects, kept so that the game need not look through those.
@@ -112,6 +114,8 @@ pub struct Board {
     // The layers work out the rest.
     pub controlled: [Set; 2],
     pub creatures: Set,
+    pub lands: Set,
+    pub artifacts: Set,
     pub watchers: Set,
     pub rulers: Set,
     pub activators: Set,
