@@ -36,7 +36,7 @@ class HostedGame:
         self.first_player = deal["first_player"]
         if self.first_player is None:
             self.first_player = self.game.state()["state"]["active_player"]
-        self.view = View(cards.texts, self.slots, self.first_player)
+        self.view = View(cards.texts, self.slots, self.first_player, not deal["goldfish_turns"])
         # Phase lists only some attacks, blocks and picks, but takes any that is legal.
         self.takes_unlisted = not (deal["host_limits"] or deal["goldfish_turns"])
         self.offered: tuple[int, list[Json]] = (0, [])
@@ -91,7 +91,7 @@ class HostedGame:
         return [(slot, {"type": "ack", "cmd_id": command["cmd_id"]}), *self.advance()]
 
     def apply(self, slot: int, action: Any) -> None:
-        self.view.observe(self.game, self.game.apply(slot, action).events)
+        self.view.apply(self.game, slot, action)
 
     def advance(self) -> Frames:
         """Plays on to the next prompt that a pilot may care about, or to the end."""

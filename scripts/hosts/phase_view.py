@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from phase_history import History, find
+
 Json = dict[str, Any]
 
 HIDDEN = "Hidden Card"
@@ -10,12 +12,25 @@ COPIED_FIELDS = (
     *("owner", "controller", "name", "mana_cost", "power", "toughness", "tapped", "face_down"),
     *("counters", "damage_marked", "attached_to", "is_token", "keywords", "loyalty"),
 )
+# What a duel's frames also have of an object that is in play or in exile.
+TRAITS = (
+    *("incarnation", "entered_battlefield_turn", "summoning_sick", "color", "chosen_attributes"),
+    *("casting_permissions", "is_copy", "cast_from_zone", "cast_variant_paid", "prototype_form"),
+    *("cost_x_paid", "kickers_paid", "additional_cost_payment_count", "colors_spent_to_cast"),
+    *("mana_spent_to_cast_amount", "prepared", "monstrous", "is_renowned", "is_saddled"),
+    *("is_suspected", "transformed", "goaded_by", "case_state"),
+)
+ABILITY_FIELDS = (
+    *("targets", "selected_target_incarnations", "description", "ability_index", "context"),
+    *("chosen_x", "cost_paid_object", "cost_paid_objects", "source_incarnation"),
+)
 # The events that the adapter reads.
 EVENTS = {
     *("TurnStarted", "LandPlayed", "SpellCast", "CardDrawn", "Discarded", "ZoneChanged"),
     *("AbilityActivated", "NinjutsuActivated", "AttackersDeclared", "BlockersDeclared"),
     *("CardsRevealed", "DamageDealt", "LifeChanged", "PlayerPerformedAction"),
-    *("MonarchChanged", "InitiativeTaken"),
+    *("MonarchChanged", "InitiativeTaken", "RoomEntered", "DungeonCompleted"),
+    *("PermanentSacrificed", "CrimeCommitted", "ManaExpended"),
 }
 # Phase gives these tokens their abilities but no text.
 TOKEN_TEXTS = {
@@ -30,12 +45,27 @@ TOKEN_TEXTS = {
 class View:
     """Follows a game's events, because Phase's cheap calls say nothing of turns or combat."""
 
-    def __init__(self, texts: dict[str, str], slots: list[int], active_player: int) -> None:
+    def __init__(
+        self, texts: dict[str, str], slots: list[int], active_player: int, is_duel: bool
+    ) -> None:
+        self.history = History() if is_duel else None
         self.texts = texts
         self.active_player = active_player
         self.unseen_events: dict[int, list[Json]] = {slot: [] for slot in slots}
         self.attackers: set[int] = set()
         self.blocks: dict[int, int] = {}
+
+    def apply(self, game: Any, slot: int, action: Any) -> None:
+        """Raises ValueError if Phase rejects the action."""
+        if not self.history:
+            self.observe(game, game.apply(slot, action).events)
+            return
+        action = action if isinstance(action, dict) else action.to_dict()
+        stack = game.stack() if action["type"] == "PassPriority" else []
+        top = self.stack_entry(game, stack[-1], None) if stack else None
+        events = game.apply(slot, action).events
+        self.history.observe(game, slot, action, events, top)
+        self.observe(game, events)
 
     def observe(self, game: Any, events: list[Json]) -> None:
         for event in events:
@@ -57,6 +87,8 @@ class View:
             # It may have entered attacking, as a ninja does. Only the slow, whole state says.
             combat = game.state()["state"].get("combat") or {"attackers": []}
             self.attackers = {attacker["object_id"] for attacker in combat["attackers"]}
+            if self.history:
+                self.history.combat.take_attackers(combat["attackers"])
 
     def take_events(self, slot: int) -> list[Json]:
         events, self.unseen_events[slot] = self.unseen_events[slot], []
@@ -91,6 +123,7 @@ class View:
             "exile": [self.card(found, slot) for found in game.exile()],
             "shown": [self.card(found, slot) for found in shown if is_unlisted(found, slot)],
             "legal_actions": actions,
+            "history": self.history.of_game(game, prompt) if self.history else {},
         }
 
     def player(self, game: Any, seat: int, slot: int) -> Json:
@@ -103,23 +136,28 @@ class View:
             "id": seat,
             "life": public["life"],
             "mana_pool": public["mana_pool"],
+            "counters": player_counters(public),
             "library_count": len(public["library"]),
             "hand": hand,
             "graveyard": [self.card(found, slot) for found in game.graveyard(seat)],
         }
 
-    def stack_entry(self, game: Any, entry: Json, slot: int) -> Json:
+    def stack_entry(self, game: Any, entry: Json, slot: int | None) -> Json:
         source = find(game, entry["source_id"])
-        ability = entry["kind"].get("data", {}).get("ability")
-        kind = {"type": entry["kind"]["type"], "data": {"ability": {"targets": targets(ability)}}}
+        data = entry["kind"].get("data", {})
+        kind = entry["kind"] | {"data": data | {"ability": short_ability(data.get("ability"))}}
         return entry | {"kind": kind, "source": source and self.card(source, slot)}
 
-    def card(self, found: Json, slot: int) -> Json:
+    def card(self, found: Json, slot: int | None) -> Json:
+        """Without a slot, it is what both players see."""
         types = found["card_types"]
         kinds = " ".join(types["supertypes"] + types["core_types"])
         card = {field: found[field] for field in COPIED_FIELDS if field in found}
         card["object_id"] = found["id"]
         card["type_line"] = " — ".join(filter(None, [kinds, " ".join(types["subtypes"])]))
+        if self.history:
+            card["traits"] = {field: found[field] for field in TRAITS if is_set(found.get(field))}
+            card["history"] = self.history.of_object(found["id"])
         if found["face_down"] and found["controller"] != slot:
             return card | {"name": HIDDEN}
         card["oracle_text"] = self.text(found)
@@ -135,19 +173,12 @@ class View:
         return str(found.get("token_rules_text") or TOKEN_TEXTS.get(name, described))
 
 
-def find(game: Any, number: int) -> Json | None:
-    """A token that has left the battlefield is gone."""
-    try:
-        return dict(game.object(number))
-    except ValueError:
-        return None
-
-
 def short_record(game: Any, change: Json) -> Json:
     """Phase's own holds the whole card, even one that went face down."""
     record = {field: change["record"][field] for field in ("name", "owner", "controller")}
+    record |= {field: change["record"].get(field) for field in ("core_types", "is_token")}
     moved = find(game, change["object_id"]) if change["to"] != "Graveyard" else None
-    return record | {"name": HIDDEN} if moved and moved["face_down"] else record
+    return record | {"name": HIDDEN, "core_types": []} if moved and moved["face_down"] else record
 
 
 def enters_battlefield(event: Json) -> bool:
@@ -158,6 +189,22 @@ def is_unlisted(found: Json, slot: int) -> bool:
     return bool(found["zone"] == "Library" or (found["zone"] == "Hand" and found["owner"] != slot))
 
 
-def targets(ability: Json | None) -> list[Json]:
-    """Each effect of a chain has its own."""
-    return ability["targets"] + targets(ability.get("sub_ability")) if ability else []
+def is_set(value: Any) -> bool:
+    return value is not None and value is not False and value != []
+
+
+def player_counters(player: Json) -> dict[str, int]:
+    counters = {"poison": player["poison_counters"], "energy": player["energy"]}
+    counters |= player.get("player_counters", {})
+    return {kind.lower(): count for kind, count in counters.items() if count}
+
+
+def short_ability(ability: Json | None) -> Json | None:
+    """A chain of effects, with the choices made for each and without what it does."""
+    if not ability:
+        return None
+    aim = ability["effect"].get("target")
+    return {field: ability[field] for field in ABILITY_FIELDS if field in ability} | {
+        "effect": {"target": {"type": aim.get("type") if isinstance(aim, dict) else None}},
+        "sub_ability": short_ability(ability.get("sub_ability")),
+    }

@@ -159,21 +159,38 @@ impl Board {
 
     /// An unknown id is a hidden card.
     pub fn card(&self, id: &str) -> Card {
-        self.object(id).map_or_else(cards::hidden, |object| object.card.clone())
+        self.object(id).map_or_else(cards::hidden, |it| cards::without_details(&it.card))
+    }
+
+    pub fn card_mut(&mut self, id: &str) -> Option<&mut Card> {
+        self.objects.iter_mut().find(|object| object.id == id).map(|object| &mut object.card)
+    }
+
+    /// The id by which a request refers to this object, which gets one if it has none. `None`
+    /// unless the state shows it.
+    pub fn refer(&mut self, id: &str) -> Option<Value> {
+        let Object { zone, is_own, card, .. } = self.object(id)?;
+        if card.id.is_some() || *zone == Zone::Elsewhere || (*zone == Zone::Hand && !is_own) {
+            return card.id.clone();
+        }
+        let last_id = self.objects.iter().filter_map(|it| it.card.id.as_ref()?.as_u64()).max();
+        let card = self.card_mut(id)?;
+        card.id = Some((last_id.unwrap_or_default() + 1).into());
+        card.id.clone()
     }
 
     /// A card as an option names it. Only one with an id keeps its marks, so that the copies of any
     /// other card fold into one option.
     pub fn label(&self, id: &str) -> Card {
         let card = self.label_with_marks(id);
-        if card.id.is_some() { card } else { unmarked(&card) }
+        if card.id.is_some() { card } else { unmarked(&card).with_status(card.status) }
     }
 
     /// The whole card, except that a shipped one needs only its name unless it is a creature.
     pub fn label_with_marks(&self, id: &str) -> Card {
         let card = self.card(id);
         let is_name_enough = card.id.is_none() && printed::find(&card.name).is_some();
-        if is_name_enough { Card::named(card.name) } else { card }
+        if is_name_enough { Card::named(card.name).with_status(card.status) } else { card }
     }
 
     /// `None` if the id is not a player's.

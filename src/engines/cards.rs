@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::card_text::oracle::{CardFacts, plain_text};
 use crate::card_text::printed;
-use crate::protocol::{Card, Text};
+use crate::protocol::{Card, Status, Text};
 
 /// A card of which the player knows nothing.
 pub fn hidden() -> Card {
@@ -30,7 +30,19 @@ pub fn unmarked(card: &Card) -> Card {
     card.keywords = None;
     card.attached_to = None;
     card.targets.clear();
+    card.play = None;
+    card.status = None;
+    card.combat = None;
     card
+}
+
+/// The card as an option has it. Its details are in the state, and it keeps only those that make
+/// choosing it another play than choosing a copy.
+pub fn without_details(card: &Card) -> Card {
+    let status = card.status().clone().with_arrived(false).with_newly_controlled(false);
+    let status = status.with_used(Vec::new());
+    let tells_apart = card.id.is_none() && status != Status::default();
+    card.clone().with_play(None).with_combat(None).with_status(tells_apart.then(|| status.into()))
 }
 
 /// Keywords as a request has them: in lower case, sorted, and each once.

@@ -6,6 +6,7 @@
 
 use std::collections::VecDeque;
 
+use super::tallies::Tallies;
 use crate::deck::{Deck, Goal};
 use crate::protocol::{Action, Choice, DeckChoice, GameEvent, Kind, Objective, Request, State};
 
@@ -71,6 +72,7 @@ pub struct Dialogue {
     pub stale_answers: u64,
     /// What has happened since the last question.
     events: VecDeque<GameEvent>,
+    tallies: Tallies,
     path: Path,
     /// How many steps of the path the current run of the reply function has taken.
     depth: usize,
@@ -87,6 +89,7 @@ impl Dialogue {
             deck,
             stale_answers: 0,
             events: VecDeque::new(),
+            tallies: Tallies::default(),
             path: Vec::new(),
             depth: 0,
             refused: Vec::new(),
@@ -103,6 +106,7 @@ impl Dialogue {
 
     /// Keeps something that the player saw happen, for the next request.
     pub fn record(&mut self, event: GameEvent) {
+        self.tallies.observe(&event);
         if self.events.len() == MOST_EVENTS {
             self.events.pop_front();
         }
@@ -112,6 +116,7 @@ impl Dialogue {
     /// For a new game.
     pub fn forget_events(&mut self) {
         self.events.clear();
+        self.tallies = Tallies::default();
     }
 
     /// Forgets all steps and refusals. An answer to the open question will count as stale.
@@ -170,6 +175,9 @@ impl Dialogue {
                 Err(Interruption::Cancelled) => self.refuse_play(),
                 Err(Interruption::Question { mut request, offer_indices }) => {
                     request.state.events = self.events.drain(..).collect();
+                    if self.objective == Objective::Duel {
+                        self.tallies.fill(&mut request.state);
+                    }
                     self.last_ticket += 1;
                     let ticket = self.last_ticket;
                     self.open_question = Some(OpenQuestion { ticket, offer_indices });

@@ -18,6 +18,7 @@ pub mod harness;
 mod json;
 mod optional_costs;
 mod steps;
+mod tallies;
 mod turns;
 
 pub use adapter::{Adapter, Event, Output, Unseated};

@@ -20,8 +20,16 @@ struct ShimFile {
 }
 
 /// Python modules, each after those that it imports.
-const PHASE_SHIM: [ShimFile; 3] = [
+const PHASE_SHIM: [ShimFile; 5] = [
     ShimFile { name: "phase_cards", source: include_str!("../../../scripts/hosts/phase_cards.py") },
+    ShimFile {
+        name: "phase_effects",
+        source: include_str!("../../../scripts/hosts/phase_effects.py"),
+    },
+    ShimFile {
+        name: "phase_history",
+        source: include_str!("../../../scripts/hosts/phase_history.py"),
+    },
     ShimFile { name: "phase_view", source: include_str!("../../../scripts/hosts/phase_view.py") },
     ShimFile { name: "__main__", source: include_str!("../../../scripts/hosts/phase_host.py") },
 ];

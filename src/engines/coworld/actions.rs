@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::board::entry_id;
 use super::catalog::{Reading, reading};
 use super::frames::{Snapshot, side, tag};
 use super::plays::Reply;
@@ -10,6 +11,7 @@ use super::wording::{self, snake_case};
 use crate::card_text::mana::Mana;
 use crate::card_text::phase_cost;
 use crate::engines::board::{Board, Object};
+use crate::engines::cards::unmarked;
 use crate::engines::dialogue::Offer;
 use crate::engines::json::{list, text};
 use crate::engines::optional_costs::is_impossible;
@@ -194,6 +196,15 @@ impl<'a> Translator<'a> {
     }
 
     pub fn object_target(&self, id: &Value) -> Choice {
+        let place = self.snapshot.stack.iter().position(|entry| *id == entry.id);
+        if let Some(entry) = place.and_then(|place| self.board.object(&entry_id(place))) {
+            let card = unmarked(&entry.card).with_id(entry.card.id.clone());
+            let card = card.with_ability(entry.card.ability);
+            return Choice::with_card(
+                Action::Target,
+                card.with_controller(Some(entry.controller())),
+            );
+        }
         let in_view = id.as_u64().and_then(|id| self.snapshot.object(id));
         let controller = in_view.map(|object| side(object.controller, self.seat));
         let controller =

@@ -5,15 +5,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Deserialize;
 
 use super::frames::{
-    ObjectId, ObjectView, Snapshot, StackEntry, Tagged, board_id, player_id, target_id,
+    ObjectId, ObjectView, Pool, Snapshot, StackEntry, board_id, player_id, target_id,
 };
 use super::memory::Memory;
 use super::situation::Prompt;
-use super::wording::spaced;
+use super::wording::keyword_name;
 use crate::card_text::oracle::mana_value;
 use crate::card_text::phase_cost;
 use crate::engines::board::{Board, Object, PlayerIds, Zone};
-use crate::engines::cards::{self, Description, face_down, non_empty, unmarked};
+use crate::engines::cards::{self, Description, face_down, unmarked};
 use crate::engines::draws;
 use crate::engines::json::list;
 use crate::engines::turns::own_turn;
@@ -68,11 +68,7 @@ impl Reader<'_> {
         status.mulligans = memory.mulligans;
         status.mana_due = mana_due(snapshot);
         if let Some(own) = snapshot.player(seat) {
-            let mut floating = BTreeMap::new();
-            for unit in &own.mana_pool.mana {
-                *floating.entry(phase_cost::symbol(&unit.color)).or_default() += 1;
-            }
-            status.mana_pool = ManaPool::of(floating);
+            status.mana_pool = floating(&own.mana_pool);
             status.life = own.life;
             status.library_size = own.library_count;
         }
@@ -114,7 +110,7 @@ impl Reader<'_> {
             card.toughness = view.toughness;
         }
         card.tapped = view.tapped;
-        card.summoning_sick = is_creature && self.is_summoning_sick(view);
+        card.summoning_sick = is_creature && self.memory.is_new(view, self.snapshot);
         card.attacking = view.attacking;
         card.blocking = view.blocking.first().map(|attacker| attacker.to_string().into());
         card.counters = BTreeMap::deserialize(&view.counters).unwrap_or_default();
@@ -135,12 +131,7 @@ impl Reader<'_> {
         if is_hidden {
             return;
         }
-        // A keyword with a cost or a number is an object with that one field.
-        let name = |keyword: &serde_json::Value| {
-            let field = || keyword.as_object()?.keys().next().map(String::as_str);
-            keyword.as_str().or_else(field).map(spaced)
-        };
-        let keywords: Vec<String> = marks.keywords.iter().filter_map(name).collect();
+        let keywords: Vec<String> = marks.keywords.iter().filter_map(keyword_name).collect();
         if card.power.is_some() || !keywords.is_empty() {
             card.keywords = Some(cards::keywords(&keywords));
         }
@@ -152,24 +143,17 @@ impl Reader<'_> {
     }
 
     fn face_up(&self, view: &ObjectView) -> Card {
-        let mut card = Card::named(view.name.clone());
-        card.type_line = non_empty(&view.type_line);
-        card.mana_cost = non_empty(&view.mana_cost.symbols());
-        card.oracle_text = non_empty(&view.oracle_text);
-        // The host does not say why a card is in exile, so one that has plot is taken as plotted.
-        if view.oracle_text.contains("Plot {") {
+        let mut card = view.face_up();
+        // Where Phase does not say why a card is in exile, one that has plot is taken as plotted.
+        let is_plotted = self.snapshot.traits(view).map_or_else(
+            || view.oracle_text.contains("Plot {"),
+            |traits| traits.casting_permissions.iter().any(|it| it["type"] == "Plotted"),
+        );
+        if is_plotted {
             let id = view.object_id.to_string();
             card.plotted = self.memory.in_exile.plotted(&id, self.snapshot.turn);
         }
         card
-    }
-
-    fn is_summoning_sick(&self, view: &ObjectView) -> bool {
-        let is_controllers_turn = self.snapshot.active_player == view.controller;
-        let controllers_last_turn =
-            self.snapshot.turn.saturating_sub((!is_controllers_turn).into());
-        let arrival = self.memory.on_battlefield.turn_of(&view.object_id.to_string());
-        arrival.is_some_and(|turn| turn >= controllers_last_turn.max(1))
     }
 
     /// Prompts and the stack can name cards that are in none of the frame's zones.
@@ -195,14 +179,10 @@ impl Reader<'_> {
     /// An entry is an object of its own, because one card can be the source of several.
     fn add_stack(&self, objects: &mut Vec<Object>) {
         let resolving = self.resolving_spell().map(|spell| StackEntry {
-            id: spell.object_id,
-            source_id: spell.object_id,
             controller: spell.controller,
-            source: None,
-            kind: Tagged { tag: "Spell".into(), ..Tagged::default() },
+            ..StackEntry::of(spell.object_id, "Spell")
         });
         let entries: Vec<&StackEntry> = self.snapshot.stack.iter().chain(&resolving).collect();
-        let entry_id = |place: usize| format!("stack {place}");
         let target = |target| {
             let id = target_id(target)?;
             let place = entries.iter().position(|entry| entry.id.to_string() == id);
@@ -252,6 +232,19 @@ impl Reader<'_> {
         let by_waiting = waiting.iter().map(|&id| draws::on_resolving(&card(id)));
         by_waiting.fold(by_source, u32::saturating_add)
     }
+}
+
+/// The board's id for the entry at this height on the stack.
+pub fn entry_id(place: usize) -> String {
+    format!("stack {place}")
+}
+
+pub fn floating(pool: &Pool) -> ManaPool {
+    let mut amounts = BTreeMap::new();
+    for unit in &pool.mana {
+        *amounts.entry(phase_cost::symbol(&unit.color)).or_default() += 1;
+    }
+    ManaPool::of(amounts)
 }
 
 /// Phase takes the mana last, after the other costs and the targets.

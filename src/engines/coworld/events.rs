@@ -175,7 +175,7 @@ fn named(name: &str) -> Card {
     Card::named(name.to_owned())
 }
 
-fn zone(name: &Value) -> Option<Zone> {
+pub fn zone(name: &Value) -> Option<Zone> {
     Some(match name.as_str()? {
         "Library" => Zone::Library,
         "Hand" => Zone::Hand,

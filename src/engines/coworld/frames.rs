@@ -6,9 +6,11 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::history::{GameHistory, ObjectHistory, Traits};
 use crate::card_text::phase_cost::ManaCost;
+use crate::engines::cards::non_empty;
 use crate::engines::json::{list, text};
-use crate::protocol::Player;
+use crate::protocol::{Card, Player};
 
 /// The parameter of a seat's URL that asks for [`FullState`]s.
 pub const FULL_STATES: (&str, &str) = ("client", "phase");
@@ -130,6 +132,8 @@ pub struct Snapshot {
     pub spell_costs: BTreeMap<String, ManaCost>,
     #[serde(rename = "phase_client")]
     pub full_state: Option<FullState>,
+    /// From the shim, in a duel.
+    pub history: GameHistory,
 }
 
 /// Phase's own view for this player. Unlike the host's, it names the cards that a search reveals,
@@ -144,6 +148,7 @@ pub struct FullState {
 #[serde(default)]
 struct FullObjects {
     objects: BTreeMap<String, FullObject>,
+    priority_passes: Vec<u8>,
 }
 
 #[derive(Default, Deserialize)]
@@ -154,6 +159,9 @@ pub struct FullObject {
     is_token: bool,
     keywords: Vec<Value>,
     attached_to: Value,
+    /// `None` if a later Phase gives one of them another shape.
+    #[serde(flatten)]
+    traits: Option<Traits>,
 }
 
 /// What the shim says of a permanent beside the host's fields, and the host only in a full state.
@@ -171,6 +179,8 @@ pub struct PlayerView {
     pub life: i32,
     pub mana_pool: Pool,
     pub library_count: Option<u32>,
+    /// From the shim.
+    pub counters: BTreeMap<String, i64>,
     pub hand: Vec<ObjectView>,
     pub graveyard: Vec<ObjectView>,
 }
@@ -207,13 +217,15 @@ pub struct ObjectView {
     /// The rest is from the shim alone.
     pub ability_texts: Vec<String>,
     pub loyalty: Option<i64>,
+    pub traits: Option<Box<Traits>>,
+    pub history: ObjectHistory,
     damage_marked: u32,
     is_token: bool,
     keywords: Option<Vec<Value>>,
     attached_to: Value,
 }
 
-#[derive(Default, Hash, Deserialize)]
+#[derive(Clone, Default, Hash, Deserialize)]
 #[serde(default)]
 pub struct StackEntry {
     pub id: ObjectId,
@@ -253,6 +265,18 @@ impl Snapshot {
         let full = self.full_state.as_ref()?.object(view.object_id)?;
         let FullObject { keywords, attached_to, .. } = full;
         Some(Marks { damage: full.damage_marked, is_token: full.is_token, keywords, attached_to })
+    }
+
+    /// `None` from a host that was not asked for full states, and from the shim against a goldfish.
+    pub fn traits<'a>(&'a self, view: &'a ObjectView) -> Option<&'a Traits> {
+        let in_full_state = || self.full_state.as_ref()?.object(view.object_id)?.traits.as_ref();
+        view.traits.as_deref().or_else(in_full_state)
+    }
+
+    pub fn has_just_passed(&self, seat: u8) -> bool {
+        let is_listed = |full: &FullState| full.state.priority_passes.contains(&seat);
+        let has_passed = self.full_state.as_ref().is_some_and(is_listed);
+        self.is_priority() && (has_passed || self.history.passed == Some(seat))
     }
 
     /// This seat's part of a mulligan prompt, which both seats share.
@@ -308,19 +332,41 @@ impl FullState {
 }
 
 impl StackEntry {
+    /// One that Phase does not list.
+    pub fn of(id: ObjectId, kind: &str) -> Self {
+        let kind = Tagged { tag: kind.into(), ..Tagged::default() };
+        Self { id, source_id: id, kind, ..Self::default() }
+    }
+
     pub fn is_spell(&self) -> bool {
         self.kind.tag == "Spell"
     }
 
     /// Each effect of a chain has its own.
     pub fn targets(&self) -> impl Iterator<Item = &Value> {
-        let first = self.kind.data.get("ability");
-        let effects = std::iter::successors(first, |effect| effect.get("sub_ability"));
-        effects.flat_map(|effect| list(&effect["targets"]))
+        self.effects().flat_map(|effect| list(&effect["targets"]))
+    }
+
+    pub fn effects(&self) -> impl Iterator<Item = &Value> {
+        std::iter::successors(self.kind.data.get("ability"), |effect| effect.get("sub_ability"))
     }
 }
 
 impl ObjectView {
+    /// The card as it is printed.
+    pub fn face_up(&self) -> Card {
+        let mut card = Card::named(self.name.clone());
+        card.type_line = non_empty(&self.type_line);
+        card.mana_cost = non_empty(&self.mana_cost.symbols());
+        card.oracle_text = non_empty(&self.oracle_text);
+        card
+    }
+
+    pub fn ability_text(&self, index: usize) -> Option<String> {
+        let described = self.ability_texts.get(index).filter(|text| !text.is_empty())?;
+        Some(described.replace('~', &self.name))
+    }
+
     pub fn is_hidden_from(&self, seat: u8) -> bool {
         self.name == HIDDEN || (self.face_down && self.controller != seat)
     }

@@ -4,8 +4,10 @@ mod actions;
 mod board;
 mod catalog;
 mod clock;
+mod details;
 mod events;
 mod frames;
+mod history;
 mod library;
 mod memory;
 mod payment;
@@ -15,6 +17,7 @@ mod prompts;
 mod seat;
 mod selections;
 mod situation;
+mod stack;
 mod unlisted;
 mod wording;
 

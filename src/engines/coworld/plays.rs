@@ -49,7 +49,9 @@ pub struct Plays {
     current: Option<Reply>,
     /// How many steps of its payment have been taken by hand.
     pub payment_steps: u32,
-    cancelled: Vec<Value>,
+    /// When that play was begun.
+    begun_at: Moment,
+    cancelled: Vec<(Value, Moment)>,
     /// When those were cancelled.
     cancelled_in: Situation,
 }
@@ -59,6 +61,24 @@ pub struct Plays {
 struct Situation {
     turn: u32,
     permanents: usize,
+}
+
+/// Within a situation, a new step, spell or card may give a play what it lacked.
+#[derive(Clone, Default, PartialEq)]
+struct Moment {
+    step: String,
+    stack: Vec<ObjectId>,
+    cards_in_hands: usize,
+}
+
+impl Moment {
+    fn of(snapshot: &Snapshot) -> Self {
+        Self {
+            step: snapshot.phase.clone(),
+            stack: snapshot.stack.iter().map(|entry| entry.id).collect(),
+            cards_in_hands: snapshot.players.iter().map(|player| player.hand.len()).sum(),
+        }
+    }
 }
 
 impl Situation {
@@ -75,18 +95,24 @@ impl Plays {
         }
         if snapshot.is_priority() {
             self.current = (tag(&reply.action) != "PassPriority").then(|| reply.clone());
+            self.begun_at = Moment::of(snapshot);
             self.payment_steps = 0;
         } else if tag(&reply.action) == "CancelCast" {
             if self.cancelled_in != Situation::of(snapshot) {
                 self.cancelled.clear();
                 self.cancelled_in = Situation::of(snapshot);
             }
-            self.cancelled.extend(self.current.take().map(|play| play.action));
+            self.cancelled
+                .extend(self.current.take().map(|play| (play.action, self.begun_at.clone())));
         }
     }
 
-    pub fn is_dead_end(&self, action: &Value, snapshot: &Snapshot) -> bool {
-        self.cancelled_in == Situation::of(snapshot) && self.cancelled.contains(action)
+    /// Trying again costs the clock on the host, so only the shim's plays are `retried_soon`.
+    pub fn is_dead_end(&self, action: &Value, snapshot: &Snapshot, retried_soon: bool) -> bool {
+        let is_it = |(cancelled, moment): &(Value, Moment)| {
+            cancelled == action && (!retried_soon || *moment == Moment::of(snapshot))
+        };
+        self.cancelled_in == Situation::of(snapshot) && self.cancelled.iter().any(is_it)
     }
 
     /// The card whose mana this prompt is about, which Phase does not name.

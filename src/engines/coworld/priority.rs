@@ -83,9 +83,7 @@ impl Translator<'_> {
         }
         if self.takes_unlisted {
             let object = id.as_u64().and_then(|id| self.snapshot.object(id));
-            let described = object.and_then(|object| object.ability_texts.get(count(index)));
-            let described = described.filter(|text| !text.is_empty());
-            choice.text = described.map(|text| text.replace('~', &card.name).into());
+            choice.text = object.and_then(|it| it.ability_text(count(index))).map(Into::into);
         }
         choice
     }

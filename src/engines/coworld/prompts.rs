@@ -9,7 +9,7 @@ use super::plays::{Reply, card_id, second_card_id};
 use super::priority::is_special;
 use super::situation::Prompt;
 use super::wording::snake_case;
-use super::{board, payment, selections, unlisted};
+use super::{board, details, payment, selections, unlisted};
 use crate::card_text::oracle::CardFacts;
 use crate::engines::board::Board;
 use crate::engines::dialogue::{Dialogue, Interruptible, Interruption, Offer};
@@ -36,9 +36,12 @@ pub fn reply(dialogue: &mut Dialogue, prompt: &Prompt) -> Interruptible<Reply> {
     {
         return Ok(Reply::new(only));
     }
-    let board = board::current(prompt);
+    let mut board = board::current(prompt);
     if let Some(action) = chore(dialogue, prompt, &board, &actions) {
         return Ok(Reply::new(action));
+    }
+    if dialogue.objective == Objective::Duel {
+        details::add(prompt, &mut board);
     }
     if waiting_for.tag == "ManaPayment" {
         let step = payment::step(dialogue, prompt, &board, &actions)?;
@@ -112,11 +115,13 @@ fn ask_among(
 /// Phase lists whole actions, so one that failed is withheld by its value, not by the dialogue's
 /// steps. A copy of the same card can then stand in for it.
 fn usable_actions<'a>(prompt: &Prompt<'a>) -> impl Iterator<Item = &'a Value> {
-    let Prompt { snapshot, plays, rejected, .. } = *prompt;
+    let Prompt { snapshot, plays, rejected, takes_unlisted, .. } = *prompt;
     snapshot.legal_actions.iter().filter(move |action| {
         let pays_by_hand = snapshot.waiting_for.tag == "ManaPayment";
         let is_offered = pays_by_hand || reading(tag(action)) != Some(Reading::NotOffered);
-        is_offered && !rejected.contains(action) && !plays.is_dead_end(action, snapshot)
+        is_offered
+            && !rejected.contains(action)
+            && !plays.is_dead_end(action, snapshot, takes_unlisted)
     })
 }
 

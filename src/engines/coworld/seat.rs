@@ -262,6 +262,7 @@ impl Seat {
                 let thinking_time = limits.thinking_time(now - current.since);
                 request.deadline_ms = thinking_time.map(|time| time.as_millis() as u64);
                 request.clock_ms = current.frame.clocks_ms.get(self.slot).copied();
+                request.sequence = Some(current.frame.prompt_number).filter(|&it| it > 0);
                 self.outputs.push_back(Output::Ask { ticket, request });
             }
             // The host would apply a late command to the next prompt.

@@ -23,6 +23,12 @@ pub fn spaced(name: &str) -> String {
     snake_case(name).replace('_', " ")
 }
 
+/// A keyword with a cost or a number is an object with that one field.
+pub fn keyword_name(keyword: &Value) -> Option<String> {
+    let field = || keyword.as_object()?.keys().next().map(String::as_str);
+    keyword.as_str().or_else(field).map(spaced)
+}
+
 /// What choosing this action does.
 pub fn of_action(action: &Value, snapshot: &Snapshot) -> String {
     let (data, prompt) = (&action["data"], &snapshot.waiting_for.data);

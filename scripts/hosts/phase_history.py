@@ -1,0 +1,162 @@
+"""What a duel's actions and events have shown, and Phase's cheap calls do not say."""
+
+from typing import Any
+
+from phase_effects import Effects
+
+Json = dict[str, Any]
+
+FIRST_STRIKES = ("FirstStrike", "DoubleStrike")
+DAMAGE_PROMPTS = {"AssignCombatDamage", "AssignBlockerDamage"}
+# Nothing is resolving, or being paid for, when Phase asks one of these.
+BETWEEN_PLAYS = {
+    *("Priority", "OrderTriggers", "TriggerTargetSelection", "AbilityModeChoice", "ChooseLegend"),
+    *("DeclareAttackers", "DeclareBlockers", "DiscardToHandSize", *DAMAGE_PROMPTS),
+}
+ENDS_A_ROUND_OF_PASSES = {"PhaseChanged", "StackResolved", "StackPushed", "LandPlayed"}
+
+
+class Combat:
+    """Who is in the combat, until it ends."""
+
+    def __init__(self) -> None:
+        self.defenders: dict[int, Json] = {}
+        self.blocked: set[int] = set()
+        self.blocks: dict[int, list[int]] = {}
+        self.lost_a_first_striker = False
+
+    def observe(self, kind: str, data: Json) -> None:
+        if kind == "AttackersDeclared":
+            self.defenders.update(data["attacks"])
+        elif kind == "BlockersDeclared":
+            for blocker, attacker in data["assignments"]:
+                self.blocks.setdefault(blocker, []).append(attacker)
+                self.blocked.add(attacker)
+        elif kind in ("ZoneChanged", "Regenerated", "ControllerChanged"):
+            was_attacking = self.defenders.pop(data["object_id"], None)
+            was_blocking = self.blocks.pop(data["object_id"], None)
+            self.blocked.discard(data["object_id"])
+            if was_attacking or was_blocking:
+                self.lost_a_first_striker |= strikes_first(data.get("record", {}))
+
+    def take_attackers(self, attackers: list[Json]) -> None:
+        """From the whole state."""
+        self.defenders = {it["object_id"]: it["attack_target"] for it in attackers}
+        self.blocked = {it["object_id"] for it in attackers if it.get("blocked")}
+
+    def part_of(self, number: int) -> Json | None:
+        if number in self.defenders:
+            return {"defender": self.defenders[number], "blocked": number in self.blocked}
+        if number in self.blocks:
+            return {"blocking": [it for it in self.blocks[number] if it in self.defenders]}
+        return None
+
+    def is_first_strike_step(self, game: Any, prompt: Json) -> bool:
+        """Phase has one damage step, and stops between its halves only for a trigger."""
+        if game.phase != "CombatDamage":
+            return False
+        fighters = (game.object(number) for number in [*self.defenders, *self.blocks])
+        if not (self.lost_a_first_striker or any(map(strikes_first, fighters))):
+            return False
+        combat = game.state()["state"].get("combat") or {}
+        if prompt["type"] in DAMAGE_PROMPTS:
+            return not combat.get("first_strike_done")
+        return bool(combat.get("first_strike_done") and not combat.get("regular_damage_done"))
+
+
+class History:
+    def __init__(self) -> None:
+        self.combat = Combat()
+        self.effects = Effects()
+        self.resolving: Json | None = None
+        self.passed: int | None = None
+        self.attacked: set[int] = set()
+        self.used: dict[int, list[int]] = {}
+        self.exiled_by: dict[int, int] = {}
+        self.last_ability: dict[int, int] = {}
+        self.being_paid_for: Json | None = None
+
+    def observe(
+        self, game: Any, slot: int, action: Json, events: list[Json], top: Json | None
+    ) -> None:
+        """`top` was on top of the stack before the action, if that was a pass."""
+        kinds = {event["type"] for event in events}
+        if action["type"] == "ActivateAbility":
+            self.last_ability[action["data"]["source_id"]] = action["data"]["ability_index"]
+        if top and all(entry["id"] != top["id"] for entry in game.stack()):
+            self.resolving = top
+        if kinds & ENDS_A_ROUND_OF_PASSES or self.resolving:
+            self.passed = None
+        elif action["type"] == "PassPriority":
+            self.passed = slot
+        for event in events:
+            self.observe_event(game, event["type"], event.get("data", {}))
+        self.effects.observe(game, events, self.resolving)
+        is_under_way = self.resolving or self.being_paid_for
+        if is_under_way and game.waiting_for()["type"] in BETWEEN_PLAYS:
+            self.resolving = self.being_paid_for = None
+
+    def observe_event(self, game: Any, kind: str, data: Json) -> None:
+        self.combat.observe(kind, data)
+        if kind == "TurnStarted":
+            self.attacked, self.used, self.combat = set(), {}, Combat()
+        elif kind == "PhaseChanged" and data["phase"] in ("BeginCombat", "PostCombatMain", "End"):
+            self.combat = Combat()
+        elif kind == "AttackersDeclared":
+            self.attacked.update(data["attacker_ids"])
+        elif kind == "AbilityActivated" and "departed_source_lki" not in data:
+            self.note_activation(game, data)
+        elif kind == "ZoneChanged":
+            moved = data["object_id"]
+            self.attacked.discard(moved)
+            self.used.pop(moved, None)
+            links = self.exiled_by.items()
+            self.exiled_by = {card: by for card, by in links if moved not in (card, by)}
+            if data["to"] == "Exile" and self.resolving:
+                self.exiled_by[moved] = self.resolving["source_id"]
+
+    def note_activation(self, game: Any, data: Json) -> None:
+        source = data["source_id"]
+        if data.get("kind") != "Mana":
+            indices = [self.last_ability[source]] if source in self.last_ability else []
+        else:
+            # Phase pays by itself, and does not say with which ability. Only a limited one matters.
+            abilities = enumerate((find(game, source) or {}).get("abilities", []))
+            indices = [
+                index
+                for index, ability in abilities
+                if ability.get("is_mana_ability") and ability.get("activation_restrictions")
+            ]
+        self.used.setdefault(source, []).extend(indices[:1])
+
+    def of_object(self, number: int) -> Json:
+        facts = {
+            "combat": self.combat.part_of(number),
+            "attacked": number in self.attacked,
+            "used": self.used.get(number),
+            "exiler": self.exiled_by.get(number),
+        }
+        return {name: fact for name, fact in facts.items() if fact}
+
+    def of_game(self, game: Any, prompt: Json) -> Json:
+        if prompt["type"] in ("ManaPayment", "ManaSourceSelection") and not self.being_paid_for:
+            self.being_paid_for = game.state()["state"].get("pending_cast")
+        return {
+            "resolving": self.resolving,
+            "being_paid_for": self.being_paid_for,
+            "passed": self.passed,
+            "first_strike": self.combat.is_first_strike_step(game, prompt),
+            "effects": self.effects.in_frame(),
+        }
+
+
+def strikes_first(found: Json) -> bool:
+    return any(keyword in FIRST_STRIKES for keyword in found.get("keywords", []))
+
+
+def find(game: Any, number: int) -> Json | None:
+    """A token that has left the battlefield is gone."""
+    try:
+        return dict(game.object(number))
+    except ValueError:
+        return None
