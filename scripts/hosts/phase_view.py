@@ -12,7 +12,7 @@ COPIED_FIELDS = (
     *("owner", "controller", "name", "mana_cost", "power", "toughness", "tapped", "face_down"),
     *("counters", "damage_marked", "attached_to", "is_token", "keywords", "loyalty"),
 )
-# What a duel's frames also have of an object that is in play or in exile.
+# What a duel's frames also have of an object, where it is set.
 TRAITS = (
     *("incarnation", "entered_battlefield_turn", "summoning_sick", "color", "chosen_attributes"),
     *("casting_permissions", "is_copy", "cast_from_zone", "cast_variant_paid", "prototype_form"),
@@ -145,7 +145,10 @@ class View:
     def stack_entry(self, game: Any, entry: Json, slot: int | None) -> Json:
         source = find(game, entry["source_id"])
         data = entry["kind"].get("data", {})
-        kind = entry["kind"] | {"data": data | {"ability": short_ability(data.get("ability"))}}
+        short = {"ability": short_ability(data.get("ability"))}
+        if event := data.get("trigger_event"):
+            short["trigger_event"] = short_cause(event)
+        kind = entry["kind"] | {"data": data | short}
         return entry | {"kind": kind, "source": source and self.card(source, slot)}
 
     def card(self, found: Json, slot: int | None) -> Json:
@@ -156,7 +159,7 @@ class View:
         card["object_id"] = found["id"]
         card["type_line"] = " — ".join(filter(None, [kinds, " ".join(types["subtypes"])]))
         if self.history:
-            card["traits"] = {field: found[field] for field in TRAITS if is_set(found.get(field))}
+            card["traits"] = traits(found)
             card["history"] = self.history.of_object(found["id"])
         if found["face_down"] and found["controller"] != slot:
             return card | {"name": HIDDEN}
@@ -189,8 +192,10 @@ def is_unlisted(found: Json, slot: int) -> bool:
     return bool(found["zone"] == "Library" or (found["zone"] == "Hand" and found["owner"] != slot))
 
 
-def is_set(value: Any) -> bool:
-    return value is not None and value is not False and value != []
+def traits(found: Json) -> Json:
+    """A card in a hand or a graveyard can be a target, and nothing more is remembered of it."""
+    fields = ("incarnation",) if found["zone"] in ("Hand", "Graveyard") else TRAITS
+    return {field: found[field] for field in fields if found.get(field) not in (None, [])}
 
 
 def player_counters(player: Json) -> dict[str, int]:
@@ -208,3 +213,11 @@ def short_ability(ability: Json | None) -> Json | None:
         "effect": {"target": {"type": aim.get("type") if isinstance(aim, dict) else None}},
         "sub_ability": short_ability(ability.get("sub_ability")),
     }
+
+
+def short_cause(event: Json) -> Json:
+    """Without the whole card that a change of zones records."""
+    data = event.get("data", {})
+    if "record" not in data:
+        return event
+    return event | {"data": data | {"record": {"controller": data["record"]["controller"]}}}
