@@ -22,6 +22,7 @@ import { doNothing } from "./forge_goldfish.mjs";
  * @property {number} seed
  * @property {number | null} first_player
  * @property {number | null} goldfish_turns
+ * @property {boolean} [is_trial]
  */
 
 const OLDEST_NODE = 22;
@@ -241,7 +242,7 @@ class Host {
     const { engine, assets } = await this.load(names, deal.level);
     const known = cardNames(assets);
     const unknown = names.filter((name) => !known.has(nameKey(name)));
-    if (unknown.length > 0) {
+    if (unknown.length > 0 || deal.is_trial) {
       return say({ unknown_cards: unknown });
     }
     forgeLog.length = 0;

@@ -9,6 +9,8 @@ Json = dict[str, Any]
 
 SUPERTYPES = {"Basic", "Legendary", "Snow", "World"}
 COLORS = "WUBRG"
+# How Phase's parser marks what it could not read.
+NOT_PARSED = re.compile(r'"(Unimplemented|Unrecognized|Unknown|parse_warnings)"')
 
 
 def parse_face(face: Json, layout: str = "normal", card_id: str | None = None) -> Json:
@@ -51,6 +53,7 @@ class Cards:
         path = greeting["card_data"]
         self.faces: dict[str, Json] = json.loads(Path(path).read_bytes()) if path else {}
         self.fronts: dict[str, str] = {}
+        self.partly_parsed: set[str] = set()
         for listed, card in greeting["cards"].items():
             self.fronts[listed] = card["faces"][0]["name"]
             if self.fronts[listed].lower() not in self.faces:
@@ -59,15 +62,26 @@ class Cards:
         self.texts = {face["name"]: face["oracle_text"] for face in self.faces.values()}
 
     def add(self, card: Json) -> None:
+        front = card["faces"][0]["name"]
         if len(card["faces"]) == 1:
-            self.faces[card["faces"][0]["name"].lower()] = parse_face(card["faces"][0])
+            self.faces[front.lower()] = self.parse(front, card["faces"][0])
             return
         for index, face in enumerate(card["faces"]):
-            parsed = parse_face(face, card["layout"], card["faces"][0]["name"])
+            parsed = self.parse(front, face, card["layout"], front)
             # A second face may be a copy of a real card, which keeps the name.
             key = face["name"].lower()
-            key += f" [{card['faces'][0]['name']}]" if index and key in self.faces else ""
+            key += f" [{front}]" if index and key in self.faces else ""
             self.faces[key] = parsed | {"layout": card["layout"], "face_index": index}
+
+    def parse(self, front: str, face: Json, *of_card: str) -> Json:
+        parsed = parse_face(face, *of_card)
+        if NOT_PARSED.search(json.dumps(parsed)):
+            self.partly_parsed.add(front)
+        return parsed
+
+    def is_understood(self, listed: str) -> bool:
+        name = self.name_in_phase(listed)
+        return name is not None and name not in self.partly_parsed
 
     def name_in_phase(self, listed: str) -> str | None:
         if listed in self.fronts:

@@ -238,11 +238,15 @@ def serve() -> None:
     for line in sys.stdin.buffer:
         message = json.loads(line)
         if "deal" in message:
-            names = {name for deck in message["deal"]["decks"] for name in deck}
-            if unknown := [name for name in names if cards.name_in_phase(name) is None]:
+            deal = message["deal"]
+            if "cards" in deal:
+                cards = Cards({"card_data": None, "cards": deal["cards"]})
+            is_known = cards.is_understood if deal.get("is_trial") else cards.name_in_phase
+            unknown = {name for deck in deal["decks"] for name in deck if not is_known(name)}
+            if unknown or deal.get("is_trial"):
                 say({"unknown_cards": sorted(unknown)})
                 continue
-            hosted = HostedGame(cards, message["deal"])
+            hosted = HostedGame(cards, deal)
             say(hosted.begin())
         elif hosted:
             say(hosted.obey(message["slot"], message["command"]))

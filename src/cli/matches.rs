@@ -9,7 +9,7 @@ use super::engine_paths::EnginePaths;
 use super::shared::Shared;
 use super::strict::Strict;
 use crate::arena::corpus::Corpus;
-use crate::arena::duel::{self, Entrant, Match, MatchOptions, Report, ShimPilots, SideOfGame};
+use crate::arena::duel::{self, Entrant, Match, MatchOptions, MatchPilots, Report, SideOfGame};
 use crate::arena::shim::{self, Launcher};
 use crate::daemon::pilot_name::ENGINES_OWN_AI;
 use crate::deck::Deck;
@@ -54,6 +54,10 @@ pub struct Arguments {
     /// How well the engine's own AI plays, such as Hard on Phase
     #[arg(long)]
     level: Option<String>,
+    /// In the simulator and on Phase: attack with none, one or all, and block with one at most, as
+    /// on the Coworld host [default: only with a corpus's decks]
+    #[arg(long)]
+    host_limits: bool,
     /// For scripts/train: write A's decisions as tensors, and B's if it has the same name
     #[arg(long, hide = true, conflicts_with = "resume")]
     lessons: Option<PathBuf>,
@@ -83,6 +87,7 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
         journal: arguments.resume.clone(),
         model_folders: shared.model.clone(),
         level: level(arguments)?,
+        host_limits: arguments.host_limits,
     };
     let report = match arguments.engine {
         Engine::Coworld => on_hosts(options, arguments, shared)?,
@@ -159,7 +164,7 @@ fn on_phase(options: MatchOptions, arguments: &Arguments, shared: &Shared) -> Re
     // A corpus has every card of its own decks.
     let decks = if contest.is_of_corpus { &[][..] } else { &contest.decks.each_ref() };
     let launcher = || arguments.paths.phase.launcher(corpus.as_ref().map(Corpus::card_data), decks);
-    on_shims(&contest, launcher, arguments, shared)
+    with_pilots(arguments, shared, |pilots| duel::play_on_shims(&contest, &launcher()?, pilots))
 }
 
 fn on_other(
@@ -170,7 +175,7 @@ fn on_other(
 ) -> Result<Report> {
     let contest = with_own_decks(engine, options, arguments, shared)?;
     let launcher = || arguments.paths.launcher(engine, &contest.decks.each_ref());
-    on_shims(&contest, launcher, arguments, shared)
+    with_pilots(arguments, shared, |pilots| duel::play_on_shims(&contest, &launcher()?, pilots))
 }
 
 fn with_own_decks(
@@ -193,20 +198,19 @@ fn with_own_decks(
 }
 
 /// The pilots are loaded first, so that a wrong name is reported before a shim is compiled.
-fn on_shims(
-    contest: &Match,
-    launcher: impl FnOnce() -> Result<Launcher>,
+fn with_pilots(
     arguments: &Arguments,
     shared: &Shared,
+    play: impl FnOnce(&MatchPilots) -> Result<Report>,
 ) -> Result<Report> {
     let Arguments { a, b, lessons: lessons_file, .. } = arguments;
-    let pilots = ShimPilots::named(a, b, &shared.pilot_options())?;
+    let pilots = MatchPilots::named(a, b, &shared.pilot_options())?;
     let learning_sides = if lessons_file.is_some() { 1 + usize::from(a == b) } else { 0 };
     let lessons = DuelRecorder::default();
     let learn = |SideOfGame { game, side, decisions, tally }| {
         lessons.add(game, side, &decisions, tally.result());
     };
-    let report = duel::play_on_shims(contest, &launcher()?, &pilots, learning_sides, learn)?;
+    let report = play(&pilots.observed(learning_sides, &learn))?;
     lessons_file.iter().try_for_each(|path| lessons.save(path))?;
     Ok(report)
 }

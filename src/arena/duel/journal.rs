@@ -45,12 +45,10 @@ impl Journal {
         if header["match"]["pilots"] != settings["pilots"] {
             shorten_bot_names(&mut header["match"]["pilots"]);
         }
-        if let Some((field, _)) = settings
-            .as_object()
-            .into_iter()
-            .flatten()
-            .find(|(field, value)| header["match"][field] != **value)
-        {
+        // A setting at its default may be left out on either side.
+        let both = [&settings, &header["match"]].into_iter().filter_map(Value::as_object);
+        let mut fields = both.flat_map(|settings| settings.keys());
+        if let Some(field) = fields.find(|field| header["match"][field] != settings[field]) {
             bail!("it is of a match with other {field}: {}", excerpt(&header["match"][field], 200));
         }
         // A last line without its end was cut off by the interruption.

@@ -3,12 +3,14 @@
 mod journal;
 mod on_host;
 mod on_shim;
+mod pilots;
 mod report;
 mod runner;
 mod schedule;
 mod setbacks;
 
 pub use on_host::{Entrant, play_on_hosts};
-pub use on_shim::{ShimPilots, SideOfGame, play_on_shims};
+pub use on_shim::play_on_shims;
+pub use pilots::{MatchPilots, SideOfGame};
 pub use report::Report;
 pub use runner::{Match, MatchOptions};

@@ -27,6 +27,8 @@ pub struct MatchOptions {
     pub model_folders: Vec<PathBuf>,
     /// Of the engine's own AI. `None` is its usual one.
     pub level: Option<&'static str>,
+    /// Attack and block only as the Coworld host allows, whatever the decks are.
+    pub host_limits: bool,
 }
 
 pub struct Match {
@@ -47,6 +49,10 @@ impl Match {
             is_of_corpus: true,
             options,
         }
+    }
+
+    pub fn has_host_limits(&self) -> bool {
+        self.is_of_corpus || self.options.host_limits
     }
 
     /// `play` gives the tallies of A and B.
@@ -89,6 +95,9 @@ impl Match {
         });
         if let Some(level) = self.options.level {
             settings["level"] = level.into();
+        }
+        if self.options.host_limits {
+            settings["host_limits"] = true.into();
         }
         Journal::open(path, &settings)
             .map_err(|error| usage(format!("--resume {}: {error:#}", path.display())))

@@ -1,7 +1,10 @@
 //! What a shim is told about a game.
 
+use std::collections::BTreeMap;
+
 use serde::{Serialize, Serializer};
 
+use crate::card_store::StoredCard;
 use crate::deck::Deck;
 use crate::goldfish_sim::LAST_TURN;
 
@@ -34,6 +37,12 @@ pub struct Deal<'a> {
     /// On Phase: slot 0's library, top first, after each number of mulligans. If this is empty,
     /// the seed shuffles.
     pub libraries: Vec<Vec<&'a str>>,
+    /// On Phase: the cards of this game and the later ones, in place of those that it had.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cards: Option<BTreeMap<&'a str, &'a StoredCard>>,
+    /// On Phase and Forge: play nothing, and name the cards that the engine does not wholly know.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_trial: bool,
 }
 
 impl<'a> Deal<'a> {
@@ -48,6 +57,8 @@ impl<'a> Deal<'a> {
             first_player: None,
             goldfish_turns: None,
             libraries: Vec::new(),
+            cards: None,
+            is_trial: false,
         }
     }
 

@@ -155,6 +155,14 @@ impl Shim {
         Ok(Played { ending, tallies: seats.iter().map(SeatedPilot::tally).collect() })
     }
 
+    /// The cards of a deal that Forge lacks, or that Phase cannot read to their last word.
+    pub fn unknown_cards(&mut self, deal: Deal) -> Result<Vec<String>> {
+        match self.run(&Deal { is_trial: true, ..deal }, &mut [])? {
+            Notice::UnknownCards(names) => Ok(names),
+            _ => bail!("{} did not say which cards it knows", self.engine().name()),
+        }
+    }
+
     fn adapter(&self, deal: &Deal, slot: usize, objective: Objective) -> Box<dyn Adapter> {
         let on_the_play = deal.first_player.map(|first| usize::from(first) == slot);
         match self.engine() {
