@@ -10,7 +10,7 @@ use super::shared::Shared;
 use super::strict::Strict;
 use crate::arena::corpus::Corpus;
 use crate::arena::duel::{self, Entrant, Match, MatchOptions, MatchPilots, Report, SideOfGame};
-use crate::arena::shim::{self, Launcher};
+use crate::arena::shim;
 use crate::daemon::pilot_name::ENGINES_OWN_AI;
 use crate::deck::Deck;
 use crate::lab::duels::DuelRecorder;

@@ -10,6 +10,7 @@ mod cards;
 mod combat;
 pub mod coworld;
 mod damage;
+mod details;
 mod dialogue;
 mod draws;
 pub mod forge;

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use deckpilot_cards::PrintedCard;
 use serde::{Serialize, Serializer};
 
-use crate::card_store::StoredCard;
 use crate::deck::Deck;
 use crate::goldfish_sim::LAST_TURN;
 
@@ -39,7 +39,7 @@ pub struct Deal<'a> {
     pub libraries: Vec<Vec<&'a str>>,
     /// On Phase: the cards of this game and the later ones, in place of those that it had.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub cards: Option<BTreeMap<&'a str, &'a StoredCard>>,
+    pub cards: Option<BTreeMap<&'a str, &'a PrintedCard>>,
     /// On Phase and Forge: play nothing, and name the cards that the engine does not wholly know.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_trial: bool,

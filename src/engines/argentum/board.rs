@@ -44,7 +44,6 @@ pub fn before_damage(memory: &Memory) -> Board {
     let is_own = |player: &&PlayerView| player.player_id == state.player;
     let own = state.players.iter().find(is_own).cloned().unwrap_or_default();
     let opponent = state.players.iter().find(|it| !is_own(it)).cloned().unwrap_or_default();
-    let floating = COLORS.map(|(name, symbol)| (symbol.into(), count(&own.mana_pool[name]) as u32));
 
     let mut status = State::default();
     status.active = state.active_player == state.player;
@@ -57,7 +56,7 @@ pub fn before_damage(memory: &Memory) -> Board {
     status.cards_drawn = memory.cards_drawn;
     status.spells_cast = memory.spells_cast;
     status.mulligans = memory.mulligans;
-    status.mana_pool = ManaPool::of(floating);
+    status.mana_pool = floating(&own);
     status.library_size = own.library_size;
     status.monarch = holder_of("monarch", &own, &opponent);
     status.initiative = holder_of("initiative", &own, &opponent);
@@ -72,6 +71,12 @@ pub fn before_damage(memory: &Memory) -> Board {
         board.reveal(id, &view.to_card(&state.player));
     }
     board
+}
+
+pub fn floating(player: &PlayerView) -> ManaPool {
+    ManaPool::of(
+        COLORS.map(|(name, symbol)| (symbol.into(), count(&player.mana_pool[name]) as u32)),
+    )
 }
 
 fn holder_of(badge: &str, own: &PlayerView, opponent: &PlayerView) -> Option<Player> {

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
+use super::details;
 use super::frames::{CardView, GameState};
 use super::kinds::Decision;
 use super::mana::{Cost, Purse};
@@ -16,7 +17,7 @@ use crate::engines::dialogue::{Dialogue, Interruptible, Interruption};
 use crate::engines::json::{count, integer, limit, list, range, text, texts};
 use crate::engines::optional_costs::OptionalCosts;
 use crate::engines::steps::{self, Mode};
-use crate::protocol::Kind;
+use crate::protocol::{Kind, Objective};
 
 /// The action to submit. `offers` are the legal actions that came with the decision.
 pub fn respond(
@@ -32,7 +33,10 @@ pub fn respond(
             json!({"type": "CancelDecisionResponse"})
         }
         Some(kind) => {
-            let board = decision_board(memory, kind, decision);
+            let mut board = decision_board(memory, kind, decision);
+            if dialogue.objective == Objective::Duel {
+                details::add(&memory.state, &mut board);
+            }
             response(dialogue, &board, &memory.state, kind, decision, offers)?
         }
     };

@@ -5,6 +5,7 @@ mod card_choices;
 mod costs;
 mod decisions;
 mod declarations;
+mod details;
 mod evasion;
 mod faults;
 mod frames;

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::details;
 use super::frames::GameState;
 use super::mana::Purse;
 use super::memory::Memory;
@@ -19,7 +20,10 @@ pub fn choose(
     memory: &Memory,
     offers: &[Value],
 ) -> Interruptible<Vec<Value>> {
-    let board = board::current(memory);
+    let mut board = board::current(memory);
+    if dialogue.objective == Objective::Duel {
+        details::add(&memory.state, &mut board);
+    }
     let of_type = |wanted: &str| offers.iter().find(|offer| offer["actionType"] == wanted);
     if let Some(offer) = of_type("DeclareAttackers") {
         return Ok(vec![declarations::attack(dialogue, memory, &board, offer)?]);

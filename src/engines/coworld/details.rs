@@ -10,11 +10,9 @@ use super::situation::Prompt;
 use super::wording::keyword_name;
 use crate::engines::board::Board;
 use crate::engines::cards;
+use crate::engines::details::{colors_unlike_cost, marks, unless_empty};
 use crate::engines::json::text;
 use crate::protocol::{Card, Combat, LastingEffect, Player, Status, Step, Target, Text, Until};
-
-pub const COLORS: [(&str, char); 5] =
-    [("white", 'W'), ("blue", 'U'), ("black", 'B'), ("red", 'R'), ("green", 'G')];
 
 pub struct Detailer<'a> {
     pub snapshot: &'a Snapshot,
@@ -35,11 +33,6 @@ pub fn add(prompt: &Prompt, board: &mut Board) {
     if snapshot.history.first_strike {
         board.status.step = Some(Step::FirstStrikeDamage);
     }
-}
-
-/// A part of a card is left out if it says nothing.
-pub fn unless_empty<T: Default + PartialEq>(part: T) -> Option<Box<T>> {
-    (part != T::default()).then(|| Box::new(part))
 }
 
 impl Detailer<'_> {
@@ -89,7 +82,8 @@ impl Detailer<'_> {
         let traits = traits.filter(|_| !is_hidden);
         if let Some(traits) = traits {
             status.chosen = traits.chosen_attributes.iter().filter_map(chosen).collect();
-            status.colors = colors_unlike_cost(traits, &view.mana_cost.symbols());
+            let has = |name: &str, _| traits.color.iter().any(|it| it.eq_ignore_ascii_case(name));
+            status.colors = colors_unlike_cost(&view.mana_cost.symbols(), has);
             let described = |&index: &usize| view.ability_text(index).unwrap_or_default().into();
             status.used = view.history.used.iter().map(described).collect();
         }
@@ -106,7 +100,7 @@ impl Detailer<'_> {
             let is_affected = effect.affects.iter().any(|it| it["Object"] == view.object_id);
             is_affected && effect.stops_untapping && effect.until == Some(Until::NextTurn)
         };
-        let marks = [
+        marks([
             ("prepared", !traits.prepared.is_null()),
             ("monstrous", traits.monstrous),
             ("renowned", traits.is_renowned),
@@ -118,8 +112,7 @@ impl Detailer<'_> {
             ("transformed", traits.transformed),
             ("face_down", view.face_down),
             ("attacked", view.history.attacked),
-        ];
-        marks.into_iter().filter(|(_, is_set)| *is_set).map(|(word, _)| word.into()).collect()
+        ])
     }
 
     fn combat(&mut self, view: &ObjectView) -> Option<Combat> {
@@ -220,13 +213,6 @@ impl Detailer<'_> {
 
 fn chosen(attribute: &Value) -> Option<Text> {
     Some(attribute["value"].as_str()?.to_lowercase().into())
-}
-
-fn colors_unlike_cost(traits: &Traits, cost: &str) -> Option<Vec<Text>> {
-    let has = |name: &str| traits.color.iter().any(|color| color.eq_ignore_ascii_case(name));
-    let is_unlike = COLORS.iter().any(|&(name, letter)| has(name) != cost.contains(letter));
-    let names = COLORS.iter().map(|(name, _)| *name).filter(|name| has(name));
-    is_unlike.then(|| names.map(Text::from).collect())
 }
 
 fn duration(value: &Value) -> Until {

@@ -4,11 +4,12 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::board::entry_id;
-use super::details::{COLORS, Detailer, unless_empty};
+use super::details::Detailer;
 use super::events::zone;
 use super::frames::{ObjectView, StackEntry, Tagged, side, tag};
 use super::history::Traits;
 use super::wording::{keyword_name, spaced};
+use crate::engines::details::{COLORS, unless_empty};
 use crate::engines::json::{list, text, texts};
 use crate::protocol::{Card, Cause, ManaPool, Play, Stage, Target, Via};
 

@@ -85,7 +85,9 @@ pub struct CardView {
     pub summoning_sick: bool,
     pub is_attacking: bool,
     pub is_face_down: bool,
+    pub is_transformed: bool,
     pub is_plotted: bool,
+    pub is_warp_exiled: bool,
     pub is_madness_exiled: bool,
     pub phased_out: bool,
 }

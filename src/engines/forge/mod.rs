@@ -3,6 +3,7 @@
 mod board;
 mod combat;
 mod cost;
+mod details;
 mod events;
 mod extra_costs;
 mod frames;

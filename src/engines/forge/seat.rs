@@ -8,6 +8,7 @@ use std::time::Instant;
 
 use serde_json::{Value, json};
 
+use super::details;
 use super::frames::{Frame, GameView, Prompt, PromptKind};
 use super::memory::Memory;
 use super::play::{Ending, Failures};
@@ -156,7 +157,10 @@ impl Seat {
     fn work_on_prompt(&mut self) -> Option<Output> {
         let Self { dialogue, memory, prompt, intent, failures, .. } = self;
         let progress = dialogue.advance(|dialogue| {
-            let board = prompt_board(memory, prompt, intent.play.as_ref());
+            let mut board = prompt_board(memory, prompt, intent.play.as_ref());
+            if dialogue.objective == Objective::Duel {
+                details::add(memory, &mut board);
+            }
             let intent = intent.clone();
             let mut responder = Responder { dialogue, board, memory, prompt, failures, intent };
             Ok((prompts::output(&mut responder)?, responder.intent))
@@ -164,7 +168,10 @@ impl Seat {
         let name = self.prompt.name().to_owned();
         let action = match progress {
             Progress::Waiting => return None,
-            Progress::Ask { ticket, request } => return Some(Output::Ask { ticket, request }),
+            Progress::Ask { ticket, mut request } => {
+                request.sequence = self.prompt.prompt_id.as_u64();
+                return Some(Output::Ask { ticket, request });
+            }
             Progress::Reply((output, intent)) => {
                 self.intent = intent;
                 self.status = Status::Answered(output.clone());

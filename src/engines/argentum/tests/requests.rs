@@ -125,3 +125,25 @@ fn a_whole_state_gives_only_the_part_of_its_log_that_is_new() {
     let expected = json!([{"event": "life", "player": "self", "amount": -2}]);
     assert_eq!(events_between(&before, &after), expected);
 }
+
+#[test]
+fn a_simulator_is_told_of_marks_choices_counters_and_a_triggers_cause() {
+    let mut frame = table(&[card("imp", "Battlefield", "Imp")]);
+    let imp = json!({"isSuspected": true, "chosenColor": "RED", "isAttacking": true});
+    mark(&mut frame, "imp", imp);
+    frame["state"]["cards"]["top"] = json!({
+        "name": "Imp trigger", "typeLine": "Triggered Ability", "oracleText": "Scry 1.",
+        "triggeringEntityId": "imp",
+    });
+    frame["state"]["zones"][0] = json!({"zoneId": {"zoneType": "Stack"}, "cardIds": ["top"]});
+    frame["state"]["players"] =
+        json!([{"playerId": "us"}, {"playerId": "them", "poisonCounters": 2}]);
+
+    let state = seen_state(&frame);
+    let imp = &state["battlefield"][0];
+    assert_eq!(imp["status"], json!({"chosen": ["red"], "marks": ["suspected"]}));
+    assert_eq!(imp["combat"], json!({"attacking": true}));
+    let play = json!({"triggered": true, "text": "Scry 1.", "cause": {"card": imp["id"]}});
+    assert_eq!(state["stack"][0]["play"], play);
+    assert_eq!(state["opponent"]["counters"], json!({"poison": 2}));
+}

@@ -1,4 +1,5 @@
 mod catalog;
+mod details;
 mod facts;
 mod ordering;
 mod prompts;

@@ -120,3 +120,22 @@ fn a_search_tells_neither_the_order_of_the_library_nor_its_ids() {
     assert_eq!(request.options.len(), 3);
     assert_eq!(request, search(["Guttersnipe", "Mountain", "Lava Dart"]));
 }
+
+#[test]
+fn a_simulator_is_told_of_the_combat_of_new_permanents_and_of_a_trigger() {
+    let mut table = Table::main_phase();
+    table.view["step"] = "combatDamage".into();
+    table.view["combatAssignments"] = json!([{"blockerId": "bear", "attackerId": "ox"}]);
+    table.card("ox")["isAttacking"] = true.into();
+    table.card("m1")["summoningSick"] = true.into();
+    let trigger = json!({"id": "top", "text": "When it roars, draw. [Card: Ox (14)]"});
+    table.view["stack"] = json!([with(on_stack(table.card("ox"), "us"), trigger)]);
+
+    let state = state(&mut table);
+    let ox = &state["battlefield"][2];
+    assert_eq!(ox["combat"], json!({"attacking": true, "blocked": true}));
+    assert_eq!(state["opponent"]["battlefield"][0]["combat"], json!({"blocking": [ox["id"]]}));
+    assert_eq!(state["battlefield"][0]["status"], json!({"newly_controlled": true}));
+    let play = json!({"triggered": true, "text": "When it roars, draw.", "source": ox["id"]});
+    assert_eq!(state["stack"][0]["play"], play);
+}
