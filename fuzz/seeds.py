@@ -51,7 +51,7 @@ def seeds(target: str) -> Iterator[bytes]:
         for path in CHECKOUT.glob("cards/src/compiler/**/*.rs"):
             quoted = re.findall(rb'"([A-Za-z{][^"\n]{2,})"', path.read_bytes())
             yield from (b"{1}\nCreature\n" + text for text in quoted)
-    elif target == "request":
+    elif target in ("request", "position"):
         for path in CHECKOUT.glob("protocol/examples/*.txt"):
             lines = path.read_bytes().splitlines()
             yield from (line[2:] for line in lines if line.startswith(b"> "))

@@ -8,6 +8,7 @@ pub mod duel;
 mod fallbacks;
 pub mod goldfish;
 mod host;
+pub mod known_cards;
 mod parallel;
 #[cfg(test)]
 mod recorded_matches;

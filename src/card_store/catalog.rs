@@ -1,5 +1,7 @@
 //! The catalog that the commands use: the written definitions, and the user's store.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use deckpilot_cards::{Card, Catalog};
 use deckpilot_sim::Pool;
@@ -12,7 +14,8 @@ pub fn stored_cards() -> Result<Collection> {
     Store::of_user().map_or_else(|_| Ok(Collection::default()), |store| Ok(store.read()?.cards))
 }
 
-pub fn catalog_of(cards: Collection) -> Catalog {
+pub fn catalog_of(cards: impl Into<Arc<Collection>>) -> Catalog {
+    let cards = cards.into();
     Catalog::with_store(move |name| cards.find(name).cloned()).checked_by(faults_in_simulator)
 }
 

@@ -56,6 +56,11 @@ impl Collection {
     }
 
     /// In the order of their names.
+    pub fn cards(&self) -> impl Iterator<Item = &PrintedCard> {
+        self.by_name.values()
+    }
+
+    /// In the order of their names.
     pub fn into_cards(self) -> impl Iterator<Item = PrintedCard> {
         self.by_name.into_values()
     }

@@ -3,16 +3,17 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use clap::{Args, ValueEnum, value_parser};
+use clap::parser::ValueSource;
+use clap::{ArgMatches, Args, ValueEnum, value_parser};
 
 use super::engine_paths::EnginePaths;
 use super::shared::Shared;
 use super::strict::Strict;
 use crate::arena::corpus::Corpus;
 use crate::arena::duel::{self, Entrant, Match, MatchOptions, MatchPilots, Report, SideOfGame};
+use crate::arena::known_cards::KnownCards;
 use crate::arena::shim;
 use crate::daemon::pilot_name::ENGINES_OWN_AI;
-use crate::deck::Deck;
 use crate::lab::duels::DuelRecorder;
 use crate::protocol::Objective;
 use crate::usage::usage;
@@ -38,14 +39,14 @@ pub struct Arguments {
     /// Keep each finished game in this file, and go on from those that it already has
     #[arg(long, value_name = "FILE")]
     resume: Option<PathBuf>,
-    /// Where to play
+    /// Where to play. With neither --host nor --corpus, builtin takes the default's place
     #[arg(long, value_enum, default_value_t = Engine::Coworld)]
     engine: Engine,
     /// The Coworld host's program
     #[arg(long, env = "DECKPILOT_COWORLD_HOST", value_name = "PROGRAM")]
     host: Option<PathBuf>,
-    /// A Coworld corpus: the folder with the card data and the two decks; on Phase, --deck and
-    /// --opponent-deck replace its decks
+    /// A Coworld corpus: the folder with the card data and the two decks; in the simulator and on
+    /// Phase, --deck and --opponent-deck replace its decks
     #[arg(long, env = "COGAME_CORPUS_DIR", value_name = "DIR")]
     corpus: Option<PathBuf>,
     /// The deck that is rotated with --deck, except on the Coworld host [default: the same one]
@@ -69,6 +70,8 @@ pub struct Arguments {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Engine {
+    /// The built-in simulator, which is by far the fastest
+    Builtin,
     /// The real host, started anew for each game
     Coworld,
     /// Phase without the host, which is much faster
@@ -77,6 +80,16 @@ enum Engine {
     Argentum,
     /// Forge's WebAssembly build
     Forge,
+}
+
+impl Arguments {
+    /// The derived parser does not say whether `--engine` was given, or is at its default.
+    pub fn settle_engine(&mut self, matches: &ArgMatches) {
+        let is_named = matches.value_source("engine") != Some(ValueSource::DefaultValue);
+        if !is_named && self.host.is_none() && self.corpus.is_none() {
+            self.engine = Engine::Builtin;
+        }
+    }
 }
 
 pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
@@ -90,6 +103,10 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
         host_limits: arguments.host_limits,
     };
     let report = match arguments.engine {
+        Engine::Builtin => in_simulator(options, arguments, shared)?,
+        Engine::Argentum | Engine::Forge if arguments.host_limits => {
+            return Err(usage("--host-limits is for the simulator and Phase"));
+        }
         Engine::Coworld => on_hosts(options, arguments, shared)?,
         Engine::Phase => on_phase(options, arguments, shared)?,
         Engine::Argentum if arguments.b != ENGINES_OWN_AI => {
@@ -112,6 +129,7 @@ fn level(arguments: &Arguments) -> Result<Option<&'static str>> {
     let Some(typed) = &arguments.level else { return Ok(None) };
     let engine = match arguments.engine {
         Engine::Coworld => return Err(usage("--level: the Coworld host has no AI of its own")),
+        Engine::Builtin => return Err(usage("--level: the simulator has no AI of its own")),
         _ if arguments.b != ENGINES_OWN_AI => {
             return Err(usage("--level is for the engine's own AI, so B must be `engine`"));
         }
@@ -153,14 +171,21 @@ fn on_hosts(options: MatchOptions, arguments: &Arguments, shared: &Shared) -> Re
     duel::play_on_hosts(&contest, program, &corpus, &entrants)
 }
 
+fn in_simulator(options: MatchOptions, arguments: &Arguments, shared: &Shared) -> Result<Report> {
+    if [&arguments.a, &arguments.b].iter().any(|name| *name == ENGINES_OWN_AI) {
+        return Err(usage("the simulator has no AI of its own: name a pilot, or an --engine"));
+    }
+    let corpus = arguments.corpus.is_some().then(|| corpus(arguments)).transpose()?;
+    let contest = with_any_decks("builtin", corpus.as_ref(), options, arguments, shared)?;
+    with_pilots(arguments, shared, |pilots| {
+        let known = KnownCards::read(corpus.as_ref().map(Corpus::card_data).as_deref())?;
+        duel::play_in_simulator(&contest, &known, pilots)
+    })
+}
+
 fn on_phase(options: MatchOptions, arguments: &Arguments, shared: &Shared) -> Result<Report> {
     let corpus = arguments.corpus.is_some().then(|| corpus(arguments)).transpose()?;
-    let contest = match &corpus {
-        Some(corpus) if !names_decks(arguments, shared) => {
-            Match::with_corpus("phase", corpus, options)
-        }
-        _ => with_own_decks(shim::Engine::Phase, options, arguments, shared)?,
-    };
+    let contest = with_any_decks("phase", corpus.as_ref(), options, arguments, shared)?;
     // A corpus has every card of its own decks.
     let decks = if contest.is_of_corpus { &[][..] } else { &contest.decks.each_ref() };
     let launcher = || arguments.paths.phase.launcher(corpus.as_ref().map(Corpus::card_data), decks);
@@ -173,24 +198,26 @@ fn on_other(
     arguments: &Arguments,
     shared: &Shared,
 ) -> Result<Report> {
-    let contest = with_own_decks(engine, options, arguments, shared)?;
+    let contest = with_any_decks(engine.key(), None, options, arguments, shared)?;
     let launcher = || arguments.paths.launcher(engine, &contest.decks.each_ref());
     with_pilots(arguments, shared, |pilots| duel::play_on_shims(&contest, &launcher()?, pilots))
 }
 
-fn with_own_decks(
-    engine: shim::Engine,
+/// Those of the corpus, unless others are named.
+fn with_any_decks(
+    engine: &'static str,
+    corpus: Option<&Corpus>,
     options: MatchOptions,
     arguments: &Arguments,
     shared: &Shared,
 ) -> Result<Match> {
-    // Standard input can be read only once, so the same list is not opened twice.
-    let deck = shared.deck()?;
-    let opponent_deck = arguments.opponent_deck.as_deref().map_or(Ok(deck.clone()), Deck::open)?;
+    if let Some(corpus) = corpus.filter(|_| !names_decks(arguments, shared)) {
+        return Ok(Match::with_corpus(engine, corpus, options));
+    }
     let opponent_deck_name = arguments.opponent_deck.as_ref().unwrap_or(&shared.deck);
     Ok(Match {
-        engine: engine.key(),
-        decks: [deck, opponent_deck],
+        engine,
+        decks: shared.decks(arguments.opponent_deck.as_deref())?,
         deck_names: [shared.deck.clone(), opponent_deck_name.clone()],
         is_of_corpus: false,
         options,

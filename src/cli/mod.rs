@@ -106,7 +106,12 @@ pub fn run() -> ExitCode {
 
 fn parse(words: &[String]) -> Result<CommandLine, clap::Error> {
     let matches = environment::with_variables(CommandLine::command(), words).try_get_matches()?;
-    CommandLine::from_arg_matches(&matches)
+    let mut line = CommandLine::from_arg_matches(&matches)?;
+    if let (Command::Match(arguments), Some((_, given))) = (&mut line.command, matches.subcommand())
+    {
+        arguments.settle_engine(given);
+    }
+    Ok(line)
 }
 
 fn run_command(command: Command, shared: &Shared) -> Result<()> {

@@ -70,6 +70,13 @@ impl Shared {
         Ok(Deck::open(&self.deck)?)
     }
 
+    /// `--deck` and the opponent's, which is the same unless it is named.
+    pub fn decks(&self, opponents: Option<&str>) -> Result<[Deck; 2]> {
+        // Standard input can be read only once, so the same list is not opened twice.
+        let deck = self.deck()?;
+        Ok([deck.clone(), opponents.map_or(Ok(deck), Deck::open)?])
+    }
+
     pub fn threads(&self) -> usize {
         self.threads
             .or_else(|| std::thread::available_parallelism().ok())

@@ -80,6 +80,10 @@ impl Deck {
         }
     }
 
+    pub fn counts(&self) -> &DeckCounts {
+        &self.0
+    }
+
     pub fn choice(&self) -> DeckChoice {
         DeckChoice::Counts(self.0.clone())
     }

@@ -2,7 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use deckpilot_cards::{Card, Face, NotationError, PrintedCard, PrintedFace, compile};
+use deckpilot_cards::{Card, Catalog, Face, NotationError, PrintedCard, PrintedFace, compile};
+use deckpilot_sim::{Cards, Rebuilt};
 
 use crate::deck::Deck;
 use crate::deck::list::List;
@@ -19,6 +20,8 @@ use crate::protocol::wire::{self, Message};
 
 /// A seat that is still busy after this many steps is in a loop.
 const MOST_STEPS: usize = 10_000;
+const MOST_OPTIONS_PLAYED: usize = 4;
+const MOVES_PLAYED_ON: usize = 8;
 
 /// A bridge message, and whatever the rules and the featurizers make of it.
 pub fn request(bytes: &[u8]) {
@@ -44,6 +47,25 @@ pub fn request(bytes: &[u8]) {
         serde_json::from_str::<serde::de::IgnoredAny>(&reply).is_ok(),
         "the reply is not JSON: {reply}"
     );
+}
+
+/// A request as a position of the simulator, and a game from each of its options.
+pub fn position(bytes: &[u8]) {
+    static CATALOG: std::sync::LazyLock<Catalog> = std::sync::LazyLock::new(Catalog::built_in);
+    let Ok(Some(Message::Request(received))) = wire::parse(bytes) else { return };
+    let mut cards = Cards::default();
+    cards.learn(&CATALOG, &received.request);
+    let Ok(rebuilt) = Rebuilt::new(&cards, &received.request) else { return };
+    assert_eq!(rebuilt.moves.len(), received.request.options.len());
+    for answer in rebuilt.moves.iter().flatten().take(MOST_OPTIONS_PLAYED) {
+        let mut position = rebuilt.position.clone();
+        position.play(*answer);
+        for step in 0..MOVES_PLAYED_ON {
+            let Some(request) = position.request(&cards) else { break };
+            assert_eq!(request.options.len(), position.moves().len());
+            position.play(position.moves()[(bytes.len() + step) % request.options.len()]);
+        }
+    }
 }
 
 /// An engine's frames, one per line. The first byte picks the adapter and the objective.

@@ -1,17 +1,36 @@
 //! The fuzz targets on seeded damage to real input, so that CI meets the same cases every time.
 
+use deckpilot_cards::Catalog;
+use deckpilot_sim::{Cards, Settings, Table};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
+use crate::deck::Deck;
 use crate::engines::harness::recordings;
+use crate::pilot::Pilot;
+use crate::pilot::random::Random;
 
 static GAMES: std::sync::LazyLock<Vec<Vec<Value>>> = std::sync::LazyLock::new(|| {
     ["phase", "argentum-goldfish", "forge"]
         .into_iter()
         .map(|engine| recordings(engine).remove(0).log)
         .collect()
+});
+
+/// Those of a duel in the simulator, which has every field that a position is rebuilt from.
+static DUEL_REQUESTS: std::sync::LazyLock<Vec<Value>> = std::sync::LazyLock::new(|| {
+    let mut cards = Cards::default();
+    let deck = cards.add_deck(&Catalog::built_in(), Deck::madness().counts());
+    let mut table = Table::deal(&cards, [&deck, &deck], 1 << 32, Settings::default()).unwrap();
+    let mut pilot = Random::new(1 << 32);
+    let play = || {
+        let request = table.asked()?.request;
+        table.answer(pilot.choose(&request).choice).unwrap();
+        Some(json!(request))
+    };
+    std::iter::from_fn(play).collect()
 });
 
 fn odd_value() -> impl Strategy<Value = Value> {
@@ -86,6 +105,14 @@ proptest! {
         request["objective"] = ["goldfish", "duel"][usize::from(is_duel)].into();
         damages.iter().for_each(|Damage { path, odd }| damage(&mut request["state"], path, odd));
         super::request(request.to_string().as_bytes());
+        super::position(request.to_string().as_bytes());
+    }
+
+    #[test]
+    fn a_damaged_duel_is_rebuilt_or_refused(line: Index, damages in damages()) {
+        let mut request = line.get(&DUEL_REQUESTS).clone();
+        damages.iter().for_each(|Damage { path, odd }| damage(&mut request, path, odd));
+        super::position(request.to_string().as_bytes());
     }
 
     #[test]

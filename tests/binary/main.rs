@@ -20,6 +20,7 @@ mod requests;
 mod runtimes;
 mod shims;
 mod signals;
+mod simulator;
 mod stdio;
 mod support;
 mod tron;

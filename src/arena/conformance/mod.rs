@@ -1,6 +1,7 @@
 //! Holds the simulator and the adapters to each other: one position must give one request.
 
 mod agreement;
+pub mod duel;
 mod essentials;
 mod follow;
 mod replay;

@@ -1,5 +1,7 @@
 //! A pilot against another, an outside bot or an engine's AI, with seats and decks rotated.
 
+mod caveats;
+mod in_simulator;
 mod journal;
 mod on_host;
 mod on_shim;
@@ -9,6 +11,7 @@ mod runner;
 mod schedule;
 mod setbacks;
 
+pub use in_simulator::play_in_simulator;
 pub use on_host::{Entrant, play_on_hosts};
 pub use on_shim::play_on_shims;
 pub use pilots::{MatchPilots, SideOfGame};

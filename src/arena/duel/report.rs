@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
+use super::caveats::Caveats;
 use super::schedule::{GameResult, Rotation};
 use super::setbacks::Setbacks;
 use crate::arena::fallbacks;
@@ -58,6 +59,8 @@ pub struct Report {
     pub opponent: Tally,
     #[serde(flatten)]
     pub setbacks: Setbacks,
+    #[serde(flatten)]
+    pub caveats: Caveats,
 }
 
 impl Score {
@@ -138,6 +141,7 @@ impl Report {
         Self {
             warning: (!warnings.is_empty()).then(|| warnings.join("\n")),
             setbacks: Setbacks::among(games, seed, &decks),
+            caveats: Caveats::among(games, seed),
             engine,
             pilots,
             seed,
@@ -178,6 +182,7 @@ impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let Self { pilots: [a, b], seed, engine, pairs: Pairs { won, lost, split }, .. } = self;
         self.warning.iter().try_for_each(|warning| writeln!(out, "{warning}"))?;
+        self.caveats.fmt(out)?;
         writeln!(out, "{a} against {b}: {}", self.a)?;
         self.by_deck
             .iter()
@@ -226,6 +231,7 @@ mod tests {
                 number,
                 tallies: [tally(letter), Tally::default()],
                 log: None,
+                limits: Vec::new(),
             })
             .collect()
     }

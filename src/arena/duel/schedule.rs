@@ -14,6 +14,9 @@ pub struct GameResult {
     pub tallies: [Tally; 2],
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub log: Option<String>,
+    /// Those of the simulator that the game met.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub limits: Vec<String>,
 }
 
 /// Who sits where. The two games of a pair have the same deal, and the pilots change places.
@@ -43,6 +46,7 @@ pub struct ScheduledGame {
     label: u64,
     /// The first that was begun: A's, unless A is an outside bot.
     log: OnceCell<String>,
+    limits: OnceCell<Vec<String>>,
 }
 
 impl ScheduledGame {
@@ -53,6 +57,7 @@ impl ScheduledGame {
             rotation: Rotation::of_game(game),
             label: first_seed + game,
             log: OnceCell::new(),
+            limits: OnceCell::new(),
         }
     }
 
@@ -64,8 +69,13 @@ impl ScheduledGame {
         }
     }
 
+    pub fn note_limits(&self, limits: Vec<String>) {
+        let _ = self.limits.set(limits);
+    }
+
     pub fn into_result(self, tallies: [Tally; 2]) -> GameResult {
-        GameResult { number: self.number, tallies, log: self.log.into_inner() }
+        let limits = self.limits.into_inner().unwrap_or_default();
+        GameResult { number: self.number, tallies, log: self.log.into_inner(), limits }
     }
 }
 

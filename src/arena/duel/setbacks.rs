@@ -8,7 +8,7 @@ use super::schedule::{GameResult, ScheduledGame};
 use crate::daemon::Tally;
 
 /// Of each kind, in the text report.
-const MOST_LISTED: usize = 20;
+pub const MOST_LISTED: usize = 20;
 
 #[derive(Serialize)]
 pub struct Setbacks {

@@ -12,9 +12,8 @@ use crate::deck::Deck;
 /// The shipped cards and those of these decks, by the name that a list gives each. One that is
 /// not found is left out, and the shim names it.
 pub fn for_decks(decks: &[&Deck]) -> Result<BTreeMap<String, PrintedCard>> {
-    let shipped = printed::all().filter(|card| card.name != printed::BLANK.name);
-    let shipped = shipped.filter(|card| !card.type_line.contains("Token"));
-    let mut cards: BTreeMap<_, _> = shipped.map(|card| (card.name.into(), card.into())).collect();
+    let shipped = printed::of_decks().map(|card| (card.name.into(), card.into()));
+    let mut cards: BTreeMap<_, _> = shipped.collect();
     // Madness keeps its built-in text, so that its figures do not depend on what the user imported.
     let is_fixed = |name: &&str| printed::is_of_madness(name) || *name == printed::ISLAND.name;
     let names = decks.iter().flat_map(|deck| deck.entries()).map(|(name, _)| name);

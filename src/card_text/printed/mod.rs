@@ -17,6 +17,11 @@ pub fn all() -> impl Iterator<Item = &'static Printed> {
     madness::CARDS.iter().chain(tron::CARDS).chain(&[ISLAND, BLANK])
 }
 
+/// Those that a deck can hold: no token, and not the blank.
+pub fn of_decks() -> impl Iterator<Item = &'static Printed> {
+    all().filter(|card| card.name != BLANK.name && !card.type_line.contains("Token"))
+}
+
 pub fn find(name: &str) -> Option<&'static Printed> {
     let name = name.strip_suffix(" Token").unwrap_or(name);
     all().find(|card| card.name.eq_ignore_ascii_case(name))
