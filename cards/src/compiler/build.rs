@@ -214,6 +214,10 @@ pub fn phrase(name: &str) -> Phrase {
     Phrase { name: name.into(), ..Phrase::default() }
 }
 
+pub fn is_keyword(ability: &Ability, name: &str) -> bool {
+    matches!(ability, Ability::Phrase(phrase) if phrase.name == name)
+}
+
 pub fn on(event: Event, subject: Filter) -> Trigger {
     Trigger { event, subject, ..Trigger::default() }
 }

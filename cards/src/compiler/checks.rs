@@ -20,7 +20,7 @@ pub fn face(face: &Face) -> Parsed<()> {
     let abilities = spelled_out(&face.abilities);
     refuse_if(abilities.len() > MOST_ABILITIES, "a face has 31 abilities at most")?;
     refuse_if(kickers(face).len() > MOST_KICKERS, "a face has two optional costs at most")?;
-    let is_kicker = |it: &&Ability| matches!(it, Ability::Phrase(it) if it.name == "kicker");
+    let is_kicker = |it: &&Ability| is_keyword(it, "kicker");
     let is_mixed = kickers(face).len() > face.abilities.iter().filter(is_kicker).count().max(1);
     refuse_if(is_mixed, "two optional costs must both be kickers")?;
     let is_aimed = |body: &Body| !body.targets.is_empty() || contains(body, is_modal);
@@ -121,7 +121,7 @@ fn works_without_a_permanent(ability: &Ability) -> bool {
     match ability {
         Ability::Has(keywords) => !keywords.intersects(Keywords::RESTRICTIONS),
         Ability::Rule(rule, _) => {
-            matches!(rule, Rule::Discount(_) | Rule::NotCastable | Rule::AsInstant)
+            matches!(rule, Rule::Discount(_) | Rule::NotCastable | Rule::AsInstant | Rule::Tax(_))
         }
         Ability::Activated(it) => !it.zone.is_empty(),
         Ability::Triggered(it) => {
@@ -157,7 +157,6 @@ fn misplaces_a_choice(ability: &Ability) -> bool {
     let is_choice =
         |it: &Selector| matches!(it, Selector::Choose(_) | Selector::Top(..) | Selector::Until(..));
     let is_taken = |action: &Effect| match action {
-        Effect::Phrase(phrase) => phrase.name == "manifest" && is_choice(&phrase.who),
         Effect::Sequence(_) | Effect::If(..) | Effect::May(..) => false,
         action => main_operand(&mut action.clone()).is_some_and(|it| is_choice(it)),
     };

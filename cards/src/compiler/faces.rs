@@ -2,7 +2,7 @@
 
 use super::build::*;
 use super::grammar::{find_line, find_size, find_spell, gated};
-use super::words::Words;
+use super::words::{Words, is_vague};
 use super::{Gap, checks, text};
 use crate::PrintedFace;
 use crate::algebra::*;
@@ -31,8 +31,8 @@ pub fn read(printed: &PrintedFace, face: &mut Face, gaps: &mut Vec<Gap>) {
     for paragraph in paragraphs(&printed.oracle_text) {
         match reader.ability(&paragraph) {
             Ok(()) => {}
-            Err(_) if reader.face.types.intersects(Types::INSTANT_OR_SORCERY) => {
-                instructions.push(paragraph)
+            Err(reason) if reader.face.types.intersects(Types::INSTANT_OR_SORCERY) => {
+                instructions.push(Gap { text: paragraph, reason });
             }
             Err(reason) => reader.gaps.push(Gap { text: paragraph, reason }),
         }
@@ -175,18 +175,21 @@ impl Reader<'_> {
     }
 
     /// The lines of an instant or sorcery are one ability, since each may bear on those before.
-    fn spell(&mut self, lines: Vec<String>) {
+    fn spell(&mut self, lines: Vec<Gap>) {
         let mut understood = String::new();
         let mut best = None;
         for line in lines {
-            let longer = format!("{understood} {line}");
+            let longer = format!("{understood} {}", line.text);
             match self.with_spell(&longer) {
                 Ok(face) => (understood, best) = (longer, Some(face)),
-                Err(reason) => self.gaps.push(Gap { text: line, reason }),
+                Err(reason) if is_vague(&reason) && !is_vague(&line.reason) => self.gaps.push(line),
+                Err(reason) => self.gaps.push(Gap { reason, ..line }),
             }
         }
         if let Some(face) = best {
             *self.face = face;
+            // Buyback returns the card when everything else is done.
+            self.face.abilities.sort_by_key(|it| is_keyword(it, "buyback"));
         }
     }
 

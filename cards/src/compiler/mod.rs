@@ -10,6 +10,8 @@ mod grammar;
 mod header;
 mod link;
 mod mentions;
+#[cfg(test)]
+mod tests;
 mod text;
 mod words;
 
@@ -18,7 +20,7 @@ use crate::{Card, Layout, PrintedCard, Types};
 /// A part of a card that is not understood.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Gap {
-    /// As it is listed in [`Card::missing`].
+    /// A line of its text, or some other part of it in plain words.
     pub text: String,
     /// Empty where the text says it all.
     pub reason: String,
@@ -27,6 +29,14 @@ pub struct Gap {
 impl Gap {
     fn new(text: String) -> Self {
         Self { text, reason: String::new() }
+    }
+
+    /// Words that fit the grammar are listed with the reason why they still cannot be played.
+    fn entry(&self) -> String {
+        if words::is_vague(&self.reason) {
+            return self.text.clone();
+        }
+        format!("{} ({})", self.text, self.reason)
     }
 }
 
@@ -53,6 +63,6 @@ pub fn compile_with_reasons(printed: &PrintedCard) -> (Card, Vec<Gap>) {
         faces.push(Default::default());
     }
     gaps.splice(..0, missing.into_iter().map(Gap::new));
-    let missing = gaps.iter().map(|gap| gap.text.clone()).collect();
+    let missing = gaps.iter().map(Gap::entry).collect();
     (Card { layout, faces, missing }, gaps)
 }

@@ -1,18 +1,27 @@
 //! What the grammars read: a line of words, with what has been found in it so far.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
 use peg::error::ParseError;
 use peg::{Parse, ParseElem, ParseLiteral, ParseSlice, RuleResult};
 
-use super::mentions::{MOST_MENTIONS, Meaning, Mention};
+use super::mentions::{MOST_MENTIONS, Meaning, Mention, Noun};
 use super::text::Word;
 use crate::{Face, Selector};
 
 /// How deep phrases may lie within each other.
 const DEEPEST: usize = 26;
+/// How deep nouns may lie within each other. Some phrases repeat a noun, and so double it.
+const DEEPEST_NOUN: usize = 4;
+
+/// How a reason begins where the words do not fit the grammar.
+const NOT_UNDERSTOOD: &str = "not understood";
+
+pub fn is_vague(reason: &str) -> bool {
+    reason.is_empty() || reason.starts_with(NOT_UNDERSTOOD)
+}
 
 /// A grammar's public rule. It never fails, because `peg` would then parse again to say why.
 pub type Entry<T> = fn(&Words, &Words) -> Result<Option<T>, ParseError<usize>>;
@@ -24,8 +33,11 @@ pub struct Words {
     start: Cell<usize>,
     end: Cell<usize>,
     depth: Cell<usize>,
+    noun_depth: Cell<usize>,
     furthest: Cell<usize>,
     refusal: Cell<Option<&'static str>>,
+    /// A limit was met. Nothing is then read, since the words might be read another way.
+    excess: Cell<Option<&'static str>>,
     /// By rule and position, so that no phrase is read twice.
     found: RefCell<BTreeMap<(usize, usize), Box<dyn Any>>>,
     mentions: RefCell<Vec<Mention>>,
@@ -44,8 +56,10 @@ impl Words {
             start: Cell::new(0),
             end: Cell::new(0),
             depth: Cell::new(0),
+            noun_depth: Cell::new(0),
             furthest: Cell::new(0),
             refusal: Cell::new(None),
+            excess: Cell::new(None),
             found: RefCell::default(),
             mentions: RefCell::default(),
         }
@@ -54,7 +68,9 @@ impl Words {
     /// Reads all the words, or nothing.
     pub fn read_all<T: Clone + 'static>(&self, entry: Entry<T>) -> Option<T> {
         match self.read(entry, 0) {
-            RuleResult::Matched(end, value) if end == self.words.len() => Some(value),
+            RuleResult::Matched(end, value) if end == self.words.len() => {
+                Some(value).filter(|_| self.excess.get().is_none())
+            }
             _ => None,
         }
     }
@@ -64,17 +80,23 @@ impl Words {
         if let Some(known) = self.found.borrow().get(&key).and_then(|it| it.downcast_ref()) {
             return RuleResult::clone(known);
         }
-        if self.depth.get() == DEEPEST {
-            self.refuse("its phrases nest too deeply");
+        let is_noun = usize::from(TypeId::of::<T>() == TypeId::of::<Noun>());
+        if self.depth.get() == DEEPEST || self.noun_depth.get() + is_noun > DEEPEST_NOUN {
+            self.excess.set(Some("its phrases nest too deeply"));
             return RuleResult::Failed;
         }
         self.depth.set(self.depth.get() + 1);
+        self.noun_depth.set(self.noun_depth.get() + is_noun);
         self.start.set(at);
         let result = match entry(self, self) {
             Ok(Some(value)) => RuleResult::Matched(self.end.get(), value),
             _ => RuleResult::Failed,
         };
         self.depth.set(self.depth.get() - 1);
+        self.noun_depth.set(self.noun_depth.get() - is_noun);
+        if let RuleResult::Matched(end, _) = result {
+            self.furthest.set(self.furthest.get().max(end));
+        }
         self.found.borrow_mut().insert(key, Box::new(result.clone()));
         result
     }
@@ -89,10 +111,10 @@ impl Words {
     pub fn reason(&self) -> String {
         let unread = self.words.iter().skip(self.furthest.get()).take(4);
         let unread: Vec<_> = unread.map(|word| &*word.text).collect();
-        match self.refusal.get() {
+        match self.excess.get().or(self.refusal.get()) {
             Some(reason) => reason.into(),
-            None if unread.is_empty() => "its words do not go together".into(),
-            None => format!("not understood from: {}", unread.join(" ")),
+            None if unread.is_empty() => format!("{NOT_UNDERSTOOD} as a whole"),
+            None => format!("{NOT_UNDERSTOOD} from: {}", unread.join(" ")),
         }
     }
 
@@ -102,7 +124,8 @@ impl Words {
         let mut mentions = self.mentions.borrow_mut();
         let index = mentions.iter().position(|known| *known == mention).unwrap_or(mentions.len());
         if index >= MOST_MENTIONS {
-            return Err(self.refuse("it mentions too many things"));
+            self.excess.set(Some("it mentions too many things"));
+            return Err("fewer mentions");
         } else if index == mentions.len() {
             mentions.push(mention);
         }

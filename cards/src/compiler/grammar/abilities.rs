@@ -3,6 +3,7 @@
 use super::prelude::*;
 use super::statics::only_when;
 use crate::compiler::link;
+use crate::compiler::text::{CLOSE_QUOTE, OPEN_QUOTE, SELF};
 
 /// What a sentence at the end of an activated ability says about activating it.
 #[derive(Clone)]
@@ -28,6 +29,10 @@ fn activated(cost: Effect, effect: Effect, limits: Vec<Limit>) -> Activated {
         }
     }
     it
+}
+
+fn is_in_label(word: &Word) -> bool {
+    !["—", "-", "•", ".", ":", OPEN_QUOTE].contains(&&*word.text) && !word.text.starts_with('{')
 }
 
 fn loyalty_cost(change: i32) -> Effect {
@@ -84,12 +89,12 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         Ok(it)
     }
 
-    rule names_the_card() -> bool = (!"”|~" [_])* name:"~"? { name.is_some() }
+    rule names_the_card() -> bool = text:$([word if word.text != CLOSE_QUOTE]*) { text.iter().any(|word| word.text == SELF) }
 
     /// An ability word or a flavor word, which has no meaning in the rules.
-    rule flavor() = !meaningful() [word if word.is_capitalized()] (!"—|-|•|.|:|“" [word if !word.text.starts_with('{')])*<0,7> "—" !"•"
+rule flavor() = !meaningful() [word if word.is_capitalized()] [word if is_in_label(word)]*<0,7> "—" !"•"
 
-    rule meaningful()
+        rule meaningful()
         = #{lexicon::chapter} ",|—"
         / "exhaust|boast|forecast|solved|visit|prize|companion|power-up|choose|when|whenever|at|level|tiered"
         / "max speed" / "to solve" / #{from(keywords::find_keywords)} "—" / "escalate|entwine|splice|ward"

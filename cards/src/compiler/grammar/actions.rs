@@ -193,7 +193,7 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
             { Effect::ChooseColor(Colors::FIVE - but.unwrap_or_default()) }
         / "choose a creature type" { Effect::ChooseType(Types::CREATURE) }
         / "choose a basic land type" { Effect::ChooseType(Types::LAND) }
-        / "get(s) a emblem with" abilities:(#{from(abilities::find_quoted)} ++ "and") {?
+        / "get a emblem with" abilities:(#{from(abilities::find_quoted)} ++ "and") {?
             let is_about_itself = abilities.iter().flatten().any(|it| holds(it, &Selector::This));
             let emblem = |ability| match ability {
                 Ability::Static(..) | Ability::Rule(..) | Ability::Triggered(_) if !is_about_itself =>
@@ -205,9 +205,8 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
 
     /// The glossary's keyword actions.
     rule named() -> Effect
-        = name:$("investigate|proliferate|populate|learn|forage" / "manifest dread") count:times() {?
-            let name: Vec<_> = name.iter().map(|word| &*word.text).collect();
-            let action = keyword_action(phrase(&name.join("_")))?;
+        = name:$("investigate|proliferate|populate|learn|forage") count:times() {?
+            let action = keyword_action(phrase(&name[0].text))?;
             Ok(if count == ONE { action } else { Effect::Repeat(count, Box::new(action)) })
         }
         / name:$("bolster|incubate|fateseal|discover|adapt|monstrosity|blight") amount:quantity()
@@ -217,7 +216,6 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
             {? keyword_action(Phrase { amount, filter: kind.0, ..phrase("amass") }) }
         / "behold a" noun:noun() {? keyword_action(Phrase { filter: noun.permanent()?, ..phrase("behold") }) }
         / name:$("goad|detain|suspect") things:object() {? on_object(&name[0].text, things) }
-        / "manifest" cards:operand() {? on_object("manifest", cards) }
         / "support" count:quantity() who:mention(Meaning::Target(Box::new(Aim {
             group: Group { filter: and([CREATURE, not(Filter::Is(Selector::This))]), ..Group::default() },
             count,

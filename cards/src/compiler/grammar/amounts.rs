@@ -39,8 +39,11 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
 
     /// What follows "equal to" or "where X is".
     rule amount() -> Amount
-        = first:term() rest:(",? plus" it:term() { it } / "minus" it:term() { negative(it) })* {
-            rest.into_iter().fold(first, plus)
+        = first:term() more:(",? plus" it:term() { it })* less:("minus" it:term() { it })? {
+            let sum = more.into_iter().fold(first, plus);
+            let Some(less) = less else { return sum };
+            let is_positive = compare(sum.clone(), Relation::Above, less.clone());
+            Amount::If(Box::new(is_positive), Box::new(plus(sum, negative(less))), Box::new(ZERO))
         }
 
     rule term() -> Amount

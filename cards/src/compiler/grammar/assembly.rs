@@ -22,7 +22,7 @@ pub fn aside(words: &Words, things: Selector) -> Parsed<Selector> {
 
 /// "A land card or a Gate card from your hand", where the last says for both where they are.
 pub fn either_noun(first: Noun, last: Noun) -> Parsed<Noun> {
-    let is_apart = !first.zones.is_empty() && first.zones != last.zones;
+    let is_apart = first.zones != last.zones && !(first.is_card && first.zones.is_empty());
     if is_apart || first.is_card != last.is_card || first.among.is_some() {
         return Err("nouns in one place");
     }
@@ -97,26 +97,47 @@ pub fn acted_by(words: &Words, mut effect: Effect, who: &Selector) -> Parsed<Eff
         replace(&mut effect, &ACTOR, who);
         return Ok(effect);
     }
-    let is_alone = !mentions(words, &effect, &|it| *it == Meaning::Player);
-    match &mut effect {
-        Effect::Draw(player, _) | Effect::GainLife(player, _) | Effect::LoseLife(player, _)
-            if is_alone =>
-        {
-            player.clone_from(who);
+    Ok(all_at_once(words, effect.clone(), who).unwrap_or_else(|| {
+        replace(&mut effect, &ACTOR, &Selector::Each);
+        for_each(who.clone(), effect)
+    }))
+}
+
+/// One action for several players, where it can be said: they all choose before anything happens.
+fn all_at_once(words: &Words, mut action: Effect, who: &Selector) -> Option<Effect> {
+    use Effect::*;
+    edit(&mut action, |it: &mut Selector| {
+        if words.meaning(it) == Some(Meaning::Player) {
+            *it = ACTOR;
         }
-        // They all choose before anything happens.
-        Effect::Sacrifice(Selector::Choose(pick)) | Effect::Discard(Selector::Choose(pick))
-            if is_alone =>
-        {
-            replace(pick, &ACTOR, &Selector::Each);
-            pick.by = Some(who.clone());
-        }
-        _ => {
-            replace(&mut effect, &ACTOR, &Selector::Each);
-            effect = for_each(who.clone(), effect);
-        }
+    });
+    if let Move(things, Place::Battlefield(arrival)) = &mut action
+        && holds(things, &Filter::OwnedBy(ACTOR))
+    {
+        arrival.under.take_if(|under| *under == ACTOR);
     }
-    Ok(effect)
+    match &mut action {
+        Draw(player, _) | GainLife(player, _) | LoseLife(player, _) => player.clone_from(who),
+        Sacrifice(things) | Discard(things) | Move(things, _) => match things {
+            Selector::Choose(pick) => {
+                replace(pick, &ACTOR, &Selector::Each);
+                pick.by = Some(who.clone());
+            }
+            Selector::All(group) => {
+                let theirs = |it: &Filter| match it {
+                    Filter::OwnedBy(ACTOR) => Filter::OwnedBy(who.clone()),
+                    Filter::ControlledBy(ACTOR) => Filter::ControlledBy(who.clone()),
+                    it => it.clone(),
+                };
+                group.filter = and(conjuncts(&group.filter).iter().map(theirs));
+            }
+            _ => return None,
+        },
+        _ => return None,
+    }
+    let is_done =
+        !holds(&action, &ACTOR) && !mentions(words, &action, &|it| *it == Meaning::Player);
+    (is_done && holds(&action, who)).then_some(action)
 }
 
 /// An action that is done "for each" of something.

@@ -174,7 +174,10 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         }
         / "fight(s)" other:definite() { Effect::Fight(subject.clone(), other) }
         / "doesn't|don't untap during" ("your" / "its|their controller(s) 's" / "that player 's" / "their")
-            "next untap step(s)" { Effect::Mark(subject.clone(), Marks::SKIPS_UNTAP) }
+            "next untap step(s)" {?
+            let binds_latecomers = matches!(words.plain(subject), Selector::All(_));
+            if binds_latecomers { Err("fixed permanents") } else { Ok(Effect::Mark(subject.clone(), Marks::SKIPS_UNTAP)) }
+        }
         / "become(s) prepared" { Effect::Mark(subject.clone(), Marks::PREPARED) }
         / "become(s) unprepared" { Effect::Unmark(subject.clone(), Marks::PREPARED) }
         / "become(s) a copy of" of:definite() !duration() !", except"

@@ -23,7 +23,7 @@ mod triggers;
 
 pub use abilities::grammar::{find_line, find_size, find_spell};
 pub use abilities::{Size, gated};
-pub use assembly::{kickers, mentions, spelled_out};
+pub use assembly::{kickers, mentions, merged, spelled_out};
 
 /// What every grammar uses.
 mod prelude {

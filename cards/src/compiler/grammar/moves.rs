@@ -39,6 +39,9 @@ fn from_hand((noun, count, up_to): (Noun, Amount, bool)) -> Parsed<Selector> {
         return Err("cards");
     }
     let at_random = noun.at_random;
+    if at_random && up_to {
+        return Err("a number of cards to take at random");
+    }
     Ok(choose(Pick { at_random, ..pick(noun.or_in(Zones::HAND, ACTOR).group()?, count, up_to) }))
 }
 
@@ -88,6 +91,16 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         / "exile(s)" things:operand() { Effect::Move(things, Place::Exile) }
         / "put(s)|return(s)" all:(placing() ++ (",? and" / ",")) { sequence(all) }
         / "return(s)|put(s)" destination:destination() things:operand() {? moved(things, destination) }
+        / "shuffle(s)" things:shuffled() "into" own() "library" {
+            // The library is shuffled even if no card goes into it.
+            let may_be_none = match (&things, words.meaning(&things)) {
+                (Selector::Choose(pick), _) => pick.up_to,
+                (_, Some(Meaning::Target(aim))) => aim.fewest == Some(ZERO),
+                _ => false,
+            };
+            let shuffle = may_be_none.then_some(Effect::Shuffle(ACTOR));
+            sequence([Effect::Move(things, Place::Shuffled)].into_iter().chain(shuffle))
+        }
         / "shuffle(s)" things:shuffled() "into" owners() "library|libraries"
             { Effect::Move(things, Place::Shuffled) }
         / "shuffle(s)" (own() "library")? { Effect::Shuffle(ACTOR) }

@@ -256,11 +256,9 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
 
     rule tail() -> Tail
         = "with" it:quality() { if is_about_creatures(&it) { Tail::OfCreature(it) } else { Tail::Quality(it) } }
+        / "without a" kind:counter() "on it|them" { Tail::Quality(has_counters(kind, Relation::Exactly, ZERO)) }
         / "without" it:ability() { Tail::OfCreature(not(it)) }
-        / "from among them" things:mention(Meaning::Among) { Tail::Among(things) }
-        / "from among those cards" things:mention(Meaning::Among) { Tail::Among(things) }
-        / "from among the" ("milled|exiled|revealed cards" / "cards" verb() "this way")
-            things:mention(Meaning::Among) { Tail::Among(things) }
+        / "from among" things:#{from(things::find_among)} { Tail::Among(things) }
         / "from it" things:mention(Meaning::Among) { Tail::Among(things) }
         / "in|from" place:location() { Tail::In(place) }
         / "at random" { Tail::AtRandom }

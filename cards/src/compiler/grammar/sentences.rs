@@ -208,6 +208,15 @@ fn demanded(cost: Effect) -> Effect {
     }
 }
 
+/// How many modes are chosen: all of them, if the spell has entwine and that is paid.
+fn entwined(words: &Words, count: i32, all: i32) -> Amount {
+    let [count, all] = [count, all].map(Amount::Number);
+    if !words.face.abilities.iter().any(|it| is_keyword(it, "entwine")) {
+        return count;
+    }
+    Amount::If(Box::new(this_is(Filter::Kicked(0))), Box::new(all), Box::new(count))
+}
+
 fn for_every(words: &Words, noun: Noun, at: usize, effect: Effect) -> Parsed<Effect> {
     let refers_back = |it: &Meaning| !matches!(it, Meaning::Known(_) | Meaning::Aside(_));
     if !mentions(words, &effect, &refers_back)
@@ -242,8 +251,9 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
 
     rule modes() -> Effect
         = "choose" span:span() "—|-" modes:mode()+ {
-            let most = span.1.min(modes.len() as i32);
-            Effect::Modes(Amount::Number(span.0), Amount::Number(most), modes)
+            let all = modes.len() as i32;
+            let [fewest, most] = [span.0, span.1.min(all)].map(|count| entwined(words, count, all));
+            Effect::Modes(fewest, most, modes)
         }
         / "choose one . if" test:condition() "as you cast this spell"? "," is_optional:"you may"?
           "choose both instead? ." modes:mode()*<2> {?

@@ -265,6 +265,8 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         = "as a additional cost to cast" this() "," it:(
             "you may" cost:cost() { Ability::Kicker(cost, false) } / cost:cost() { Ability::Surcharge(cost) }
         ) { it }
+        / "as long as" this() "is on the stack , spells that target it cost" mana:#{lexicon::mana} "more to cast"
+            {? if mana.pips.is_empty() && mana.x == 0 { Ok(rule(Rule::Tax(Amount::Number(mana.value())))) } else { Err("generic mana") } }
         / this() "can't be countered" { Ability::Has(Keywords::UNCOUNTERABLE) }
         / "if" when:condition() "," amount:discount() { Ability::Rule(Rule::Discount(amount), when) }
         / amount:discount() when:proviso()? { Ability::Rule(Rule::Discount(amount), when.unwrap_or_default()) }

@@ -21,7 +21,9 @@ fn aim(group: Group, (count, fewest): Span) -> Aim {
 }
 
 fn chosen(noun: Noun, count: Amount, up_to: bool) -> Parsed<Pick> {
-    if noun.together && count != ONE {
+    if noun.at_random && up_to {
+        return Err("a number of cards to take at random");
+    } else if noun.together && count != ONE {
         return Err("cards from any graveyards");
     }
     Ok(Pick { at_random: noun.at_random, ..pick(noun.group()?, count, up_to) })
@@ -32,6 +34,7 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
     pub rule find_whose() -> Option<Selector> = whose()?
     pub rule find_definite() -> Option<Selector> = (target() / reference())?
     pub rule find_this() -> Option<()> = (this() {})?
+    pub rule find_among() -> Option<Selector> = among()?
     pub rule find_its() -> Option<Selector> = its()?
     pub rule find_object() -> Option<Selector> = objects()?
     pub rule find_operand() -> Option<Selector> = operand()?
@@ -56,7 +59,8 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         / "the? defending player" it:known(Selector::Defender) { it }
         / "the active|attacking player" it:known(Selector::ActivePlayer) { it }
         / "the monarch" it:known(Selector::Monarch) { it }
-        / "that player or that"  noun:bare_noun() "'s controller" it:mention(Meaning::That(noun))
+        / "that player or that" noun:bare_noun() "'s controller"
+            it:mention(Meaning::That(Noun { zones: Zones::PLAYERS, ..noun }))
             who:known(controller_of(it)) { who }
         / ("that|the player|opponent" / "they" / "he or she") it:mention(Meaning::Player) { it }
         / span:span() "target" filter:kind_of_player() !"or"
@@ -127,6 +131,7 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
     rule reference() -> Selector
         = this() "from|in your graveyard" it:mention(Meaning::ThisIn(Zones::GRAVEYARD)) { it }
         / this() "from|in your hand" it:mention(Meaning::ThisIn(Zones::HAND)) { it }
+        / this() "from exile" it:mention(Meaning::ThisIn(Zones::EXILE)) { it }
         / this() it:known(Selector::This) { it }
         / ("he" !"or she" / "she|him|her") it:known(Selector::This) { it }
         / host() it:known(Selector::Host) { it }
@@ -178,11 +183,16 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         / "that many cards from the top of" who:whose() "library" much:mention(Meaning::Much)
             { top(who, Amount::Count(much)) }
         / objects()
-        / it:some() "of" ("them" / "those cards" / "the revealed|exiled|milled cards")
-            among:mention(Meaning::Among)
+        / it:some() "of" among:among()
             {? Ok(choose(chosen(Noun { among: Some(among), ..Noun::default() }, it.0, it.1)?)) }
         / it:choice() {? Ok(choose(chosen(it.0, it.1, it.2)?)) }
         / place:location() { all(place.owner, place.zones) }
+
+    rule among() -> Selector
+        = ("them" / "those cards" / "the revealed cards" / "the cards revealed this way")
+            it:mention(Meaning::Among) { it }
+        / "the" verb:participle() "cards" it:mention(Meaning::The(verb, Number::Many)) { it }
+        / "the cards" verb:participle() "this way" it:mention(Meaning::The(verb, Number::Many)) { it }
 
     /// How many are chosen, and whether fewer will do.
     rule some() -> (Amount, bool)
@@ -200,7 +210,7 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
     rule recipient() -> Selector
         = "each of"? it:wide_aim() it:aimed(it) { it }
         / ("that player or planeswalker" / "that permanent|creature or player")
-            it:mention(Meaning::That(Noun::default())) { it }
+            it:mention(Meaning::That(Noun { zones: Zones::PLAYERS, ..Noun::default() })) { it }
         / #{from(find_player)}
         / object()
 

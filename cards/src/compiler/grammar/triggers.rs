@@ -288,7 +288,7 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         / "cast(s) your|their" count:#{lexicon::ordinal} it:nth_spell(count) { vec![it] }
         / "draw(s) your|their" count:#{lexicon::ordinal} "card" ("each turn" / "in a turn")
             { vec![Trigger { when: nth(Relation::Exactly, count), ..event(Event::Drawn) }] }
-        / "attack(s) with" !"one or more" bound:bound() noun:noun() {?
+        / "attack(s) with" !"one or more" !"a|another" bound:bound() noun:noun() {?
             let filter = noun.permanent()?;
             let when = compare(Amount::Count(permanents(and([filter.clone(), Filter::Attacking]))), bound.0, bound.1);
             Ok(vec![Trigger { per: Per::Batch, when, ..on(Event::Attacks, filter) }])
@@ -318,7 +318,6 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         / "is|are dealt" damage:damage() { Trigger { damage, ..once_each(Event::Damaged) } }
         / name:$("investigate|proliferate|forage|discover") { announced(&name[0].text) }
         / "collect evidence" { announced("collect_evidence") }
-        / "manifest dread" { announced("manifest_dread") }
         / "give a gift" { announced("gift") }
 }}
 

@@ -79,6 +79,10 @@ impl Scope<'_> {
             let (serials, tested) = (self.serials, self.newest_used.take());
             self.effect(&mut step)?;
             let newest = self.newest_used.take().max(tested.filter(|_| !done.is_empty()));
+            if step == Effect::Nothing {
+                self.newest_used = newest;
+                continue;
+            }
             used = used.max(newest).max(tested);
             let is_negative = |it: &Condition| matches!(it, Condition::Not(_));
             let is_another_case = matches!((done.last(), &step), (Some(Effect::If(first, ..)), Effect::If(Condition::Is(it, _), ..))
@@ -265,9 +269,7 @@ impl Scope<'_> {
                 || matches!(things, Selector::All(group) if !group.zones.is_empty())
             {
                 return Err("it changes what is not on the battlefield");
-            } else if *duration == Duration::Forever
-                && changes.iter().any(|it| matches!(it, Change::Boost(..)))
-            {
+            } else if *duration == Duration::Forever && changes.iter().any(is_brief) {
                 return Err("it is unclear how long a change lasts");
             }
         }
@@ -307,17 +309,7 @@ impl Scope<'_> {
                 return self
                     .made(Referent { prominence: Prominence::ByNoun, ..cards }, Verb::Drawn);
             }
-            Scry(..) | Surveil(..) => return self.seen = None,
-            Phrase(it)
-                if it.name == "manifest_dread"
-                    || matches!(&it.who, Selector::Top(_, count) if **count == ONE) =>
-            {
-                self.seen = None;
-                return self.made(
-                    Referent::new(Selector::Them, &CREATURE, Zones::BATTLEFIELD),
-                    Verb::Moved,
-                );
-            }
+            Scry(..) | Surveil(..) | Shuffle(_) => return self.seen = None,
             Phrase(_) => {
                 self.forget(&Selector::Them);
                 (self.outcome, self.seen) = (None, None);
@@ -359,6 +351,10 @@ impl Scope<'_> {
                 referent.verb = verb.or(referent.verb);
                 referent.zones = zones.unwrap_or(referent.zones);
                 referent.been_in |= referent.zones;
+                // What is said of it on the battlefield depends on its having been put there.
+                if zones == Some(Zones::BATTLEFIELD) {
+                    referent.serial = self.serials;
+                }
                 if verb == Some(Verb::Destroyed) {
                     referent.been_in |= Zones::GRAVEYARD;
                 }
@@ -535,4 +531,9 @@ fn is_part(part: &Selector, whole: &Selector) -> bool {
         (_, Selector::Both(parts)) => parts.iter().any(|it| is_part(part, it)),
         _ => false,
     }
+}
+
+/// Whether a card never makes this change for good.
+fn is_brief(change: &Change) -> bool {
+    matches!(change, Change::Boost(..) | Change::Gain(Keywords::CANT_REGENERATE))
 }

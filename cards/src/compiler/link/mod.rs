@@ -9,7 +9,7 @@ use referents::{Prominence, Referent, host, parties};
 use scope::{Scope, UNCLEAR};
 
 use super::build::*;
-use super::grammar::{Size, spelled_out};
+use super::grammar::{Size, merged, spelled_out};
 use super::mentions::{ACTOR, Number, Verb};
 use super::words::Words;
 use crate::algebra::*;
@@ -32,6 +32,17 @@ pub fn abilities(words: &Words, mut abilities: Vec<Ability>) -> Parsed<Vec<Abili
         ability => scope.other_ability(ability),
     };
     abilities.iter_mut().try_for_each(link).map_err(|reason| words.refuse(reason))?;
+    // In "and it loses all other abilities", the ones just gained are kept.
+    abilities.dedup_by(|next, first| match (first, next) {
+        (Ability::Static(things, changes, when), Ability::Static(same, more, also_when))
+            if (&*things, &*when) == (&*same, &*also_when)
+                && more.contains(&Change::LoseAbilities) =>
+        {
+            *changes = merged(changes.drain(..).chain(more.drain(..)));
+            true
+        }
+        _ => false,
+    });
     Ok(abilities)
 }
 

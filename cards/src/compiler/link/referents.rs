@@ -101,9 +101,7 @@ impl Referent {
             _ if noun.is_card => self.been_in.intersects(cards),
             _ if noun.zones == Zones::STACK => self.been_in.contains(Zones::STACK),
             _ if holds(&noun.filter, &Filter::Token) => self.verb == Some(Verb::Created),
-            _ if *noun == Noun::default() => {
-                self.been_in.intersects(Zones::BATTLEFIELD | Zones::PLAYERS)
-            }
+            _ if noun.zones == Zones::PLAYERS => self.been_in.contains(Zones::PLAYERS),
             _ => self.been_in.contains(Zones::BATTLEFIELD),
         };
         let is_on_that_side = is_yours(&noun.filter).is_none_or(|it| self.is_yours == Some(it));
@@ -140,13 +138,13 @@ impl Referent {
         let may_be_a_player = self.zones.contains(Zones::PLAYERS);
         let has_target = rivals.iter().any(|it| matches!(it.selector, Selector::Target(_)));
         match meaning {
-            Meaning::That(noun) if *noun == Noun::default() => false,
+            Meaning::That(noun) if noun.zones == Zones::PLAYERS => false,
             Meaning::That(noun) => {
                 let is_telling = contains(&noun.filter, |it| {
                     matches!(it, Filter::Subtype(_) | Filter::Attacking | Filter::Blocking)
                 });
                 let is_in_a_loop = self.selector == Selector::Each;
-                may_be_a_player
+                (may_be_a_player && noun.filter != Filter::Any)
                     || is_telling
                     || (is_in_a_loop && (has_target || self.types.is_empty()))
             }

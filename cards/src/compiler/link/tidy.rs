@@ -61,6 +61,13 @@ fn push_step(done: &mut Vec<Effect>, mut step: Effect, x_uses: usize) {
             replace(&mut step, &Amount::X, amount);
             done.pop();
         }
+        Some(Apply(things, changes, _))
+            if matches!(&step, Apply(same, more, _) if same == things && more.contains(&Change::LoseAbilities))
+                && !changes.contains(&Change::LoseAbilities) =>
+        {
+            // "All other abilities" are lost before these are gained.
+            return done.insert(done.len() - 1, step);
+        }
         Some(Select(things @ Selector::Choose(_))) if takes_them => {
             replace(&mut step, &Selector::Them, things);
             done.pop();
