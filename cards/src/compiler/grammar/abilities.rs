@@ -89,26 +89,39 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         Ok(it)
     }
 
-    rule names_the_card() -> bool = text:$([word if word.text != CLOSE_QUOTE]*) { text.iter().any(|word| word.text == SELF) }
+    rule names_the_card() -> bool
+        = text:$([word if word.text != CLOSE_QUOTE]*) { text.iter().any(|word| word.text == SELF) }
 
     /// An ability word or a flavor word, which has no meaning in the rules.
-rule flavor() = !meaningful() [word if word.is_capitalized()] [word if is_in_label(word)]*<0,7> "—" !"•"
+rule flavor()
+        = !meaningful() [word if word.is_capitalized()] [word if is_in_label(word)]*<0,7> "—" !"•"
 
         rule meaningful()
         = #{lexicon::chapter} ",|—"
         / "exhaust|boast|forecast|solved|visit|prize|companion|power-up|choose|when|whenever|at|level|tiered"
-        / "max speed" / "to solve" / #{from(keywords::find_keywords)} "—" / "escalate|entwine|splice|ward"
+        / "max speed" / "to solve" / #{from(keywords::find_keywords)} "—"
+        / "escalate|entwine|splice|ward"
 
     rule line() -> Vec<Ability>
         = ability()
-        / "exhaust —" it:activated() {? link::abilities(words, vec![limited(it, Frequency::Once, Condition::Always)]) }
-        / "boast —" it:activated()
-            {? link::abilities(words, vec![limited(it, Frequency::OncePerTurn, this_is(Filter::Attacked))]) }
+        / "exhaust —" it:activated()
+            {? link::abilities(words, vec![limited(it, Frequency::Once, Condition::Always)]) }
+        / "boast —" it:activated() {?
+            link::abilities(
+                words,
+                vec![limited(it, Frequency::OncePerTurn, this_is(Filter::Attacked))],
+            )
+        }
         / "max speed —" it:ability()
             {? gated(&at_least(Amount::Sum(Stat::Counters(Counter::SPEED), Selector::You), 4), it) }
         / "solved —" it:ability() {? gated(&this_is(Filter::Marked(Marks::SOLVED)), it) }
         / "to solve —" test:condition() "." {?
-            let end_step = Trigger { event: Event::Step, steps: Steps::END, player: Filter::Is(Selector::You), ..Trigger::default() };
+            let end_step = Trigger {
+                event: Event::Step,
+                steps: Steps::END,
+                player: Filter::Is(Selector::You),
+                ..Trigger::default()
+            };
             let solve = triggered(vec![end_step], Effect::Mark(Selector::This, Marks::SOLVED));
             let when = both(test, this_is(not(Filter::Marked(Marks::SOLVED))));
             link::abilities(words, vec![Ability::Triggered(Box::new(Triggered { when, ..solve }))])
@@ -130,9 +143,11 @@ rule flavor() = !meaningful() [word if word.is_capitalized()] [word if is_in_lab
         / it:#{from(statics::find_static)} end() {? link::abilities(words, it) }
 
     rule activated() -> Activated
-        = "["? change:#{lexicon::loyalty} "]"? ":" effect:effect()
-            { Activated { label: Label::Loyalty, ..activated(loyalty_cost(change), effect, vec![]) } }
-        / cost:cost() ":" effect:effect() limits:(it:limits() "." { it })* { activated(cost, effect, limits.concat()) }
+        = "["? change:#{lexicon::loyalty} "]"? ":" effect:effect() {
+            Activated { label: Label::Loyalty, ..activated(loyalty_cost(change), effect, vec![]) }
+        }
+        / cost:cost() ":" effect:effect() limits:(it:limits() "." { it })*
+            { activated(cost, effect, limits.concat()) }
 
     rule limits() -> Vec<Limit>
         = "activate" "this ability"? "only" all:(limit() ++ (",? and only" / ", only")) { all }
@@ -140,7 +155,8 @@ rule flavor() = !meaningful() [word if word.is_capitalized()] [word if is_in_lab
             { [Limit::AnyPlayer].into_iter().chain(sorcery.map(|_| Limit::AsSorcery)).collect() }
         / "spend only" color:#{lexicon::color} "mana on x" { vec![Limit::XColors(color)] }
         / "this ability costs" mana:#{lexicon::mana} "less to activate" factor:(
-            for_each() / "if" test:condition() { Amount::If(Box::new(test), Box::new(ONE), Box::new(ZERO)) }
+            for_each() / "if" test:condition()
+                { Amount::If(Box::new(test), Box::new(ONE), Box::new(ZERO)) }
         ) {?
             if !mana.pips.is_empty() || mana.x > 0 { return Err("generic mana") }
             Ok(vec![Limit::Discount(times(Amount::Number(mana.generic.into()), factor))])
@@ -153,18 +169,26 @@ rule flavor() = !meaningful() [word if word.is_capitalized()] [word if is_in_lab
         / test:timing() { Limit::When(test) }
 
     rule triggered() -> Triggered
-        = it:#{from(triggers::find_triggers)} "," test:("if" it:condition() "," { it })? effect:effect()
+        = it:#{from(triggers::find_triggers)} "," test:("if" it:condition() "," { it })?
+          effect:effect()
           once:"this ability triggers only once each turn ."? {
             let frequency = once.map_or(it.frequency, |_| Frequency::OncePerTurn);
-            Triggered { when: both(it.when, test.unwrap_or_default()), body: body(effect), frequency, ..it }
+            Triggered {
+                when: both(it.when, test.unwrap_or_default()),
+                body: body(effect),
+                frequency,
+                ..it
+            }
         }
 
     rule own() = #{from(things::find_this)} "'s"
 
     rule size() -> Size
         = own() "power and toughness are each equal to" it:amount() { (Some(it.clone()), Some(it)) }
-        / own() "power is equal to" power:amount() toughness:(",? and its toughness is equal to" it:(
-            "that number plus" more:#{lexicon::integer} { plus(power.clone(), Amount::Number(more)) } / amount()
+        / own() "power is equal to" power:amount()
+          toughness:(",? and its toughness is equal to" it:(
+            "that number plus" more:#{lexicon::integer}
+            { plus(power.clone(), Amount::Number(more)) } / amount()
         ) { it })? { (Some(power), toughness) }
         / own() "toughness is equal to" it:amount() { (None, Some(it)) }
 }}

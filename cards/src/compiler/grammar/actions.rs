@@ -63,7 +63,8 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
     }
 
     rule plain_action() -> Effect
-        = with_counters() / of_the_game() / #{from(moves::find_move)} / #{from(tokens::find_creation)}
+        = with_counters() / of_the_game() / #{from(moves::find_move)}
+        / #{from(tokens::find_creation)}
         / with_life() / with_permanents() / with_spells() / named()
         / "add(s)" it:mana() { it }
 
@@ -89,8 +90,11 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
 
     rule with_counters() -> Effect
         = "put(s)" all:(counters() ++ (", and?" / "and")) "on" things:bearer()
-          more:(",? and" it:counters() "on" things:bearer() { Effect::AddCounters(things, it.0, it.1) })? {?
-            if all.len() > 1 && matches!(things, Selector::Choose(_)) { return Err("one choice") }
+          more:(",? and" it:counters() "on" things:bearer()
+          { Effect::AddCounters(things, it.0, it.1) })? {?
+            if all.len() > 1 && matches!(things, Selector::Choose(_)) {
+                return Err("one choice");
+            }
             let put = |(kind, count)| Effect::AddCounters(things.clone(), kind, count);
             Ok(sequence(all.into_iter().map(put).chain(more)))
         }
@@ -105,9 +109,13 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         / "remove(s)" count:("all" { Amount::ANY } / quantity()) kind:#{lexicon::counter}?
           "counter(s) from" things:operand() {?
             let is_open = kind.is_none() && count != Amount::ANY;
-            if is_open { return Err(words.refuse("it removes counters of a kind to choose")) }
+            if is_open {
+                return Err(words.refuse("it removes counters of a kind to choose"));
+            }
             let things = match things {
-                Selector::Choose(_) => only(things, has_counters(kind, Relation::AtLeast, count.clone())),
+                Selector::Choose(_) => {
+                    only(things, has_counters(kind, Relation::AtLeast, count.clone()))
+                }
                 things => things,
             };
             Ok(Effect::RemoveCounters(things, kind, count))
@@ -130,9 +138,14 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         / "remove" things:object() "from combat" { Effect::LeaveCombat(things) }
         / "turn" things:object() "face up" { Effect::TurnUp(things) }
         / "gain(s) control of" things:object() duration:duration()? {
-            Effect::Apply(things, vec![Change::Control(ACTOR)], duration.unwrap_or(Duration::Forever))
+            Effect::Apply(
+                things,
+                vec![Change::Control(ACTOR)],
+                duration.unwrap_or(Duration::Forever),
+            )
         }
-        / "switch" things:(its() / it:object() "'s" { it }) "power and toughness" duration:duration()
+        / "switch" things:(its() / it:object() "'s" { it }) "power and toughness"
+          duration:duration()
             { Effect::Apply(things, vec![Change::Switch], duration) }
         / "double" it:doubled() duration:duration() {
             let own = |stat| Amount::Sum(stat, Selector::Each);
@@ -184,7 +197,8 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         / "become(s) the monarch" { Effect::BecomeMonarch(ACTOR) }
         / "take(s) the initiative" { Effect::TakeInitiative(ACTOR) }
         / "take(s) a extra turn after this one" { Effect::ExtraTurn(ACTOR) }
-        / "skip(s) your|their next combat phase" !"this" { Effect::Mark(ACTOR, Marks::SKIPS_COMBAT) }
+        / "skip(s) your|their next combat phase" !"this"
+            { Effect::Mark(ACTOR, Marks::SKIPS_COMBAT) }
         / "skip(s) your|their next draw step" { Effect::Mark(ACTOR, Marks::SKIPS_DRAW) }
         / "win(s) the game" { Effect::Win(ACTOR) }
         / "lose(s) the game" { Effect::Lose(ACTOR) }
@@ -196,8 +210,11 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         / "get a emblem with" abilities:(#{from(abilities::find_quoted)} ++ "and") {?
             let is_about_itself = abilities.iter().flatten().any(|it| holds(it, &Selector::This));
             let emblem = |ability| match ability {
-                Ability::Static(..) | Ability::Rule(..) | Ability::Triggered(_) if !is_about_itself =>
-                    Ok(lasting(ability, Duration::Forever)),
+                Ability::Static(..) | Ability::Rule(..) | Ability::Triggered(_)
+                    if !is_about_itself =>
+                {
+                    Ok(lasting(ability, Duration::Forever))
+                }
                 _ => Err(words.refuse("its emblem has an ability that needs an object")),
             };
             Ok(sequence(abilities.into_iter().flatten().map(emblem).collect::<Parsed<Vec<_>>>()?))
@@ -214,10 +231,12 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         / "collect evidence" amount:quantity() {? with_amount("collect_evidence", amount) }
         / "amass" kind:#{lexicon::kind} amount:quantity()
             {? keyword_action(Phrase { amount, filter: kind.0, ..phrase("amass") }) }
-        / "behold a" noun:noun() {? keyword_action(Phrase { filter: noun.permanent()?, ..phrase("behold") }) }
+        / "behold a" noun:noun()
+            {? keyword_action(Phrase { filter: noun.permanent()?, ..phrase("behold") }) }
         / name:$("goad|detain|suspect") things:object() {? on_object(&name[0].text, things) }
         / "support" count:quantity() who:mention(Meaning::Target(Box::new(Aim {
-            group: Group { filter: and([CREATURE, not(Filter::Is(Selector::This))]), ..Group::default() },
+            group: Group
+            { filter: and([CREATURE, not(Filter::Is(Selector::This))]), ..Group::default() },
             count,
             fewest: Some(ZERO),
             ..Aim::default()
@@ -239,7 +258,8 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         / first:symbols() middle:("," it:symbols() { it })* ",? or" last:symbols()
             {? add_one_of(&[vec![first], middle, vec![last]].concat()) }
         / it:symbols() {? add_symbols(&it) }
-        / "a amount of" it:symbols() "equal to" amount:amount() {? scaled(add_symbols(&it)?, &amount) }
+        / "a amount of" it:symbols() "equal to" amount:amount()
+            {? scaled(add_symbols(&it)?, &amount) }
         / amount:quantity() it:symbols() {? scaled(add_symbols(&it)?, &amount) }
         / amount:quantity() "mana" mana:kind_of_mana() { add_mana(Mana { amount, ..mana }) }
 

@@ -74,10 +74,12 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
             / "the life you gained" !"this" / "the amount of life you gained" / "the damage dealt")
             it:much() { it }
 
-    rule spell() -> Selector = "it" it:mention(Meaning::Its) { it } / it:object() {? aside(words, it) }
+    rule spell() -> Selector
+        = "it" it:mention(Meaning::Its) { it } / it:object() {? aside(words, it) }
 
     rule each() -> Amount
-        = first:counted() rest:("and for? each" it:counted() { it })* { rest.into_iter().fold(first, plus) }
+        = first:counted() rest:("and for? each" it:counted() { it })*
+            { rest.into_iter().fold(first, plus) }
 
     /// What follows "for each" or "the number of".
     rule counted() -> Amount

@@ -59,13 +59,17 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         / "lose(s)" all:(#{lexicon::keyword} ++ (", and?" / "and"))
             { vec![Change::Lose(all.into_iter().collect())] }
         / "become(s)|is|are|'s" it:becoming() { it }
-        / ("isn't" / "is no longer" / "'s not") "a creature" { vec![Change::RemoveTypes(Types::CREATURE)] }
+        / ("isn't" / "is no longer" / "'s not") "a creature"
+            { vec![Change::RemoveTypes(Types::CREATURE)] }
         / "can't" it:forbidden() { it }
-        / "can block only" noun:noun() {? Ok(with_rule(Rule::DoesNotBlock(not(noun.permanent()?)))) }
-        / "can attack as though it|they didn't have defender" { flag(Keywords::ATTACKS_DESPITE_DEFENDER) }
+        / "can block only" noun:noun()
+            {? Ok(with_rule(Rule::DoesNotBlock(not(noun.permanent()?)))) }
+        / "can attack as though it|they didn't have defender"
+            { flag(Keywords::ATTACKS_DESPITE_DEFENDER) }
         / "attack(s) each combat|turn if able" { flag(Keywords::MUST_ATTACK) }
         / "block(s) each combat|turn if able" { flag(Keywords::MUST_BLOCK) }
-        / "attack(s) or block(s) each combat if able" { flag(Keywords::MUST_ATTACK | Keywords::MUST_BLOCK) }
+        / "attack(s) or block(s) each combat if able"
+            { flag(Keywords::MUST_ATTACK | Keywords::MUST_BLOCK) }
         / "must be blocked if able" { flag(Keywords::MUST_BE_BLOCKED) }
         / "doesn't|don't untap during" ("your" / "its|their controller(s) 's") "untap step(s)"
             { flag(Keywords::DOESNT_UNTAP) }
@@ -75,9 +79,11 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         / "its|their activated abilities can't be activated" { flag(Keywords::CANT_ACTIVATE) }
 
     rule gained() -> Vec<Change>
-        = "base power and toughness" it:#{lexicon::size} { vec![Change::Size(Some(it.0), Some(it.1))] }
+        = "base power and toughness" it:#{lexicon::size}
+            { vec![Change::Size(Some(it.0), Some(it.1))] }
         / "base power" it:#{lexicon::integer} { vec![Change::Size(Some(Amount::Number(it)), None)] }
-        / "base toughness" it:#{lexicon::integer} { vec![Change::Size(None, Some(Amount::Number(it)))] }
+        / "base toughness" it:#{lexicon::integer}
+            { vec![Change::Size(None, Some(Amount::Number(it)))] }
         / "protection from the chosen color" { vec![Change::ProtectionFromChosen] }
         / "all creature types" { flag(Keywords::CHANGELING) }
         / it:abilities() {? granted(words, it) }
@@ -93,7 +99,9 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
             let mut changes = it.changes(adds.is_some());
             if adds == Some(true) {
                 for change in &mut changes {
-                    if let Change::SetColors(colors) = change { *change = Change::AddColors(*colors) }
+                    if let Change::SetColors(colors) = change {
+                        *change = Change::AddColors(*colors)
+                    }
                 }
             }
             [changes, extras.unwrap_or_default()].concat()
@@ -102,13 +110,18 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
     rule extras() -> Vec<Change> = all:(extra() ++ (", and?" / "and")) { all.concat() }
     rule extra() -> Vec<Change>
         = "base? power and toughness each equal to" it:amount() {?
-            if holds(&it, &Amount::X) { Err("no X") } else { Ok(vec![Change::Size(Some(it.clone()), Some(it))]) }
+            if holds(&it, &Amount::X) {
+                Err("no X")
+            } else {
+                Ok(vec![Change::Size(Some(it.clone()), Some(it))])
+            }
         }
         / gained()
 
     /// Whether colours are kept too.
     rule in_addition() -> bool
-        = "in addition to its|their other" it:("colors and types" { true } / "creature|land? types" { false })
+        = "in addition to its|their other" it:("colors and types" { true }
+            / "creature|land? types" { false })
             { it }
 
     rule forbidden() -> Vec<Change>
@@ -119,7 +132,9 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         / "attack" { flag(Keywords::CANT_ATTACK) }
         / "block or be blocked by" noun:noun() {?
             let others = noun.permanent()?;
-            Ok([Rule::DoesNotBlock(others.clone()), Rule::NotBlockedBy(others)].map(with_rule).concat())
+            Ok([Rule::DoesNotBlock(others.clone()), Rule::NotBlockedBy(others)]
+                .map(with_rule)
+                .concat())
         }
         / "block" noun:noun() {? Ok(with_rule(Rule::DoesNotBlock(noun.permanent()?))) }
         / "block" { flag(Keywords::CANT_BLOCK) }
@@ -130,13 +145,15 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
 
     rule blockers() -> Vec<Change>
         = "by more than one creature" { flag(Keywords::ONE_BLOCKER_AT_MOST) }
-        / "except by" count:#{lexicon::integer} "or more creatures" { with_rule(Rule::FewestBlockers(count)) }
+        / "except by" count:#{lexicon::integer} "or more creatures"
+            { with_rule(Rule::FewestBlockers(count)) }
         / "except by" all:(blocker() ++ "and/or|or") { with_rule(Rule::NotBlockedBy(not(or(all)))) }
         / "by" all:(blocker() ++ "and/or|or") { with_rule(Rule::NotBlockedBy(or(all))) }
         / { flag(Keywords::UNBLOCKABLE) }
 
     rule blocker() -> Filter
-        = "creatures with" relation:("greater" { Relation::Above } / "lesser" { Relation::Below }) "power"
+        = "creatures with" relation:("greater" { Relation::Above } / "lesser" { Relation::Below })
+          "power"
             { Filter::Stat(Stat::Power, relation, Amount::Sum(Stat::Power, Selector::This)) }
         / noun:noun() {? noun.permanent() }
 }}

@@ -98,7 +98,8 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
 
     rule clause() -> Effect
         = #{from(rules::find_lasting_rule)}
-        / subject:object() all:(predicate(&subject) ++ joint()) {? predicated(words, &subject, all) }
+        / subject:object() all:(predicate(&subject) ++ joint())
+            {? predicated(words, &subject, all) }
         / one:player() "and" other:player() "each" it:plain_actions() {?
             let both = [one, other].map(|who| acted_by(words, it.clone(), &who));
             if mentions(words, &it, &|_| true) { return Err("nothing to refer to") }
@@ -162,7 +163,8 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         "attack(s) this turn if able" { Keywords::MUST_ATTACK }
         / "block(s) this turn if able" { Keywords::MUST_BLOCK }
         / "must be blocked this turn if able" { Keywords::MUST_BE_BLOCKED }
-        / "can attack this turn as though it|they didn't have defender" { Keywords::ATTACKS_DESPITE_DEFENDER }
+        / "can attack this turn as though it|they didn't have defender"
+            { Keywords::ATTACKS_DESPITE_DEFENDER }
     ) { vec![Change::Gain(it)] }
 
     rule deed(subject: &Selector) -> Effect
@@ -173,11 +175,16 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
             Ok(Effect::Fight(one.clone(), other.clone()))
         }
         / "fight(s)" other:definite() { Effect::Fight(subject.clone(), other) }
-        / "doesn't|don't untap during" ("your" / "its|their controller(s) 's" / "that player 's" / "their")
+        / "doesn't|don't untap during" ("your" / "its|their controller(s) 's" / "that player 's"
+            / "their")
             "next untap step(s)" {?
-            let binds_latecomers = matches!(words.plain(subject), Selector::All(_));
-            if binds_latecomers { Err("fixed permanents") } else { Ok(Effect::Mark(subject.clone(), Marks::SKIPS_UNTAP)) }
-        }
+                let binds_latecomers = matches!(words.plain(subject), Selector::All(_));
+                if binds_latecomers {
+                    Err("fixed permanents")
+                } else {
+                    Ok(Effect::Mark(subject.clone(), Marks::SKIPS_UNTAP))
+                }
+            }
         / "become(s) prepared" { Effect::Mark(subject.clone(), Marks::PREPARED) }
         / "become(s) unprepared" { Effect::Unmark(subject.clone(), Marks::PREPARED) }
         / "become(s) a copy of" of:definite() !duration() !", except"
@@ -190,7 +197,9 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         }
         / "gain(s)" it:gift_of_choice(subject) { it }
         / "get(s)" one:#{lexicon::boost} "or" other:#{lexicon::boost} duration:duration() {
-            let boost = |it: (Amount, Amount)| Effect::Apply(subject.clone(), vec![Change::Boost(it.0, it.1)], duration);
+            let boost = |it: (Amount, Amount)| {
+                Effect::Apply(subject.clone(), vec![Change::Boost(it.0, it.1)], duration)
+            };
             Effect::OneOf(Selector::You, vec![boost(one), boost(other)])
         }
         / "become(s) the" it:(
@@ -203,10 +212,12 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         }
 
     rule gift_of_choice(subject: &Selector) -> Effect
-        = "protection from" other:(it:#{lexicon::kind} "or from" { it.0 })? "the color of your choice"
+        = "protection from" other:(it:#{lexicon::kind} "or from" { it.0 })?
+          "the color of your choice"
           duration:duration() {
             let gain = |change| Effect::Apply(subject.clone(), vec![change], duration);
-            let color = sequence([Effect::ChooseColor(Colors::FIVE), gain(Change::ProtectionFromChosen)]);
+            let color =
+                sequence([Effect::ChooseColor(Colors::FIVE), gain(Change::ProtectionFromChosen)]);
             let Some(kind) = other else { return color };
             Effect::OneOf(Selector::You, vec![gain(grant(rule(Rule::Protection(kind)))), color])
         }
@@ -221,7 +232,8 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
             { for_each(targets, Effect::Damage(source.clone(), Amount::Share, Selector::Each)) }
         / amount:dealt() "to" to:victim(source) factor:for_each()?
             { damage(words, source, factor.into_iter().fold(amount, times), to) }
-        / "damage to" to:victim(source) "equal to" amount:amount() { damage(words, source, amount, to) }
+        / "damage to" to:victim(source) "equal to" amount:amount()
+            { damage(words, source, amount, to) }
         / amount:dealt() &"instead" { Effect::Damage(source.clone(), amount, AS_BEFORE) }
 
     rule dealt() -> Amount
@@ -229,7 +241,8 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         / "a amount of"? "damage equal to" amount:amount() { amount }
 
     rule victim(source: &Selector) -> Selector
-        = "itself|himself|herself" { if is_group(words, source) { Selector::Each } else { source.clone() } }
+        = "itself|himself|herself"
+            { if is_group(words, source) { Selector::Each } else { source.clone() } }
         / recipient()
 }}
 

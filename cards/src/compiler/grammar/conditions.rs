@@ -52,10 +52,12 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         / there()
         / event()
         / it:definite() test:of_object(it) { test }
-        / it:bound() noun:noun() {? if noun.among.is_some() { counting(noun, it) } else { Err("a verb") } }
+        / it:bound() noun:noun()
+            {? if noun.among.is_some() { counting(noun, it) } else { Err("a verb") } }
         / left:amount() "is|was" it:comparison() { compare(left, it.0, it.1) }
         / it:bound() noun:noun() "is|are|was|were" done:verb() "this way"
-            among:mention(Meaning::ThisWay(done)) {? counting(Noun { among: Some(among), ..noun }, it) }
+            among:mention(Meaning::ThisWay(done))
+                {? counting(Noun { among: Some(among), ..noun }, it) }
         / it:bound() noun:noun() "is|are in" place:location()
             {? counting(Noun { zones: place.zones, ..noun.with(place.owner) }, it) }
         / it:bound() noun:noun() "is|are on the battlefield" {? counting(noun, it) }
@@ -82,7 +84,8 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
             { Condition::Is(it, not(Filter::CastFrom(zones))) }
         / "you cast this spell during your main phase"
             { both(Condition::YourTurn, Condition::During(Steps::MAIN)) }
-        / ("its" / this() "'s") way:way() "cost was paid" "this turn"? { this_is(Filter::CastBy(way)) }
+        / ("its" / this() "'s") way:way() "cost was paid" "this turn"?
+            { this_is(Filter::CastBy(way)) }
         / ("this spell 's additional cost was paid" / "evidence was collected"
             / "the gift was promised") { this_is(Filter::Kicked(0)) }
         / "the gift wasn't promised" { this_is(not(Filter::Kicked(0))) }
@@ -128,13 +131,15 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
             { compare(amount, it.0, it.1) }
 
     rule of_player(who: Selector) -> Condition
-        = "control(s)" all:(controlled(&who) ++ "and") { all.into_iter().fold(Condition::Always, both) }
+        = "control(s)" all:(controlled(&who) ++ "and")
+            { all.into_iter().fold(Condition::Always, both) }
         / "don't|doesn't control" it:controlled(&who) { negated(it) }
         / "has|have" it:held(&who) { it }
         / "is|are the monarch" { Condition::Is(who.clone(), Filter::Is(Selector::Monarch)) }
         / "has|have?" it:done(who.clone()) "this turn" { it }
         / ("didn't" / "haven't|hasn't") it:done(who.clone()) "this turn" { negated(it) }
-        / is_not:"didn't|don't"? "put(s)" it:bound() noun:noun() ("into your hand" / "onto the battlefield")
+        / is_not:"didn't|don't"? "put(s)" it:bound() noun:noun()
+          ("into your hand" / "onto the battlefield")
           "this way" among:mention(Meaning::ThisWay(Verb::Moved)) {?
             let test = counting(Noun { among: Some(among), ..noun }, it)?;
             Ok(if is_not.is_some() { negated(test) } else { test })
@@ -149,7 +154,8 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
             let count = |who| noun.clone().with(Filter::ControlledBy(who)).count();
             Ok(compare(count(who.clone())?, relation, count(rival(words, who, other)?)?))
         }
-        / it:bound() noun:noun() "with different" variety:("names" { Variety::Names } / "powers" { Variety::Powers }) {?
+        / it:bound() noun:noun() "with different"
+          variety:("names" { Variety::Names } / "powers" { Variety::Powers }) {?
             let things = noun.with(Filter::ControlledBy(who.clone())).every()?;
             Ok(compare(Amount::Distinct(variety, things), it.0, it.1))
         }
@@ -158,10 +164,12 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
             counting(noun.with(Filter::ControlledBy(who.clone())), it)
         }
 
-    rule more() -> Relation = "more" !"than" { Relation::Above } / "fewer|less" !"than" { Relation::Below }
+    rule more() -> Relation
+        = "more" !"than" { Relation::Above } / "fewer|less" !"than" { Relation::Below }
 
     rule held(who: &Selector) -> Condition
-        = it:bound() "life" !"more|less" { compare(Amount::Sum(Stat::Life, who.clone()), it.0, it.1) }
+        = it:bound() "life" !"more|less"
+            { compare(Amount::Sum(Stat::Life, who.clone()), it.0, it.1) }
         / "at least" more:#{lexicon::integer} "life more than your starting life total"
             { at_least(Amount::Sum(Stat::Life, who.clone()), 20 + more) }
         / relation:more() "life than" other:player() {?
@@ -182,8 +190,10 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
             });
             Ok(test)
         }
-        / "the city 's blessing" { Condition::Is(who.clone(), Filter::Marked(Marks::CITYS_BLESSING)) }
-        / "the initiative" {? (*who == Selector::You).then_some(Condition::YouHaveInitiative).ok_or("you") }
+        / "the city 's blessing"
+            { Condition::Is(who.clone(), Filter::Marked(Marks::CITYS_BLESSING)) }
+        / "the initiative"
+            {? (*who == Selector::You).then_some(Condition::YouHaveInitiative).ok_or("you") }
         / "max speed" { at_least(Amount::Sum(Stat::Counters(Counter::SPEED), who.clone()), 4) }
         / "a full party" {
             let creatures = permanents(and([CREATURE, Filter::ControlledBy(who.clone())]));
@@ -196,7 +206,11 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
     rule done(who: Selector) -> Condition
         = it:deed() { compare(tally(it.0, who.clone()), it.1.0, it.1.1) }
         / "gained or lost life" {
-            Condition::Or([Tally::LifeGained, Tally::LifeLost].map(|it| at_least(tally(it, who.clone()), 1)).into())
+            Condition::Or(
+                [Tally::LifeGained, Tally::LifeLost]
+                    .map(|it| at_least(tally(it, who.clone()), 1))
+                    .into(),
+            )
         }
         / "cast" bound:some() "noncreature spell(s)" {
             let creatures = negative(tally(Tally::CreatureSpells, who.clone()));
@@ -236,7 +250,8 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
 
     rule happened() -> Amount
         = "creature(s) died" who:under() { tally(Tally::CreaturesDied, who) }
-        / "permanent(s) you controlled left the battlefield" { tally(Tally::PermanentsLeft, Selector::You) }
+        / "permanent(s) you controlled left the battlefield"
+            { tally(Tally::PermanentsLeft, Selector::You) }
         / "permanent(s) left the battlefield" who:under() { tally(Tally::PermanentsLeft, who) }
         / "card(s) left your graveyard" { tally(Tally::LeftGraveyard, Selector::You) }
         / kind:entrants() "entered" "the battlefield"? who:under() { tally(kind, who) }

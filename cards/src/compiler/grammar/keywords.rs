@@ -43,7 +43,8 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         = (all:(keywords() ++ ",|;") ".|!"? { all.concat() })?
     /// Keywords and quoted abilities in a sentence.
     pub rule find_abilities() -> Option<Vec<Ability>>
-        = (all:((keywords() / #{from(abilities::find_quoted)}) ++ (", and?" / "and")) { all.concat() })?
+        = (all:((keywords() / #{from(abilities::find_quoted)}) ++ (", and?" / "and"))
+            { all.concat() })?
 
     rule noun() -> Noun = #{from(nouns::find_noun)}
     rule adjectives() -> Filter = #{from(nouns::find_adjectives)}
@@ -51,7 +52,8 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
     rule mana() -> Effect = it:#{lexicon::mana} { Effect::Pay(it) }
     rule number() -> Amount = it:#{lexicon::integer} { Amount::Number(it) }
     rule named(params: &[Param]) -> Phrase
-        = it:#{entry} {? if it.params == params { Ok(phrase(&it.name)) } else { Err("other arguments") } }
+        = it:#{entry}
+            {? if it.params == params { Ok(phrase(&it.name)) } else { Err("other arguments") } }
 
     rule cost() -> Effect
         = mana()
@@ -66,11 +68,22 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
             let group = Group { filter: noun.permanent()?, zones: Zones::empty() };
             link::abilities(words, vec![rule(Rule::Enchant(group))])
         }
-        / "kicker" one:mana() "and/or" other:mana()
-            {? [one, other].map(|cost| keyword(Phrase { cost, ..phrase("kicker") })).into_iter().collect() }
+        / "kicker" one:mana() "and/or" other:mana() {?
+            [one, other]
+                .map(|cost| keyword(Phrase { cost, ..phrase("kicker") }))
+                .into_iter()
+                .collect()
+        }
         / "prototype" cost:mana() "-|—" size:#{lexicon::size} {?
-            let (Amount::Number(power), Amount::Number(toughness)) = size else { return Err("a size") };
-            let way = Way { name: WayName::Prototype, cost, size: vec![power, toughness], ..Way::default() };
+            let (Amount::Number(power), Amount::Number(toughness)) = size else {
+                return Err("a size");
+            };
+            let way = Way {
+                name: WayName::Prototype,
+                cost,
+                size: vec![power, toughness],
+                ..Way::default()
+            };
             Ok(vec![Ability::Way(Box::new(way))])
         }
         / it:phrase() {? Ok(vec![keyword(it)?]) }
@@ -85,23 +98,38 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
     rule phrase() -> Phrase
         = "ward" cost:(mana() / "-|—" it:raw_cost() {? link::cost_for_another(words, it) })
             { Phrase { cost, ..phrase("ward") } }
-        / "equip" !"planeswalker" noun:noun()? cost:cost()
-            {? Ok(Phrase { cost, filter: noun.map_or(Ok(Filter::Any), Noun::permanent)?, ..phrase("equip") }) }
-        / "affinity for" noun:noun() {? Ok(Phrase { filter: noun.permanent()?, ..phrase("affinity") }) }
-        / "champion a" noun:noun() {? Ok(Phrase { filter: noun.permanent()?, ..phrase("champion") }) }
+        / "equip" !"planeswalker" noun:noun()? cost:cost() {?
+            Ok(Phrase {
+                cost,
+                filter: noun.map_or(Ok(Filter::Any), Noun::permanent)?,
+                ..phrase("equip")
+            })
+        }
+        / "affinity for" noun:noun()
+            {? Ok(Phrase { filter: noun.permanent()?, ..phrase("affinity") }) }
+        / "champion a" noun:noun()
+            {? Ok(Phrase { filter: noun.permanent()?, ..phrase("champion") }) }
         / "craft with" amount:number()? noun:noun() cost:mana() {?
             let (amount, filter) = (amount.unwrap_or(ONE), noun.permanent()?);
             Ok(Phrase { cost, amount, filter, ..phrase("craft") })
         }
         / first:adjectives()? kind:#{lexicon::subtype_before("walk")}
             { Phrase { filter: and(first.into_iter().chain([kind])), ..phrase("landwalk") } }
-        / first:(adjectives() / it:#{lexicon::kind} { it.0 })? kind:#{lexicon::subtype_before("cycling")} cost:cost()
-            { Phrase { cost, filter: and(first.into_iter().chain([kind])), ..phrase("typecycling") } }
-        / "cumulative upkeep" one:mana() "or" other:mana()
-            { Phrase { cost: Effect::OneOf(Selector::You, vec![one, other]), ..phrase("cumulative_upkeep") } }
+        / first:(adjectives() / it:#{lexicon::kind} { it.0 })?
+          kind:#{lexicon::subtype_before("cycling")} cost:cost()
+        {
+            Phrase { cost, filter: and(first.into_iter().chain([kind])), ..phrase("typecycling") }
+        }
+        / "cumulative upkeep" one:mana() "or" other:mana() {
+            Phrase {
+                cost: Effect::OneOf(Selector::You, vec![one, other]),
+                ..phrase("cumulative_upkeep")
+            }
+        }
         / !"gift" it:named(&[Param::Cost]) cost:cost() { Phrase { cost, ..it } }
         / it:named(&[Param::Mana]) cost:mana() { Phrase { cost, ..it } }
         / it:named(&[Param::Amount]) amount:number() { Phrase { amount, ..it } }
-        / it:named(&[Param::Amount, Param::Cost]) amount:number() "-|—" cost:mana() { Phrase { amount, cost, ..it } }
+        / it:named(&[Param::Amount, Param::Cost]) amount:number() "-|—" cost:mana()
+            { Phrase { amount, cost, ..it } }
         / named(&[])
 }}

@@ -90,7 +90,8 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
             { Effect::Move(cards_of(who, Zones::GRAVEYARD), Place::Exile) }
         / "exile(s)" things:operand() { Effect::Move(things, Place::Exile) }
         / "put(s)|return(s)" all:(placing() ++ (",? and" / ",")) { sequence(all) }
-        / "return(s)|put(s)" destination:destination() things:operand() {? moved(things, destination) }
+        / "return(s)|put(s)" destination:destination() things:operand()
+            {? moved(things, destination) }
         / "shuffle(s)" things:shuffled() "into" own() "library" {
             // The library is shuffled even if no card goes into it.
             let may_be_none = match (&things, words.meaning(&things)) {
@@ -124,7 +125,8 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         ..Aim::default()
     })))
 
-    rule this() = it:definite() {? (words.plain(&it) == Selector::This).then_some(()).ok_or("this") }
+    rule this()
+        = it:definite() {? (words.plain(&it) == Selector::This).then_some(()).ok_or("this") }
 
     rule sacrificed() -> Effect
         = things:operand() { Effect::Sacrifice(only(things, Filter::ControlledBy(ACTOR))) }
@@ -148,10 +150,12 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         / operand()
 
     rule until() -> Selector
-        = "cards from the top of" who:whose() "library until" player() "reveal(s)|exile(s) a" noun:noun()
+        = "cards from the top of" who:whose() "library until" player() "reveal(s)|exile(s) a"
+          noun:noun()
             {? Ok(Selector::Until(Box::new(who), Box::new(noun.quality()?))) }
 
-    rule shuffled() -> Selector = "the cards from" own() "hand" { cards_of(ACTOR, Zones::HAND) } / operand()
+    rule shuffled() -> Selector
+        = "the cards from" own() "hand" { cards_of(ACTOR, Zones::HAND) } / operand()
 
     rule placing() -> Effect
         = "one" among:mention(Meaning::Among) destination:destination() {?
@@ -160,20 +164,24 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         }
         / "them|it back" !"on" "in any order"? cards:mention(Meaning::Among)
             { Effect::Move(cards, Place::Top) }
-        / things:operand() "on" ("your choice of the top or bottom" / "their choice of the top or bottom"
+        / things:operand() "on" ("your choice of the top or bottom"
+            / "their choice of the top or bottom"
             / "the top or bottom") "of" owners() "library"
             { either_end(things, Place::Top) }
         / things:operand() "into" owners() "library second from the top or on the bottom"
             { either_end(things, Place::FromTop(2)) }
-        / things:operand() ("from exile" / "from your graveyard")? destination:destination() {? moved(things, destination) }
+        / things:operand() ("from exile" / "from your graveyard")? destination:destination()
+            {? moved(things, destination) }
 
-    rule owners() = "its|their|his|her owner(s) 's" / own() / "that player 's" / "that card 's owner 's"
+    rule owners()
+        = "its|their|his|her owner(s) 's" / own() / "that player 's" / "that card 's owner 's"
 
     rule destination() -> Destination
         = "to|into" owners() "hand(s)" { to(Place::Hand) }
         / "into" owners() "graveyard(s)" { to(Place::Graveyard) }
         / "to|onto the battlefield" arrival:arrival() { to(Place::Battlefield(Box::new(arrival))) }
-        / "into" owners() "library" depth:#{lexicon::ordinal} "from the top" { to(Place::FromTop(depth)) }
+        / "into" owners() "library" depth:#{lexicon::ordinal} "from the top"
+            { to(Place::FromTop(depth)) }
         / "back? on top" ("of" library())? in_random_order:order()
             { Destination { place: Place::Top, in_random_order } }
         / "on the bottom" ("of" library())? in_random_order:order()

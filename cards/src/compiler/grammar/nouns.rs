@@ -166,15 +166,21 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         = all:alternatives() tails:tails(all.last().and_then(|it| it.head)) {? noun_of(all, tails) }
 
     rule alternatives() -> Vec<Alternative>
-        = first:alternative() rest:further(&first)? { [vec![first], rest.unwrap_or_default()].concat() }
+        = first:alternative() rest:further(&first)?
+            { [vec![first], rest.unwrap_or_default()].concat() }
 
     rule further(first: &Alternative) -> Vec<Alternative>
-        = middle:("," it:alternative() { it })* comma:","? is_and:conjunction() last:alternative() {?
+        = middle:("," it:alternative() { it })* comma:","? is_and:conjunction()
+          last:alternative() {?
             let is_list = comma.is_some() != middle.is_empty();
             let shares_head = first.head.is_none() && first.number != Number::Many;
-            let is_new_subject = is_and && first.number == Number::One && !shares_head
+            let is_new_subject = is_and
+                && first.number == Number::One
+                && !shares_head
                 && last.number == Number::Many;
-            if !is_list || is_new_subject { return Err("a list") }
+            if !is_list || is_new_subject {
+                return Err("a list");
+            }
             let all = [middle, vec![last]].concat();
             share_words(&mut [vec![first.clone()], all.clone()].concat()).map(|_| all)
         }
@@ -255,8 +261,10 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
     })*
 
     rule tail() -> Tail
-        = "with" it:quality() { if is_about_creatures(&it) { Tail::OfCreature(it) } else { Tail::Quality(it) } }
-        / "without a" kind:counter() "on it|them" { Tail::Quality(has_counters(kind, Relation::Exactly, ZERO)) }
+        = "with" it:quality()
+            { if is_about_creatures(&it) { Tail::OfCreature(it) } else { Tail::Quality(it) } }
+        / "without a" kind:counter() "on it|them"
+            { Tail::Quality(has_counters(kind, Relation::Exactly, ZERO)) }
         / "without" it:ability() { Tail::OfCreature(not(it)) }
         / "from among" things:#{from(things::find_among)} { Tail::Among(things) }
         / "from it" things:mention(Meaning::Among) { Tail::Among(things) }
@@ -273,7 +281,8 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         / "that target(s)" it:aimed_at() { Tail::OfSpell(Filter::Targeting(Box::new(it))) }
         / it:relation() { Tail::Quality(it) }
 
-    rule this() = it:definite() {? (words.plain(&it) == Selector::This).then_some(()).ok_or("this") }
+    rule this()
+        = it:definite() {? (words.plain(&it) == Selector::This).then_some(()).ok_or("this") }
 
     rule verb() -> Verb
         = "destroyed" { Verb::Destroyed } / ("died" / "dies") { Verb::Destroyed }
@@ -297,7 +306,8 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         / "you own" { Filter::OwnedBy(Selector::You) }
         / "you don't own" { not(Filter::OwnedBy(Selector::You)) }
         / &"target|that|each|a|your|they|defending|its|he|the|enchanted|another" who:player()
-          it:("control(s)" { Filter::ControlledBy(who.clone()) } / "own(s)" { Filter::OwnedBy(who.clone()) })
+          it:("control(s)" { Filter::ControlledBy(who.clone()) }
+          / "own(s)" { Filter::OwnedBy(who.clone()) })
             { it }
         / "on the battlefield" { Filter::Any }
         / "of their choice" { Filter::Any }
@@ -310,7 +320,8 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         / "blocking or blocked by" it:definite()
             { or([Filter::Blocks(it.clone()), Filter::BlockedBy(it)]) }
         / "blocking" it:related() { Filter::Blocks(it) }
-        / it:("it" it:mention(Meaning::Its) { it } / definite()) "'s|is blocking" { Filter::BlockedBy(it) }
+        / it:("it" it:mention(Meaning::Its) { it } / definite()) "'s|is blocking"
+            { Filter::BlockedBy(it) }
         / "blocked by" it:definite() { Filter::BlockedBy(it) }
         / "attacking you" !"control|or" { and([Filter::Attacking, not(YOURS)]) }
         / "that? was? dealt damage this turn" { Filter::WasDamaged }
@@ -340,7 +351,8 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
     /// A name is the card's own, or a run of capitalized words.
     rule name() -> String
         = name:$("~") {?
-            let is_whole = name[0].printed == "CARDNAME" || words.face.name.ends_with(&name[0].printed);
+            let is_whole =
+                name[0].printed == "CARDNAME" || words.face.name.ends_with(&name[0].printed);
             if is_whole { Ok(words.face.name.clone()) } else { Err("the whole name") }
         }
         / name:$(capitalized() ("of? the?" capitalized())*) {
@@ -382,13 +394,15 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         / ("cycling" / "a cycling ability") { Filter::HasLabel(Label::Cycling) }
 
     rule location() -> Location
-        = "a single graveyard" { Location { together: true, ..Location::of(Filter::Any, Zones::GRAVEYARD) } }
+        = "a single graveyard"
+            { Location { together: true, ..Location::of(Filter::Any, Zones::GRAVEYARD) } }
         / "a|all|each|any? graveyard(s)" { Location::of(Filter::Any, Zones::GRAVEYARD) }
         / "exile" { Location::of(Filter::Any, Zones::EXILE) }
         / ("a player 's" / "all players 's") zones:zones() { Location::of(Filter::Any, zones) }
         / owner:whose() zones:zones() { Location::of(Filter::OwnedBy(owner), zones) }
 
-    rule zones() -> Zones = all:(zone() ++ ("or|and|and/or" / ", and|or|and/or?" &(zone() !"card"))) {
+    rule zones() -> Zones
+        = all:(zone() ++ ("or|and|and/or" / ", and|or|and/or?" &(zone() !"card"))) {
         all.into_iter().collect()
     }
     rule zone() -> Zones

@@ -100,7 +100,8 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
 
     rule long() -> Duration
         = duration()
-        / "for as long as" ("it remains" / "they remain" / "that card remains" / "those cards remain")
+        / "for as long as" ("it remains" / "they remain" / "that card remains"
+            / "those cards remain")
             "exiled" { Duration::Forever }
 
     rule permission() -> Ruling
@@ -109,15 +110,27 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
             { ruling(may_play(cards, is_cast, free.is_some()), first.or(last)) }
 
     rule permitted() -> Selector
-        = definite() / noun:noun() {? if noun.among.is_some() && noun.number == Number::Many { noun.every() } else { Err("cards") } }
+        = definite() / noun:noun() {?
+            if noun.among.is_some() && noun.number == Number::Many {
+                noun.every()
+            } else {
+                Err("cards")
+            }
+        }
 
     rule ruling() -> Ruling
-        = "prevent all" kind:kind() "that would be dealt"? parts:part()* {? prevention(kind, None, parts) }
+        = "prevent all" kind:kind() "that would be dealt"? parts:part()*
+            {? prevention(kind, None, parts) }
         / "prevent all" kind:kind() "that?" source:recipient() "would deal" parts:part()*
             {? prevention(kind, None, [vec![Part::By(party(words, source))], parts].concat()) }
         / "prevent the next" amount:quantity() kind:kind() "that would be dealt" parts:part()+ {?
-            let is_one = |part: &Part| !matches!(part, Part::To(it) if !matches!(it, Filter::Is(_)));
-            if parts.iter().all(is_one) { prevention(kind, Some(amount), parts) } else { Err("one shield") }
+            let is_one =
+                |part: &Part| !matches!(part, Part::To(it) if !matches!(it, Filter::Is(_)));
+            if parts.iter().all(is_one) {
+                prevention(kind, Some(amount), parts)
+            } else {
+                Err("one shield")
+            }
         }
         / it:plain_rule() duration:duration()? { ruling(it, duration) }
         / spells:spells() duration:duration()? "cost(s)" amount:cost_change() last:duration()?
@@ -140,9 +153,14 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
     rule plain_rule() -> Rule
         = "damage can't be prevented" { Rule::NoPrevention }
         / who:players() "can't gain life" { Rule::CantGainLife(who) }
-        / who:players() "can't cast" noun:noun() {? Ok(Rule::CantCast(and([noun.spell()?, Filter::ControlledBy(who)]))) }
+        / who:players() "can't cast" noun:noun()
+            {? Ok(Rule::CantCast(and([noun.spell()?, Filter::ControlledBy(who)]))) }
         / "you may play" count:quantity() "additional land(s)" "on each of your turns"? {?
-            if let Amount::Number(count) = count { Ok(Rule::ExtraLands(count)) } else { Err("a number") }
+            if let Amount::Number(count) = count {
+                Ok(Rule::ExtraLands(count))
+            } else {
+                Err("a number")
+            }
         }
         / "you have no maximum hand size" { Rule::NoHandLimit }
         / "you have|gain hexproof" { Rule::Hexproof }
@@ -153,7 +171,11 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         }
         / spells:spells() "has|have" keyword:#{lexicon::keyword} {?
             let known = Keywords::FLASH | Keywords::CONVOKE | Keywords::DELVE | Keywords::IMPROVISE;
-            if known.contains(keyword) { Ok(Rule::SpellsHave(spells, keyword)) } else { Err("a keyword of spells") }
+            if known.contains(keyword) {
+                Ok(Rule::SpellsHave(spells, keyword))
+            } else {
+                Err("a keyword of spells")
+            }
         }
         / spells:spells() "can't be countered" { Rule::SpellsHave(spells, Keywords::UNCOUNTERABLE) }
         / "you may cast" spells:spells() "as though they had flash"
@@ -161,7 +183,8 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
 
     rule spells() -> Filter = "each"? noun:noun() {? noun.spell() }
 
-    rule cost_change() -> Amount = mana:#{lexicon::mana} is_less:("less" { true } / "more" { false })
+    rule cost_change() -> Amount
+        = mana:#{lexicon::mana} is_less:("less" { true } / "more" { false })
       "to cast" factor:for_each()? {?
         if !mana.pips.is_empty() || mana.x > 0 { return Err("generic mana") }
         let amount = i32::from(mana.generic) * if is_less { -1 } else { 1 };

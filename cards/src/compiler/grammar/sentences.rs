@@ -247,7 +247,8 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
 
     rule effect() -> Effect = modes() / sentences()
 
-    rule sentences() -> Effect = all:(flavor()? it:sentence() "." { it })+ {? assemble(words, &all) }
+    rule sentences() -> Effect
+        = all:(flavor()? it:sentence() "." { it })+ {? assemble(words, &all) }
 
     rule modes() -> Effect
         = "choose" span:span() "—|-" modes:mode()+ {
@@ -257,7 +258,9 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         }
         / "choose one . if" test:condition() "as you cast this spell"? "," is_optional:"you may"?
           "choose both instead? ." modes:mode()*<2> {?
-            if mentions(words, &test, &|it| !matches!(it, Meaning::Known(_))) { return Err("no pronoun") }
+            if mentions(words, &test, &|it| !matches!(it, Meaning::Known(_))) {
+                return Err("no pronoun");
+            }
             let most = Amount::If(Box::new(test), Box::new(Amount::Number(2)), Box::new(ONE));
             Ok(Effect::Modes(if is_optional.is_some() { ONE } else { most.clone() }, most, modes))
         }
@@ -267,8 +270,10 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
     rule flavor() = #{from(abilities::find_flavor)}
 
     rule span() -> (i32, i32)
-        = "one or both" { (1, 2) } / "one or more" { (1, i32::MAX) } / "any number" { (0, i32::MAX) }
-        / "up to" most:#{lexicon::integer} { (0, most) } / count:#{lexicon::integer} { (count, count) }
+        = "one or both" { (1, 2) } / "one or more" { (1, i32::MAX) } / "any number"
+            { (0, i32::MAX) }
+        / "up to" most:#{lexicon::integer} { (0, most) } / count:#{lexicon::integer}
+            { (count, count) }
 
     rule sentence() -> Sentence
         = it:rider() &"." { it }
@@ -277,14 +282,17 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         / "when you do ," it:inner() { Sentence::WhenDone(it) }
         / "otherwise ," it:inner() { Sentence::Otherwise(it) }
         / "if" test:condition() ", instead" it:inner() { Sentence::Instead(test, it) }
-        / "if" test:condition() "," it:inner() "instead" x:where_x()?
-            {? Ok(Sentence::Instead(test, x.iter().try_fold(it, |it, x| where_x_is(words, it, x))?)) }
+        / "if" test:condition() "," it:inner() "instead" x:where_x()? {?
+            Ok(Sentence::Instead(test, x.iter().try_fold(it, |it, x| where_x_is(words, it, x))?))
+        }
         / it:inner() "instead if" test:condition() { Sentence::Instead(test, it) }
         / "then" it:inner() { Sentence::Plain(it) }
         / ("it has" / "they have" / "the|those|that token(s) has|have")
-          tokens:mention(Meaning::That(Noun { filter: Filter::Token, number: Number::Either, ..Noun::default() }))
+          tokens:mention(Meaning::That(Noun
+          { filter: Filter::Token, number: Number::Either, ..Noun::default() }))
           abilities:#{from(keywords::find_abilities)} &"." {?
-            let otherwise = Effect::Apply(tokens, granted(words, abilities.clone())?, Duration::Forever);
+            let otherwise =
+                Effect::Apply(tokens, granted(words, abilities.clone())?, Duration::Forever);
             Ok(Sentence::TokensHave(abilities, otherwise))
         }
         / it:inner() { Sentence::Plain(it) }
@@ -296,27 +304,43 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
     rule doer() = "you|they" / "the|that player" / "he or she"
 
     rule rider() -> Sentence
-        = ("it|they" / "that|those" [_] / "a? creature(s)|artifacts destroyed this way") "can't be regenerated"
+        = ("it|they" / "that|those" [_] / "a? creature(s)|artifacts destroyed this way")
+          "can't be regenerated"
             { Sentence::NoRegeneration }
-        / ("it 's" / "they're" / "he|she 's") "still a? land(s)|planeswalker|enchantment|artifact" { Sentence::StillALand }
+        / ("it 's" / "they're" / "he|she 's") "still a? land(s)|planeswalker|enchantment|artifact"
+            { Sentence::StillALand }
         / "if that spell is countered this way ," place:(
             "exile it" { Place::Exile } / "put it on top of its owner 's library" { Place::Top }
             / "put it into its owner 's hand" { Place::Hand }
             / "put it on the bottom of its owner 's library" { Place::Bottom }
-        ) "instead of" "putting it"? "into its|that owner|player 's graveyard" { Sentence::CounteredTo(place) }
+        ) "instead of" "putting it"? "into its|that owner|player 's graveyard"
+            { Sentence::CounteredTo(place) }
         / "spend this mana only to cast a?" noun:noun() {? noun.spell().map(Sentence::SpendOnlyOn) }
         / "if a" noun:noun() "would die this turn , exile it instead" {?
             let exile = Rule::ExileInstead(noun.permanent()?, Zones::BATTLEFIELD);
             Ok(Sentence::Plain(lasting(rule(exile), Duration::Turn)))
         }
-        / "if" things:doomed() "would die this turn , exile it instead"
-            { Sentence::Plain(Effect::Apply(things, vec![Change::Gain(Keywords::EXILED_IF_DIES)], Duration::Turn)) }
-        / "if" things:definite() "would leave the battlefield , exile it instead of putting it anywhere else"
-            { Sentence::Plain(Effect::Apply(things, vec![Change::Gain(Keywords::EXILED_IF_LEAVES)], Duration::Forever)) }
+        / "if" things:doomed() "would die this turn , exile it instead" {
+            Sentence::Plain(Effect::Apply(
+                things,
+                vec![Change::Gain(Keywords::EXILED_IF_DIES)],
+                Duration::Turn,
+            ))
+        }
+        / "if" things:definite()
+          "would leave the battlefield , exile it instead of putting it anywhere else"
+        {
+            Sentence::Plain(Effect::Apply(
+                things,
+                vec![Change::Gain(Keywords::EXILED_IF_LEAVES)],
+                Duration::Forever,
+            ))
+        }
 
     rule doomed() -> Selector
         = definite()
-        / "a" noun:#{from(nouns::find_bare_noun)} "dealt damage by ~" hurt:mention(Meaning::ThisWay(Verb::Damaged))
+        / "a" noun:#{from(nouns::find_bare_noun)} "dealt damage by ~"
+          hurt:mention(Meaning::ThisWay(Verb::Damaged))
             { only(hurt, noun.filter) }
         / "a" noun:noun() {? if noun.among.is_some() { noun.every() } else { Err("which") } }
 
@@ -328,8 +352,9 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
             let has_target = mentions(words, &it, &|it| matches!(it, Meaning::Target(_)));
             if has_target { Err("no target") } else { Ok(delayed(on, it)) }
         }
-        / it:#{from(triggers::find_for_a_while)} "," effect:inner()
-            { lasting(Ability::Triggered(Box::new(Triggered { body: body(effect), ..it.0 })), it.1) }
+        / it:#{from(triggers::find_for_a_while)} "," effect:inner() {
+            lasting(Ability::Triggered(Box::new(Triggered { body: body(effect), ..it.0 })), it.1)
+        }
         / "for each opponent ," who:mention(Meaning::Known(Selector::Opponent)) it:inner()
             { sequence([Effect::Select(who), it]) }
         / "for each" noun:noun() at:position!() "," it:inner() {? for_every(words, noun, at, it) }
@@ -337,7 +362,8 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         / compound()
 
     rule compound() -> Effect
-        = first:series() x:where_x()? rest:(", then" it:inner() { it } / ", and" it:series() { it })? {?
+        = first:series() x:where_x()? rest:(", then" it:inner() { it }
+            / ", and" it:series() { it })? {?
             let first = x.iter().try_fold(first, |it, x| where_x_is(words, it, x))?;
             Ok(sequence([first].into_iter().chain(rest)))
         }
@@ -345,7 +371,8 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
     /// Clauses that "then" separates. A condition at the end is about the last of them.
     rule series() -> Effect = all:(qualified() ++ ", then") { sequence(all) }
 
-    rule qualified() -> Effect = all:(clause() ++ (", and" / "and then?" / ",")) proviso:proviso()? {?
+    rule qualified() -> Effect
+        = all:(clause() ++ (", and" / "and then?" / ",")) proviso:proviso()? {?
         let Some((before, test)) = proviso else { return Ok(joined(all)) };
         if all.len() > 1 { return Err(words.refuse("it is unclear what its condition is about")) }
         provided(before, test, joined(all)).map_err(|reason| words.refuse(reason))

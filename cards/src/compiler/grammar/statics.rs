@@ -82,7 +82,8 @@ fn way(cost: Effect, when: Condition) -> Ability {
 }
 
 peg::parser! { pub grammar grammar(words: &Words) for Words {
-    pub rule find_static() -> Option<Vec<Ability>> = (all:(it:sentence() "." { it })+ { all.concat() })?
+    pub rule find_static() -> Option<Vec<Ability>>
+        = (all:(it:sentence() "." { it })+ { all.concat() })?
     pub rule find_timing() -> Option<Condition> = timing()?
 
     rule noun() -> Noun = #{from(nouns::find_noun)}
@@ -107,12 +108,14 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
 
     rule sentence() -> Vec<Ability>
         = it:(of_entering() / of_casting()) x:where_x()? &"." {? with_x(words, it, x) }
-        / it:(test:proviso() "," it:continuous() { (test, it) } / it:continuous() test:proviso() { (test, it) })
+        / it:(test:proviso() "," it:continuous() { (test, it) }
+            / it:continuous() test:proviso() { (test, it) })
           other:(". otherwise ," it:continuous() { it })? {?
             let otherwise = only_when(&negated(it.0.clone()), other.unwrap_or_default())?;
             Ok([only_when(&it.0, it.1)?, otherwise].concat())
         }
-        / (this() "can be your commander" / "a deck can have any number of cards named ~") { Vec::new() }
+        / (this() "can be your commander" / "a deck can have any number of cards named ~")
+            { Vec::new() }
         / continuous()
 
     rule proviso() -> Condition
@@ -126,22 +129,35 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         {? with_x(words, all.concat(), x) }
 
     rule clause() -> Vec<Ability>
-        = noun:noun() "can't block" this() {? Ok(vec![rule(Rule::NotBlockedBy(noun.permanent()?))]) }
-        / things:object() all:(change() ++ (", and?" / "and")) still:(". it 's still a land" / ". they're still lands")? {
+        = noun:noun() "can't block" this()
+            {? Ok(vec![rule(Rule::NotBlockedBy(noun.permanent()?))]) }
+        / things:object() all:(change() ++ (", and?" / "and"))
+          still:(". it 's still a land" / ". they're still lands")? {
             let mut changes = all.concat();
-            if still.is_some() { keep_types(&mut changes) }
+            if still.is_some() {
+                keep_types(&mut changes)
+            }
             changing(words, &things, changes, Condition::Always)
         }
         / things:its() changes:possessed() { changing(words, &things, changes, Condition::Always) }
-        / "you control" things:definite()
-            { vec![Ability::Static(things, vec![Change::Control(Selector::You)], Condition::Always)] }
-        / "activated abilities of" things:object() "can't be activated"
-            { changing(words, &things, vec![Change::Gain(Keywords::CANT_ACTIVATE)], Condition::Always) }
+        / "you control" things:definite() {
+            vec![Ability::Static(things, vec![Change::Control(Selector::You)], Condition::Always)]
+        }
+        / "activated abilities of" things:object() "can't be activated" {
+            changing(words, &things, vec![Change::Gain(Keywords::CANT_ACTIVATE)], Condition::Always)
+        }
         / "all creatures able to block" things:definite() "do so"
             { changing(words, &things, vec![Change::Gain(Keywords::LURE)], Condition::Always) }
-        / "you may choose not to untap" this() "during your untap step" { vec![Ability::Has(Keywords::MAY_STAY_TAPPED)] }
-        / "untap" things:object() "during each other player 's untap step"
-            { changing(words, &things, vec![Change::Gain(Keywords::UNTAPS_EACH_TURN)], Condition::Always) }
+        / "you may choose not to untap" this() "during your untap step"
+            { vec![Ability::Has(Keywords::MAY_STAY_TAPPED)] }
+        / "untap" things:object() "during each other player 's untap step" {
+            changing(
+                words,
+                &things,
+                vec![Change::Gain(Keywords::UNTAPS_EACH_TURN)],
+                Condition::Always,
+            )
+        }
         / it:#{from(rules::find_ruling)} {?
             let is_shield = it.rules.iter().any(|it| matches!(it, Rule::Prevent(.., Some(_))));
             let Ruling { rules, duration: None } = it else { return Err("no duration") };
@@ -151,7 +167,8 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
 
     rule possessed() -> Vec<Change>
         = "activated abilities can't be activated" { vec![Change::Gain(Keywords::CANT_ACTIVATE)] }
-        / "power and toughness are each equal to" it:amount() { vec![Change::Size(Some(it.clone()), Some(it))] }
+        / "power and toughness are each equal to" it:amount()
+            { vec![Change::Size(Some(it.clone()), Some(it))] }
 
     rule replacement() -> Ability
         = "if" this() "would be put into a graveyard from anywhere , exile it instead"
@@ -161,22 +178,31 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
             { Ability::Has(Keywords::EXILES_VICTIMS) }
         / "if a" noun:noun() "would die , exile it instead"
             {? Ok(rule(Rule::ExileInstead(noun.permanent()?, Zones::BATTLEFIELD))) }
-        / "if a" noun:noun() "would be put into" place:location() "from anywhere , exile it instead" {?
+        / "if a" noun:noun() "would be put into" place:location()
+          "from anywhere , exile it instead" {?
             let no_token = if noun.is_card { not(Filter::Token) } else { Filter::Any };
             let filter = and([noun.quality()?, no_token, place.owner]);
-            if place.zones == Zones::GRAVEYARD { Ok(rule(Rule::ExileInstead(filter, Zones::empty()))) } else { Err("a graveyard") }
+            if place.zones == Zones::GRAVEYARD {
+                Ok(rule(Rule::ExileInstead(filter, Zones::empty())))
+            } else {
+                Err("a graveyard")
+            }
         }
-        / "if you would gain life , you gain" amount:changed("life") "instead" { rule(Rule::ChangeLifeGain(amount)) }
+        / "if you would gain life , you gain" amount:changed("life") "instead"
+            { rule(Rule::ChangeLifeGain(amount)) }
         / "if one or more" kind:#{lexicon::counter} "counters would be put on" on:victim() ","
-          amount:more_counters() "are put on" ("it" / "that" [_]) "instead" { rule(Rule::ChangeCounters(on, kind, amount)) }
-        / "if" from:source() "would deal" kind:damage() to:("to" it:victim() { it })? "," change:changed_damage() {
+          amount:more_counters() "are put on" ("it" / "that" [_]) "instead"
+            { rule(Rule::ChangeCounters(on, kind, amount)) }
+        / "if" from:source() "would deal" kind:damage() to:("to" it:victim() { it })? ","
+          change:changed_damage() {
             let to = to.unwrap_or_default();
             rule(match change {
                 Ok(amount) => Rule::ChangeDamage(from, to, kind, amount),
                 Err(prevented) => Rule::Prevent(from, to, kind, prevented),
             })
         }
-        / "whenever" land:tapped_for_mana() "," ("its controller" / "that player")? "add(s) a additional"
+        / "whenever" land:tapped_for_mana() "," ("its controller" / "that player")?
+          "add(s) a additional"
           mana:#{from(actions::find_mana)} {?
             let Effect::AddMana(_, mana) = mana else { return Err("one kind of mana") };
             Ok(rule(Rule::ExtraMana(land, mana)))
@@ -200,27 +226,34 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
     rule one_victim() -> Filter
         = "you" { Filter::Is(Selector::You) } / "a opponent" { Filter::Is(Selector::Opponent) }
         / "a? player" { Filter::Player } / it:definite() { Filter::Is(it) }
-        / ("a" / &"another") noun:noun() {? Ok(and([noun.permanent()?, Filter::In(Zones::BATTLEFIELD)])) }
+        / ("a" / &"another") noun:noun()
+            {? Ok(and([noun.permanent()?, Filter::In(Zones::BATTLEFIELD)])) }
 
     rule changed(unit: &'static str) -> Amount
-        = "twice|double that much|many?" [word if word.text == unit] { times(Amount::Number(2), Amount::Event) }
-        / "that much" [word if word.text == unit] "plus" more:#{lexicon::integer} { plus(Amount::Event, Amount::Number(more)) }
+        = "twice|double that much|many?" [word if word.text == unit]
+            { times(Amount::Number(2), Amount::Event) }
+        / "that much" [word if word.text == unit] "plus" more:#{lexicon::integer}
+            { plus(Amount::Event, Amount::Number(more)) }
 
     rule more_counters() -> Amount = it:(
-        "twice that many" { times(Amount::Number(2), Amount::Event) } / "that many plus one" { plus(Amount::Event, ONE) }
+        "twice that many" { times(Amount::Number(2), Amount::Event) } / "that many plus one"
+            { plus(Amount::Event, ONE) }
     ) #{lexicon::counter} "counters" { it }
 
     /// The new amount, or else how much is prevented.
     rule changed_damage() -> Result<Amount, Option<Amount>>
         = "it deals" amount:changed("damage") ("to that" [_] ("or" [_])?)? "instead" { Ok(amount) }
         / "prevent that damage" { Err(None) }
-        / "prevent" amount:#{lexicon::integer} "of that damage" { Err(Some(Amount::Number(amount))) }
+        / "prevent" amount:#{lexicon::integer} "of that damage"
+            { Err(Some(Amount::Number(amount))) }
 
     rule of_entering() -> Vec<Ability>
         = "if" test:condition() "," this() parts:enters() { enters(test, parts) }
         / this() parts:enters() test:proviso()? { enters(test.unwrap_or_default(), parts) }
-        / this() "escapes with" parts:with() { enters(this_is(Filter::CastBy(WayName::Escape)), parts) }
-        / "as" this() "enters" "the battlefield"? "," it:as_it_enters() { vec![Ability::Enters(it)] }
+        / this() "escapes with" parts:with()
+            { enters(this_is(Filter::CastBy(WayName::Escape)), parts) }
+        / "as" this() "enters" "the battlefield"? "," it:as_it_enters()
+            { vec![Ability::Enters(it)] }
         / "you may have" this() "enter" "the battlefield"? "as a copy of any|a" noun:noun() {?
             let original = Effect::Select(choose(Pick { group: noun.group()?, ..Pick::default() }));
             let copy = sequence([original, Effect::BecomeCopy(Selector::This, Selector::Them)]);
@@ -249,10 +282,15 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         = all:(counters() ++ (", and?" / "and")) "on it|them|him|her" factor:for_each()?
           gift:("and with" it:#{from(keywords::find_abilities)} {? granted(words, it) })? {
             let factor = factor.unwrap_or(ONE);
-            let put = |(kind, count)| Effect::AddCounters(ACTOR, kind, times(count, factor.clone()));
-            all.into_iter().map(put).chain(gift.map(|it| Effect::Apply(ACTOR, it, Duration::Forever))).collect()
+            let put =
+                |(kind, count)| Effect::AddCounters(ACTOR, kind, times(count, factor.clone()));
+            all.into_iter()
+                .map(put)
+                .chain(gift.map(|it| Effect::Apply(ACTOR, it, Duration::Forever)))
+                .collect()
         }
-        / "a number of" "additional"? kind:#{lexicon::counter} "counters on it equal to" count:amount()
+        / "a number of" "additional"? kind:#{lexicon::counter} "counters on it equal to"
+          count:amount()
             { vec![Effect::AddCounters(ACTOR, kind, count)] }
         / "your choice of" all:(counters() ++ (", or?" / "or")) "on it" {
             let put = |(kind, count)| Effect::AddCounters(ACTOR, kind, count);
@@ -263,30 +301,55 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
 
     rule casting() -> Ability
         = "as a additional cost to cast" this() "," it:(
-            "you may" cost:cost() { Ability::Kicker(cost, false) } / cost:cost() { Ability::Surcharge(cost) }
+            "you may" cost:cost() { Ability::Kicker(cost, false) } / cost:cost()
+                { Ability::Surcharge(cost) }
         ) { it }
-        / "as long as" this() "is on the stack , spells that target it cost" mana:#{lexicon::mana} "more to cast"
-            {? if mana.pips.is_empty() && mana.x == 0 { Ok(rule(Rule::Tax(Amount::Number(mana.value())))) } else { Err("generic mana") } }
+        / "as long as" this() "is on the stack , spells that target it cost" mana:#{lexicon::mana}
+          "more to cast"
+        {?
+            if mana.pips.is_empty() && mana.x == 0 {
+                Ok(rule(Rule::Tax(Amount::Number(mana.value()))))
+            } else {
+                Err("generic mana")
+            }
+        }
         / this() "can't be countered" { Ability::Has(Keywords::UNCOUNTERABLE) }
-        / "if" when:condition() "," amount:discount() { Ability::Rule(Rule::Discount(amount), when) }
-        / amount:discount() when:proviso()? { Ability::Rule(Rule::Discount(amount), when.unwrap_or_default()) }
-        / when:("if" it:condition() "," { it })? "you may" cost:alternative() last:("if" it:condition() { it })?
+        / "if" when:condition() "," amount:discount()
+            { Ability::Rule(Rule::Discount(amount), when) }
+        / amount:discount() when:proviso()?
+            { Ability::Rule(Rule::Discount(amount), when.unwrap_or_default()) }
+        / when:("if" it:condition() "," { it })? "you may" cost:alternative()
+          last:("if" it:condition() { it })?
             { way(cost, when.or(last).unwrap_or_default()) }
         / "cast" this() "only" all:(timing() ++ "and only") {
             Ability::Rule(Rule::NotCastable, negated(all.into_iter().fold(Condition::Always, both)))
         }
-        / "you may cast" this() "as though it had flash if you pay" mana:#{lexicon::mana} "more to cast it" {
+        / "you may cast" this() "as though it had flash if you pay" mana:#{lexicon::mana}
+          "more to cast it" {
             let (name, cost) = (WayName::Alternative, Effect::Pay(mana));
-            Ability::Way(Box::new(Way { name, cost, with_mana_cost: true, as_instant: true, ..Way::default() }))
+            Ability::Way(Box::new(Way {
+                name,
+                cost,
+                with_mana_cost: true,
+                as_instant: true,
+                ..Way::default()
+            }))
         }
         / "you may cast" #{from(things::find_this)} "from your graveyard" when:proviso()? {
             let (name, when) = (WayName::Alternative, when.unwrap_or_default());
-            Ability::Way(Box::new(Way { name, when, with_mana_cost: true, zone: Zones::GRAVEYARD, ..Way::default() }))
+            Ability::Way(Box::new(Way {
+                name,
+                when,
+                with_mana_cost: true,
+                zone: Zones::GRAVEYARD,
+                ..Way::default()
+            }))
         }
         / ("you may cast" this() "as though it had flash" / this() "has flash") when:proviso()?
             { Ability::Rule(Rule::AsInstant, when.unwrap_or_default()) }
 
-    rule discount() -> Amount = this() "costs" mana:#{lexicon::mana} "less to cast" factor:for_each()? {?
+    rule discount() -> Amount
+        = this() "costs" mana:#{lexicon::mana} "less to cast" factor:for_each()? {?
         let amount = match (mana.x, mana.generic) {
             _ if !mana.pips.is_empty() => return Err("generic mana"),
             (0, generic) => Amount::Number(generic.into()),
@@ -303,7 +366,8 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
     /// What follows "only".
     rule timing() -> Condition
         = "if" it:condition() { it }
-        / "during your turn , before attackers are declared" { both(Condition::YourTurn, Condition::During(BEFORE_ATTACKS)) }
+        / "during your turn , before attackers are declared"
+            { both(Condition::YourTurn, Condition::During(BEFORE_ATTACKS)) }
         / "before attackers are declared" { Condition::During(BEFORE_ATTACKS) }
         / "before blockers are declared" { Condition::During(BEFORE_ATTACKS | Steps::ATTACKERS) }
         / "during" turn:turn() steps:steps()? {?
@@ -320,9 +384,11 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
     rule steps() -> Steps
         = "upkeep step?" { Steps::UPKEEP } / "end step" { Steps::END }
         / "combat before blockers are declared" { Steps::BEGIN_COMBAT | Steps::ATTACKERS }
-        / "combat after blockers are declared" { Steps::COMBAT - Steps::BEGIN_COMBAT - Steps::ATTACKERS }
+        / "combat after blockers are declared"
+            { Steps::COMBAT - Steps::BEGIN_COMBAT - Steps::ATTACKERS }
         / "combat" { Steps::COMBAT } / "end of combat step" { Steps::END_COMBAT }
-        / "declare attackers step" { Steps::ATTACKERS } / "declare blockers step" { Steps::BLOCKERS }
+        / "declare attackers step" { Steps::ATTACKERS } / "declare blockers step"
+            { Steps::BLOCKERS }
 }}
 
 const BEFORE_ATTACKS: Steps =

@@ -108,7 +108,8 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
     /// Targets that may be players.
     rule wide_aim() -> Aim
         = "any target" { aim(any_target(), (ONE, None)) }
-        / ("any other target" / "another target" !noun()) this:mention(Meaning::Other(Noun { zones: any_target().zones, ..Noun::default() })) {
+        / ("any other target" / "another target" !noun())
+          this:mention(Meaning::Other(Noun { zones: any_target().zones, ..Noun::default() })) {
             let mut group = any_target();
             group.filter = and([group.filter, not(Filter::Is(this))]);
             aim(group, (ONE, None))
@@ -139,11 +140,14 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         / ("each of"? "them" / "they each?") it:mention(Meaning::Them) { it }
         / "the? rest" ("of the|those revealed? cards")? it:mention(Meaning::Rest) { it }
         / "the other" !noun() it:mention(Meaning::Rest) { it }
-        / "the" verb:participle() noun:bare_noun() it:mention(Meaning::The(verb, noun.number)) { it }
-        / ("that" / "each of"? "those") noun:bare_noun() !"or player" it:mention(Meaning::That(noun))
+        / "the" verb:participle() noun:bare_noun() it:mention(Meaning::The(verb, noun.number))
+            { it }
+        / ("that" / "each of"? "those") noun:bare_noun() !"or player"
+          it:mention(Meaning::That(noun))
             { it }
         / "the" noun:noun() {? if noun.among.is_some() { noun.every() } else { Err("which") } }
-        / "the" noun:bare_noun() side:("you control" { YOURS } / "you don't control" { not(YOURS) })?
+        / "the" noun:bare_noun() side:("you control" { YOURS }
+            / "you don't control" { not(YOURS) })?
             it:mention(Meaning::That(noun.with(side.unwrap_or_default()))) { it }
 
     rule participle() -> Verb
@@ -170,7 +174,12 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
                 if comma.is_some() == middle.is_empty() { return Err("a list") }
                 Ok([middle, vec![last]].concat())
             }
-        )? { match rest { Some(rest) => Selector::Both([vec![first], rest].concat()), None => first } }
+        )? {
+            match rest {
+                Some(rest) => Selector::Both([vec![first], rest].concat()),
+                None => first,
+            }
+        }
 
     rule verb()
         = "get(s)|gain(s)|deal(s)|lose(s)|has|have|can't|become(s)|draw(s)|discard(s)|may|'s"
@@ -192,7 +201,8 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         = ("them" / "those cards" / "the revealed cards" / "the cards revealed this way")
             it:mention(Meaning::Among) { it }
         / "the" verb:participle() "cards" it:mention(Meaning::The(verb, Number::Many)) { it }
-        / "the cards" verb:participle() "this way" it:mention(Meaning::The(verb, Number::Many)) { it }
+        / "the cards" verb:participle() "this way" it:mention(Meaning::The(verb, Number::Many))
+            { it }
 
     /// How many are chosen, and whether fewer will do.
     rule some() -> (Amount, bool)

@@ -48,13 +48,17 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
     rule counters() -> (Counter, Amount) = #{from(moves::find_counters)}
 
     rule tokens() -> Effect
-        = count:quantity() before:stance() "token(s) that 's|are" "a copy of"? "copies of"? of:operand()
+        = count:quantity() before:stance() "token(s) that 's|are" "a copy of"? "copies of"?
+          of:operand()
           after:later_stance() changes:exceptions()? {?
             let arrival = Arrival { under: Some(ACTOR), ..after.unwrap_or(before) };
             let except = changes.map(|it| Effect::Apply(Selector::Them, it, Duration::Forever));
             let is_choice = matches!(of, Selector::Choose(_));
-            let copy = sequence([Effect::CreateCopy(of, Box::new(arrival))].into_iter().chain(except));
-            if count == ONE { return Ok(copy) }
+            let copy =
+                sequence([Effect::CreateCopy(of, Box::new(arrival))].into_iter().chain(except));
+            if count == ONE {
+                return Ok(copy);
+            }
             if is_choice { Err("one copy") } else { Ok(Effect::Repeat(count, Box::new(copy))) }
         }
         / "a number of" before:stance() token:token() after:later_stance() "equal to" count:amount()
@@ -70,7 +74,8 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
 
     rule later_stance() -> Option<Arrival> = (
         "and"? "that 's|are" &"tapped" it:stance() { it }
-        / "attached to" host:definite() { Arrival { attached_to: Some(host), ..Arrival::default() } }
+        / "attached to" host:definite()
+            { Arrival { attached_to: Some(host), ..Arrival::default() } }
     )?
 
     rule name() -> String = name:$(capitalized() ("'s? of? the?" capitalized())*) { printed(name) }
@@ -88,7 +93,8 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
                 ..Face::default()
             };
             let mut face = sized(face, it.size);
-            if face.subtypes.iter().any(|it| it.kind() == Types::CREATURE) && face.types.is_empty() {
+            if face.subtypes.iter().any(|it| it.kind() == Types::CREATURE) && face.types.is_empty()
+            {
                 face.types = Types::CREATURE;
             }
             equip_token(&mut face, abilities.unwrap_or_default());
@@ -119,7 +125,8 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
 
     rule exception() -> Vec<Change>
         = copy()? "has|have" it:abilities() {? granted(words, it) }
-        / copy() ("isn't|aren't" / "'s|is not") "legendary" { vec![Change::RemoveTypes(Types::LEGENDARY)] }
+        / copy() ("isn't|aren't" / "'s|is not") "legendary"
+            { vec![Change::RemoveTypes(Types::LEGENDARY)] }
         / (copy() "'s|is|are" / "they're") "a?" it:description()
           adds:"in addition to its|their other types"? { it.changes(adds.is_some()) }
 

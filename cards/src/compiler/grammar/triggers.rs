@@ -100,17 +100,21 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
                 let total = match trigger.event {
                     Event::GainsLife => Tally::LifeGained,
                     Event::LosesLife => Tally::LifeLost,
-                    _ if matches!(&trigger.subject, Filter::Is(it) if words.plain(it) == Selector::This) => {
+                    _ if matches!(&trigger.subject, Filter::Is(it) if words.plain(it) ==
+                    Selector::This) =>
+                    {
                         frequency = Frequency::OncePerTurn;
                         continue;
                     }
                     _ => return Err("an event whose first time is known"),
                 };
-                trigger.when = compare(tally(total, Selector::EventPlayer), Relation::Exactly, Amount::Event);
+                trigger.when =
+                    compare(tally(total, Selector::EventPlayer), Relation::Exactly, Amount::Event);
             }
             Ok(Triggered { on, frequency, ..Triggered::default() })
         }
-        / "when" &"you control|have"  when:condition() { Triggered { on: vec![event(Event::State)], when, ..Triggered::default() } }
+        / "when" &"you control|have"  when:condition()
+            { Triggered { on: vec![event(Event::State)], when, ..Triggered::default() } }
 
     rule trigger() -> Vec<Trigger>
         = "when|whenever" all:(happening() ++ "or") test:timing()? {
@@ -121,7 +125,8 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
             all
         }
         / "at the beginning of" it:step() { vec![it] }
-        / "at end of combat" player:("on your turn" { YOU })? { vec![step(Steps::END_COMBAT, player.unwrap_or_default())] }
+        / "at end of combat" player:("on your turn" { YOU })?
+            { vec![step(Steps::END_COMBAT, player.unwrap_or_default())] }
 
     rule timing() -> Condition
         = "during your turn" { Condition::YourTurn }
@@ -142,13 +147,15 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         / "each other player 's" { OPPONENT } / ("each player 's" / "each|the") { Filter::Any }
 
     rule steps() -> Steps
-        = "upkeep(s)" "step"? { Steps::UPKEEP } / "end step(s)" { Steps::END } / "draw step" { Steps::DRAW }
+        = "upkeep(s)" "step"? { Steps::UPKEEP } / "end step(s)" { Steps::END } / "draw step"
+            { Steps::DRAW }
         / "first|precombat main phase" { Steps::MAIN1 }
         / "second|postcombat main phase(s)" { Steps::MAIN2 }
 
     /// When a delayed trigger fires.
     rule later() -> Trigger
-        = "at the beginning of the next" "turn 's"? steps:("upkeep" { Steps::UPKEEP } / "end step" { Steps::END })
+        = "at the beginning of the next" "turn 's"?
+          steps:("upkeep" { Steps::UPKEEP } / "end step" { Steps::END })
             { step(steps, Filter::Any) }
         / "at the beginning of your next" steps:steps() { step(steps, YOU) }
         / "at the? end of combat" { step(Steps::END_COMBAT, Filter::Any) }
@@ -157,7 +164,10 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         = duration:duration() "," &"whenever" it:triggers() { (it, duration) }
         / ("when you next cast a" / "when you cast your next") noun:noun() "this turn" {?
             let cast = Trigger { player: YOU, ..on(Event::Cast, noun.spell()?) };
-            Ok((Triggered { on: vec![cast], frequency: Frequency::Once, ..Triggered::default() }, Duration::Turn))
+            Ok((
+                Triggered { on: vec![cast], frequency: Frequency::Once, ..Triggered::default() },
+                Duration::Turn,
+            ))
         }
         / is_once:("when" { true } / "whenever" { false }) on:happening() "this turn" {
             let frequency = if is_once { Frequency::Once } else { Frequency::Freely };
@@ -171,10 +181,13 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
                 match trigger.event {
                     Event::Attacks => {
                         if let Filter::Is(who) = &player {
-                            trigger.subject = and([trigger.subject.clone(), Filter::ControlledBy(who.clone())]);
+                            trigger.subject =
+                                and([trigger.subject.clone(), Filter::ControlledBy(who.clone())]);
                         }
                     }
-                    Event::Announced | Event::Damaged => trigger.subject = and([Filter::Player, player.clone()]),
+                    Event::Announced | Event::Damaged => {
+                        trigger.subject = and([Filter::Player, player.clone()])
+                    }
                     _ => trigger.player = player.clone(),
                 }
             }
@@ -205,19 +218,25 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
 
     rule some() -> Party
         = "one or more" noun:noun() {? Ok(Party { filter: quality(noun)?, is_batch: true }) }
-        / first:one() rest:("or" it:one() { it })?
-            {? Ok(Party { filter: quality(rest.into_iter().try_fold(first, either_noun)?)?, is_batch: false }) }
+        / first:one() rest:("or" it:one() { it })? {?
+            Ok(Party {
+                filter: quality(rest.into_iter().try_fold(first, either_noun)?)?,
+                is_batch: false,
+            })
+        }
 
     rule one() -> Noun = ("a" / &"another") !"player|opponent" noun:noun() { noun }
 
     rule victim() -> Party
-        = one:player_victim() "or" "a"? kind:#{lexicon::kind} { Party { filter: or([one, kind.0]), is_batch: false } }
+        = one:player_victim() "or" "a"? kind:#{lexicon::kind}
+            { Party { filter: or([one, kind.0]), is_batch: false } }
         / "one or more players" { Party { filter: Filter::Player, is_batch: true } }
         / filter:player_victim() { Party { filter, is_batch: false } }
         / party()
 
     rule player_victim() -> Filter
-        = "a player" { Filter::Player } / "defending player" { Filter::Is(Selector::Defender) } / player()
+        = "a player" { Filter::Player } / "defending player" { Filter::Is(Selector::Defender) }
+        / player()
 
     /// What happens to an object.
     rule fate() -> Vec<Trigger>
@@ -229,9 +248,12 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         = "enter(s)" "the battlefield"? subject:entering() { on(Event::Enters, subject) }
         / "die(s)" { moves(Zones::BATTLEFIELD, Zones::GRAVEYARD) }
         / "leave(s) the battlefield" { moves(Zones::BATTLEFIELD, Zones::empty()) }
-        / "leave(s)" place:location() { Trigger { subject: place.owner, ..moves(place.zones, Zones::empty()) } }
-        / "is|are put into" place:location() from:origin() { Trigger { subject: place.owner, ..moves(from, place.zones) } }
-        / "attack(s) alone" { Trigger { when: attackers(Relation::Exactly, ONE), ..event(Event::Attacks) } }
+        / "leave(s)" place:location()
+            { Trigger { subject: place.owner, ..moves(place.zones, Zones::empty()) } }
+        / "is|are put into" place:location() from:origin()
+            { Trigger { subject: place.owner, ..moves(from, place.zones) } }
+        / "attack(s) alone"
+            { Trigger { when: attackers(Relation::Exactly, ONE), ..event(Event::Attacks) } }
         / "attack(s) and isn't blocked" { event(Event::Unblocked) }
         / "attack(s) you or a planeswalker you control" { on(Event::Attacks, not(YOURS)) }
         / "attack(s)" other:player_victim() { Trigger { other, ..event(Event::Attacks) } }
@@ -283,14 +305,19 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
 
     /// What a player does.
     rule deed() -> Vec<Trigger>
-        = "cast(s) or copy|copies" party:party() { about(&party, vec![event(Event::Cast), event(Event::Copied)]) }
+        = "cast(s) or copy|copies" party:party()
+            { about(&party, vec![event(Event::Cast), event(Event::Copied)]) }
         / "cycle(s) or discard(s)" party:party() { about(&party, vec![event(Event::Discarded)]) }
         / "cast(s) your|their" count:#{lexicon::ordinal} it:nth_spell(count) { vec![it] }
         / "draw(s) your|their" count:#{lexicon::ordinal} "card" ("each turn" / "in a turn")
             { vec![Trigger { when: nth(Relation::Exactly, count), ..event(Event::Drawn) }] }
         / "attack(s) with" !"one or more" !"a|another" bound:bound() noun:noun() {?
             let filter = noun.permanent()?;
-            let when = compare(Amount::Count(permanents(and([filter.clone(), Filter::Attacking]))), bound.0, bound.1);
+            let when = compare(
+                Amount::Count(permanents(and([filter.clone(), Filter::Attacking]))),
+                bound.0,
+                bound.1,
+            );
             Ok(vec![Trigger { per: Per::Batch, when, ..on(Event::Attacks, filter) }])
         }
         / "attack(s) with" party:party() { about(&party, vec![event(Event::Attacks)]) }
@@ -298,9 +325,14 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         / it:plain_deed() { vec![it] }
 
     rule nth_spell(count: i32) -> Trigger
-        = "spell" ("each turn" / "in a turn") { Trigger { when: nth(Relation::Exactly, count), ..event(Event::Cast) } }
-        / "spell during each opponent 's turn"
-            { Trigger { when: both(nth(Relation::Exactly, count), negated(Condition::YourTurn)), ..event(Event::Cast) } }
+        = "spell" ("each turn" / "in a turn")
+            { Trigger { when: nth(Relation::Exactly, count), ..event(Event::Cast) } }
+        / "spell during each opponent 's turn" {
+            Trigger {
+                when: both(nth(Relation::Exactly, count), negated(Condition::YourTurn)),
+                ..event(Event::Cast)
+            }
+        }
 
     rule done_to() -> Event
         = "cast(s)" { Event::Cast } / "draw(s)" { Event::Drawn } / "discard(s)" { Event::Discarded }
@@ -314,7 +346,8 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         / "scry|scries" { event(Event::Scries) }
         / "surveil(s)" { event(Event::Surveils) }
         / "commit(s) a crime" { event(Event::Crime) }
-        / "expend" count:#{lexicon::integer} { Trigger { when: nth(Relation::Exactly, count), ..event(Event::Expends) } }
+        / "expend" count:#{lexicon::integer}
+            { Trigger { when: nth(Relation::Exactly, count), ..event(Event::Expends) } }
         / "is|are dealt" damage:damage() { Trigger { damage, ..once_each(Event::Damaged) } }
         / name:$("investigate|proliferate|forage|discover") { announced(&name[0].text) }
         / "collect evidence" { announced("collect_evidence") }
