@@ -1,8 +1,8 @@
-//! Holds the simulator to the games in a folder of `deckpilot match --log`.
+//! Holds the simulator to the games in folders of `deckpilot match --log`.
 //!
-//! `cargo run -p deckpilot-sim --example compare_logs -- FOLDER [CARDS.json]`
+//! `cargo run -p deckpilot-sim --example compare_logs -- [CARDS.json] FOLDER...`
 //!
-//! The second file is an array of printed cards, for those that have no written definition. Each
+//! The file is an array of printed cards, for those that have no written definition. Each
 //! difference is a line on stdout: the log, its line, the aspect, the card and what differed.
 
 use std::collections::{BTreeMap, HashMap};
@@ -44,7 +44,9 @@ fn read(logs: [&Path; 2]) -> Fallible<(Record, Vec<String>)> {
     for (seat, log) in logs.into_iter().enumerate() {
         for (index, line) in std::fs::read_to_string(log)?.lines().enumerate() {
             let line: Line = serde_json::from_str(line)?;
-            if line.event.as_deref() == Some("game_end") && line.detail["result"] == "win" {
+            if line.event.as_deref() == Some("game_end")
+                && line.detail["outcome"]["winner_slot"] == line.detail["slot"]
+            {
                 record.winner = Some(seat);
             }
             let Some((request, choice)) = line.request.zip(line.choice) else { continue };
@@ -62,11 +64,12 @@ fn read(logs: [&Path; 2]) -> Fallible<(Record, Vec<String>)> {
 }
 
 fn main() -> Fallible<()> {
-    let mut arguments = std::env::args().skip(1);
-    let folder = arguments.next().ok_or("usage: compare_logs FOLDER [CARDS.json]")?;
-    let catalog = catalog(arguments.next())?;
+    let (mut files, folders): (Vec<_>, Vec<_>) =
+        std::env::args().skip(1).partition(|path| path.ends_with(".json"));
+    let catalog = catalog(files.pop())?;
+    let folders: Vec<_> = folders.iter().map(std::fs::read_dir).collect::<Result<_, _>>()?;
     let mut games = BTreeMap::new();
-    for entry in std::fs::read_dir(folder)? {
+    for entry in folders.into_iter().flatten() {
         let path = entry?.path().display().to_string();
         games.extend(
             path.strip_suffix("-a.jsonl").map(|game| (path.clone(), format!("{game}-b.jsonl"))),

@@ -3,7 +3,7 @@
 //! The engine's questions on the way are a bag of answers, because it may ask in another order.
 //! Where it asked nothing, and where the order of triggers is free, each way is tried.
 
-use deckpilot_cards::{Amount, Event, Node, Selector, Zones};
+use deckpilot_cards::{Amount, Event, Node, Selector, Steps, Zones};
 use deckpilot_protocol::{Action, Kind};
 
 use super::report::{Fault, Unpredicted};
@@ -15,7 +15,7 @@ use crate::bridge::vocabulary::{STEPS, word};
 use crate::bridge::{Approximations, Cards, Rebuilt};
 use crate::pool::{AbilityData, FaceId, Op};
 use crate::set::{Id, Set};
-use crate::state::{Asking, Detail, Move, Outcome, Position, Question};
+use crate::state::{Asking, Detail, Move, Outcome, Position, Question, Stage};
 
 /// The most moves that are played for one prediction.
 const BUDGET: u32 = 1_500;
@@ -95,7 +95,7 @@ pub fn verdict(cards: &Cards, record: &Record, index: usize, rebuilt: &Rebuilt) 
         _ if rebuilt.approximations.contains(Approximations::INEXACT_CARD) => {
             Unpredicted::InexactCard
         }
-        _ if steps.iter().any(|it| options::is_payment(&it.request)) => Unpredicted::Payment,
+        _ if steps.iter().any(|it| options::is_payment(cards, &it.request)) => Unpredicted::Payment,
         _ if rest.is_empty() && record.winner.is_none() => Unpredicted::NoSequel,
         _ if rebuilt.approximations.contains(Approximations::GUESSED_CHOICE) => {
             Unpredicted::UnseenChoice
@@ -148,13 +148,17 @@ impl<'a> Forecast<'a> {
                 ids.zip(faces).for_each(|(id, face)| position.set_card(id, face));
             }
         }
+        let reads_guess = |frame: &crate::state::Frame| {
+            !(frame.cx.memory.seen & guessed).is_empty() && reads_faces(frame.program)
+        };
+        let has_read_guess = position.frames.iter().any(reads_guess);
         let (unused, ordered_at) = ((0..self.steps.len()).collect(), position.game.clock);
         Line {
             position,
             depth: 0,
             unused,
             guessed,
-            has_read_guess: false,
+            has_read_guess,
             have_paid: [false; 2],
             ordered_at,
         }
@@ -241,7 +245,14 @@ impl<'a> Forecast<'a> {
             }
             let position = &line.position;
             let idle = if question.asking == Asking::Priority { Move::Pass } else { Move::Done };
+            // Engines pass over the priority of a declaration with no attacker in it.
+            let turn = &position.game.turn;
+            let is_skipped = turn.step == Steps::ATTACKERS
+                && turn.stage == Stage::Priority
+                && !turn.has_attacks
+                && !is_goal;
             let is_real = |answer: &Move| match *answer {
+                _ if is_skipped => false,
                 Move::PlayLand(id, _) | Move::Cast(id, _) | Move::Activate(id, _)
                     if line.guessed.has(id) =>
                 {

@@ -1,7 +1,7 @@
 //! What the two players' requests together say about the hidden cards.
 
 use deckpilot_cards::Zones;
-use deckpilot_protocol::{Action, Card, EventKind, GameEvent, Player, Zone};
+use deckpilot_protocol::{Action, Card, EventKind, GameEvent, Kind, Player, Zone};
 
 use super::{Decided, Record};
 use crate::bridge::Cards;
@@ -43,23 +43,13 @@ pub fn other_hand(cards: &Cards, record: &Record, index: usize) -> Vec<FaceId> {
     hand
 }
 
-/// The cards that these steps offer from the player's library or from the opponent's hand.
+/// The cards that these steps offer, and that may be in a library or in the opponent's hand.
 pub fn offered_unseen<'r>(steps: impl Iterator<Item = &'r Decided>) -> Vec<&'r Card> {
-    let unseen = |decided: &'r Decided| {
-        let (state, options) = (&decided.request.state, &decided.request.options);
-        let named = options
-            .iter()
-            .filter(|it| it.action == Action::Choose)
-            .filter_map(|it| it.card.as_ref());
-        let opponent = &state.opponent;
-        let zones =
-            [&state.hand, &state.battlefield, &state.graveyard, &state.exile, &opponent.graveyard];
-        let is_in =
-            |zone: &Vec<Card>| named.clone().all(|card| zone.iter().any(|it| it.is(&card.name)));
-        let is_seen = zones.into_iter().any(is_in) && false;
-        named.filter(move |card| !is_seen && card.id.is_none())
-    };
-    steps.flat_map(unseen).collect()
+    let steps = steps
+        .filter(|step| matches!(step.request.kind, Kind::Select | Kind::Bottom | Kind::Discard));
+    let options =
+        steps.flat_map(|step| &step.request.options).filter(|it| it.action == Action::Choose);
+    options.flat_map(|option| &option.card).filter(|card| card.id.is_none()).collect()
 }
 
 /// Gives the guessed cards of a hand the faces that it is now seen to have.

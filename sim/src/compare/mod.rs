@@ -59,7 +59,7 @@ pub fn game(catalog: &Catalog, record: &Record) -> Report {
 pub fn game_with(cards: &Cards, record: &Record) -> Report {
     let mut report = Report::default();
     for (index, decided) in record.decisions.iter().enumerate() {
-        if options::is_payment(&decided.request) {
+        if options::is_payment(cards, &decided.request) {
             report.counts.payments += 1;
             continue;
         }

@@ -1,16 +1,36 @@
 //! Whether an engine and the simulator offer the same things.
 
-use deckpilot_protocol::{Action, Card, Choice, Kind, Request};
+use deckpilot_cards::{Keywords, Node, Pick, Zones};
+use deckpilot_protocol::{Action, Card, Choice, Kind, Request, Stage};
+
+use crate::pool::{Has, Traits};
 
 use super::report::Fault;
 use crate::bridge::matching::{Matcher, Meaning};
 use crate::bridge::tell::View;
 use crate::bridge::{Cards, RebuildError, Rebuilt};
 
-/// Whether it asks which source pays, or whether life does.
-pub fn is_payment(request: &Request) -> bool {
-    let is_for_life = |option: &Choice| option.text.as_deref() == Some("pay mana");
-    request.options.iter().any(is_for_life) || (false && request.kind == Kind::Select)
+/// Whether it asks which source pays for a play's mana, or whether life does.
+pub fn is_payment(cards: &Cards, request: &Request) -> bool {
+    const HELPS: Keywords = Keywords::CONVOKE.union(Keywords::DELVE).union(Keywords::IMPROVISE);
+    let is_announced = |card: &&Card| card.play().stage == Some(Stage::Announcing);
+    let Some(play) = request.state.in_progress.as_ref().filter(is_announced) else { return false };
+    let face = |card: &Card| &cards.pool()[cards.identify(card).face];
+    let chosen =
+        || request.options.iter().filter(|it| it.action == Action::Choose).flat_map(|it| &it.card);
+    let printed: &dyn Node = &face(play).printed;
+    let picks_permanents =
+        printed.contains(&|pick: &Pick| (pick.group.zones - Zones::BATTLEFIELD).is_empty());
+    request.options.iter().any(|option| option.text.as_deref() == Some("pay mana"))
+        || (request.kind == Kind::Select && !play.ability && face(play).traits.has_keyword(HELPS))
+        || (matches!(request.kind, Kind::Select | Kind::Sacrifice)
+            && request.state.mana_due == 0
+            && !picks_permanents
+            && chosen().all(|card| is_mana_source(&face(card).traits)))
+}
+
+pub fn is_mana_source(traits: &Traits) -> bool {
+    !(traits.basics | traits.plain_mana).is_empty() || traits.has.contains(Has::MANA)
 }
 
 pub fn fault(

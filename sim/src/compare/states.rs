@@ -192,8 +192,10 @@ impl Comparison<'_> {
             .extend(counters(&card.counters).iter().map(|(kind, count)| format!("{count} {kind}")));
         let may_differ = self.have_paid[side] && self.may_have_paid(card);
         details.extend((card.tapped && !may_differ).then(|| "tapped".into()));
-        details.extend(card.attacking.then(|| "attacking".into()));
-        let blocked = card.blocking.as_ref().and_then(|id| self.referred(id, state));
+        let combat = card.combat.as_deref().cloned().unwrap_or_default();
+        details.extend((card.attacking || combat.attacking).then(|| "attacking".into()));
+        let blocked =
+            card.blocking.iter().chain(&combat.blocking).find_map(|id| self.referred(id, state));
         details.extend(blocked.map(|name| format!("blocking {name}")));
         let host = card.attached_to.as_ref().and_then(|id| self.referred(id, state));
         details.extend(host.map(|name| format!("on {name}")));
@@ -201,8 +203,7 @@ impl Comparison<'_> {
     }
 
     fn may_have_paid(&self, card: &Card) -> bool {
-        let traits = &self.cards.pool()[self.cards.identify(card).face].traits;
-        !traits.basics.is_empty() || traits.has.contains(crate::pool::Has::MANA)
+        super::options::is_mana_source(&self.cards.pool()[self.cards.identify(card).face].traits)
     }
 
     /// And changes no other source's mana, and costs nothing but its tapping.

@@ -272,7 +272,7 @@ impl Pool {
         if let Some(Op::Pick { pick, .. }) = ops.get_mut(start + 1)
             && (pick.up_to || pick.count == Amount::Number(1))
             && mentions(&pick.group, |things: &Selector| *things == Selector::Seen)
-            && matches!(effect, Effect::Move(..))
+            && matches!(first_step(&effect), Effect::Move(..) | Effect::Reveal(_))
         {
             pick.up_to = true;
             asks = false;

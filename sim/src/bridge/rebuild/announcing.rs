@@ -167,6 +167,7 @@ impl<'c, 'r> Builder<'c, 'r> {
             targets.take(crate::limits::TARGETS).filter_map(|it| self.target(it)).collect();
         let modes = play.modes.iter().copied().take(8).collect();
         self.tick();
+        self.keep_priority(&frame);
         self.position.call(frame);
         self.position.advance();
         self.walk(card, Shown { targets, modes, picked, depth: 0 }, best);
@@ -259,9 +260,18 @@ impl<'c, 'r> Builder<'c, 'r> {
                         ..Frame::new(entry, Task::Pay(index as u8), &cost.program)
                     };
                     (frame.picking.all, frame.picking.own) = (picked, picked);
-                    self.clone().resume(frame, Set::EMPTY, best);
+                    let mut builder = self.clone();
+                    builder.keep_priority(&frame);
+                    builder.resume(frame, Set::EMPTY, best);
                 }
             }
+        }
+    }
+
+    /// A player who casts or activates with priority gets it back.
+    fn keep_priority(&mut self, frame: &Frame) {
+        if frame.task != Task::Offer && !frame.casting.is_now {
+            self.position.game.turn.priority = frame.cx.you;
         }
     }
 

@@ -96,6 +96,12 @@ impl<'c, 'r> Builder<'c, 'r> {
         })
     }
 
+    pub fn take_out(&mut self, id: Id) {
+        self.position.take_from_library(id);
+        self.position.shift(id, Zones::empty());
+        self.position.game.board.owned.iter_mut().for_each(|owned| owned.remove(id));
+    }
+
     pub fn add_turn(&mut self) {
         let (state, opponent) = (self.state, &self.state.opponent);
         let step = self.step();

@@ -26,7 +26,13 @@ impl<'c> Builder<'c, '_> {
             exiled.into_iter().zip(cards).for_each(|(id, card)| self.add_permission(id, card));
         }
         self.give_back_stolen();
-        for patch in [Self::patch_traits, Self::patch_size] {
+        // The earlier picks of a choice are not back yet, and sizes may count them.
+        let patches = [Self::patch_traits, Self::patch_size];
+        for patch in patches.into_iter().take(if state.picked.iter().any(|it| it.id.is_some()) {
+            1
+        } else {
+            2
+        }) {
             self.refresh();
             self.permanents.clone().into_iter().for_each(|(id, card)| patch(self, id, card));
         }
@@ -172,9 +178,8 @@ impl<'c> Builder<'c, '_> {
 
     /// From the effect's own numbers and keywords, if it has any.
     fn add_plain_effect(&mut self, effect: &LastingEffect, source: Id, about: Set) -> Option<()> {
-        let has_rebound =
-            self.position.pool[self.position[source].card].traits.has_keyword(Keywords::REBOUND);
-        if has_rebound && effect.kind == Some(EffectKind::DelayedTrigger) {
+        if self.has_rebound(&effect.source) && effect.kind == Some(EffectKind::DelayedTrigger) {
+            let source = about.first().unwrap_or(source);
             let ongoing =
                 self.ongoing(self.position.pool.rebound, source, Set::EMPTY, Duration::Forever);
             self.push(ongoing);

@@ -1,7 +1,7 @@
 //! A question in the middle of an effect. Every step of its program that asks is a candidate.
 
-use deckpilot_cards::{Effect, Node, Pick, Place, Selector, Zones};
-use deckpilot_protocol::{Action, Card};
+use deckpilot_cards::{Effect, Node, Pick, Place, Selector, Subtype, Zones};
+use deckpilot_protocol::{Action, Card, Zone};
 
 use super::builder::{Builder, OPPONENT, OWN};
 use super::question::Best;
@@ -15,6 +15,9 @@ impl<'c, 'r> Builder<'c, 'r> {
             return;
         }
         let mut builder = self.clone();
+        if !card.ability && self.asking_place().is_none() {
+            builder.take_from_next_zone(card);
+        }
         let entries = match builder.add_spell(card) {
             Some(spell) => vec![builder.spell_entry(card, spell)],
             None => builder.ability_entries(card),
@@ -37,6 +40,25 @@ impl<'c, 'r> Builder<'c, 'r> {
             }
             builder.ask_within(&frame, best);
         }
+    }
+
+    /// An engine may list a resolving spell where it will go, and not on the stack.
+    fn take_from_next_zone(&mut self, card: &Card) {
+        let owner = Self::player(card.controller.as_ref(), OWN);
+        let traits = &self.position.pool[self.cards.identify(card).face].traits;
+        let is_exiled = traits.subtypes.contains(&Subtype::ADVENTURE)
+            || card.play().from == Some(Zone::Graveyard);
+        let zones = if is_exiled {
+            [Zones::EXILE, Zones::GRAVEYARD]
+        } else {
+            [Zones::GRAVEYARD, Zones::EXILE]
+        };
+        let early = if traits.subtypes.contains(&Subtype::OMEN) {
+            self.position.player(owner).library.first().copied()
+        } else {
+            self.find(card, &zones, owner).filter(|id| self.position[*id].owner == owner)
+        };
+        early.into_iter().filter(|_| !card.token).for_each(|id| self.take_out(id));
     }
 
     /// What is done as a permanent enters. An engine may show it there already, or not yet.
@@ -73,7 +95,7 @@ impl<'c, 'r> Builder<'c, 'r> {
             _ => {
                 let is_played = on_stack.is_none() && state.in_progress.is_none();
                 if let Some(held) = self.find(card, &[Zones::HAND], OWN).filter(|_| is_played) {
-                    self.position.shift(held, Zones::empty());
+                    self.take_out(held);
                 }
                 let id = self.add_permanent(on_stack.unwrap_or(card), OWN)?;
                 self.position[id].status |= crate::state::Status::SUMMONING_SICK;

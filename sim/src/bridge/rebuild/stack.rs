@@ -1,6 +1,8 @@
 //! The spells and abilities of a request, as entries of the stack.
 
-use deckpilot_cards::{Event, Keywords, Node, Selector, Tally, WayName, Zones};
+use deckpilot_cards::{
+    DamageKind, Event, Keywords, Node, Selector, Steps, Tally, Trigger, WayName, Zones,
+};
 use deckpilot_protocol::{Card, Kind};
 
 use super::Approximations;
@@ -35,7 +37,19 @@ impl Builder<'_, '_> {
         let asking = self.asking_place();
         let waiting =
             self.state.stack.iter().enumerate().filter(|(place, _)| Some(*place) != asking);
-        self.add_entries(&waiting.map(|(_, card)| card).collect::<Vec<_>>());
+        let mut waiting: Vec<&Card> = waiting.map(|(_, card)| card).collect();
+        // A card that is offered for its rebound may be listed as a spell already.
+        let asker = self.state.in_progress.as_ref().filter(|it| it.ability && self.has_rebound(it));
+        if let Some(card) =
+            waiting.pop_if(|top| !top.ability && asker.is_some_and(|it| it.is(&top.name)))
+        {
+            self.put(card, OWN, Zones::EXILE);
+        }
+        self.add_entries(&waiting);
+    }
+
+    pub fn has_rebound(&self, card: &Card) -> bool {
+        self.position.pool[self.cards.identify(card).card].traits.has_keyword(Keywords::REBOUND)
     }
 
     pub fn add_entries(&mut self, cards: &[&Card]) {
@@ -132,11 +146,18 @@ impl Builder<'_, '_> {
         let is_card = !self.position.pool[identity.face].traits.types.is_empty();
         if let Some(known) = play.source.as_ref().and_then(|source| self.ids.get(source)) {
             return known;
-        } else if !is_card && (self.state.monarch.is_some() || self.state.initiative.is_some()) {
+        } else if !is_card
+            && !play.activated
+            && (self.state.monarch.is_some() || self.state.initiative.is_some())
+        {
             return you;
         }
         let is_said_to_be_gone = card.play.is_some() && self.request.sequence.is_some();
-        let zones = &SOURCE_ZONES[usize::from(is_said_to_be_gone)..];
+        let zones = if self.has_rebound(card) {
+            &[Zones::EXILE]
+        } else {
+            &SOURCE_ZONES[usize::from(is_said_to_be_gone)..]
+        };
         let found = self.ids.of(card).or_else(|| self.find(card, zones, you));
         found.or_else(|| self.ghost(identity.face, you)).unwrap_or(you)
     }
@@ -278,10 +299,17 @@ impl Builder<'_, '_> {
         let has_targets = !card.targets.is_empty() || !card.play().targets.is_empty();
         let is_aimed = !self.position.script_of(entry).aims.is_empty();
         let is_mana = matches!(&pool[ability], AbilityData::Activated(it) if it.is_mana);
+        let step = self.position.game.turn.step;
+        let is_untimely = |on: &Trigger| {
+            (on.event == Event::Step && !on.steps.intersects(step))
+                || (on.damage == DamageKind::Combat && !Steps::COMBAT.contains(step))
+        };
+        let is_untimely = matches!(&pool[ability], AbilityData::Triggered(it) if !it.on.is_empty() && it.on.iter().all(is_untimely));
         let text = card.play().text.as_deref();
         text.map_or(0, |text| 2 * cues::distance_to_ability(text, pool, source.face, ability))
             + i32::from(has_targets != is_aimed)
             + 4 * i32::from(is_mana)
+            + 100 * i32::from(is_untimely)
     }
 }
 
