@@ -1,13 +1,13 @@
 //! What the two players' requests together say about the hidden cards.
 
 use deckpilot_cards::Zones;
-use deckpilot_protocol::{Action, Card, EventKind, GameEvent, Kind, Player, Zone};
+use deckpilot_protocol::{Action, EventKind, GameEvent, Kind, Player, Zone};
 
 use super::{Decided, Record};
 use crate::bridge::Cards;
 use crate::bridge::matching::Ids;
 use crate::pool::FaceId;
-use crate::set::{Id, Set};
+use crate::set::Id;
 use crate::state::Position;
 
 /// Those cards of the other seat's last request that are still in their hand at this decision.
@@ -32,9 +32,7 @@ pub fn other_hand(cards: &Cards, record: &Record, index: usize) -> Vec<FaceId> {
     let mut hand: Vec<FaceId> =
         theirs.request.state.hand.iter().map(|it| cards.identify(it).card).collect();
     for gone in events.filter(leaves_hand).filter_map(|event| event.card.as_ref()).chain(chosen) {
-        if let Some(place) = hand.iter().position(|card| *card == cards.identify(gone).card) {
-            hand.remove(place);
-        }
+        remove_one(&mut hand, cards.identify(gone).card);
     }
     // Then some have left unseen, and it is not known which.
     if hand.len() > record.decisions[index].request.state.opponent.hand_size as usize {
@@ -44,27 +42,18 @@ pub fn other_hand(cards: &Cards, record: &Record, index: usize) -> Vec<FaceId> {
 }
 
 /// The cards that these steps offer, and that may be in a library or in the opponent's hand.
-pub fn offered_unseen<'r>(steps: impl Iterator<Item = &'r Decided>) -> Vec<&'r Card> {
+pub fn offered_unseen<'r>(cards: &Cards, steps: impl Iterator<Item = &'r Decided>) -> Vec<FaceId> {
     let steps = steps
         .filter(|step| matches!(step.request.kind, Kind::Select | Kind::Bottom | Kind::Discard));
     let options =
         steps.flat_map(|step| &step.request.options).filter(|it| it.action == Action::Choose);
-    options.flat_map(|option| &option.card).filter(|card| card.id.is_none()).collect()
+    let unseen = options.flat_map(|option| &option.card).filter(|card| card.id.is_none());
+    unseen.map(|card| cards.identify(card).card).collect()
 }
 
-/// Gives the guessed cards of a hand the faces that it is now seen to have.
-pub fn reveal_hand(position: &mut Position, guessed: &mut Set, player: Id, mut faces: Vec<FaceId>) {
-    let hand = position.cards(player, Zones::HAND);
-    for id in hand - *guessed {
-        if let Some(place) = faces.iter().position(|face| *face == position[id].card) {
-            faces.remove(place);
-        }
-    }
-    let mut unknown: Vec<Id> = (hand & *guessed).into_iter().collect();
-    unknown.sort_by_key(|id| position[*id].since);
-    for (id, face) in unknown.into_iter().zip(faces) {
-        position.set_card(id, face);
-        guessed.remove(id);
+pub fn remove_one(cards: &mut Vec<FaceId>, card: FaceId) {
+    if let Some(place) = cards.iter().position(|it| *it == card) {
+        cards.remove(place);
     }
 }
 

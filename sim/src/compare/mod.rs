@@ -6,7 +6,9 @@
 
 mod forecast;
 mod knowledge;
+mod line;
 mod options;
+mod outcomes;
 mod report;
 mod states;
 
@@ -73,7 +75,7 @@ pub fn game_with(cards: &Cards, record: &Record) -> Report {
             Some(fault) => report.add(index, Aspect::Options, fault),
         }
         let verdict = rebuilt.map_or(Verdict::Unpredicted(Unpredicted::NoSuchMove), |rebuilt| {
-            forecast::verdict(cards, record, index, &rebuilt)
+            outcomes::verdict(cards, record, index, &rebuilt)
         });
         match verdict {
             Verdict::Unpredicted(reason) => {

@@ -221,8 +221,12 @@ impl<'p> Position<'p> {
     }
 
     fn push(&mut self, frame: &mut Frame<'p>) -> Flow<'p> {
+        let Entry { source, you, .. } = frame.cx.entry;
+        // An ability finds the source that its cost has exiled (400.7j).
+        if frame.cx.followed.has(source) && self[source].zone == Zones::EXILE {
+            frame.cx.entry.time = self[source].since;
+        }
         let entry = frame.cx.entry;
-        let Entry { source, you, .. } = entry;
         self.game.batch += 1;
         let activated = self.activated(entry.ability);
         if let Some(data) = activated {

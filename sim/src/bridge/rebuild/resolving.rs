@@ -3,11 +3,12 @@
 use deckpilot_cards::{Effect, Node, Pick, Place, Selector, Subtype, Zones};
 use deckpilot_protocol::{Action, Card, Zone};
 
+use super::Approximations;
 use super::builder::{Builder, OPPONENT, OWN};
 use super::question::Best;
 use crate::pool::{AbilityData, Op, operand};
 use crate::set::{Id, Set};
-use crate::state::{Context, Entry, Frame, Loop, Task};
+use crate::state::{Context, Entry, Frame, Loop, Position, Task};
 
 impl<'c, 'r> Builder<'c, 'r> {
     pub fn ask_resolving(&self, card: &Card, best: &mut Best<'c, 'r>) {
@@ -270,8 +271,7 @@ impl<'c, 'r> Builder<'c, 'r> {
         (picking.all, picking.own) = (picked, picked);
         picked.into_iter().for_each(|id| _ = picking.order.try_push(id));
         if let Some(pick) = pick {
-            picking.finished =
-                self.position.choosers(pick, &frame.cx).position(|it| it == OWN).unwrap_or(0) as u8;
+            self.recall_other_chooser(pick, frame);
         }
         let Some(zone) = hidden_zone else { return Set::EMPTY };
         let mut shown = picked;
@@ -296,6 +296,20 @@ impl<'c, 'r> Builder<'c, 'r> {
             return self.lay_out_top(frame, pick, owner, shown);
         }
         self.hidden
+    }
+
+    /// Where both players pick at once, a request does not show what the first has picked.
+    fn recall_other_chooser(&mut self, pick: &Pick, frame: &mut Frame) {
+        if self.position.choosers(pick, &frame.cx).eq([OPPONENT, OWN]) {
+            let cx = Position::as_chooser(pick, OPPONENT, &frame.cx);
+            let among = self.position.group(&pick.group, &cx);
+            let count = self.position.amount(&pick.count, &cx).max(0) as usize;
+            frame.picking.all.extend(among.into_iter().take(count));
+            frame.picking.finished = 1;
+            if among.len() > count || pick.up_to {
+                self.approximations |= Approximations::GUESSED_CHOICE;
+            }
+        }
     }
 
     /// The cards that were looked at and are not on offer do not fit, or are copies of an option.

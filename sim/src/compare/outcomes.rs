@@ -1,0 +1,84 @@
+//! Which decisions' outcomes are predicted, and which card a wrong prediction is blamed on.
+
+use deckpilot_protocol::{Action, Kind};
+
+use super::forecast::{self, Sequel, Verdict};
+use super::line::Line;
+use super::report::{Fault, Unpredicted};
+use super::{Decided, Record, knowledge, options};
+use crate::bridge::vocabulary::HIDDEN;
+use crate::bridge::{Approximations, Cards, Rebuilt};
+use crate::set::Id;
+
+pub fn verdict(cards: &Cards, record: &Record, index: usize, rebuilt: &Rebuilt) -> Verdict {
+    let (decided, later) = (&record.decisions[index], &record.decisions[index + 1..]);
+    let (steps, rest) = later.split_at(later.iter().take_while(|it| !it.is_at_rest()).count());
+    let sequel = Sequel { seat: decided.seat, steps, goal: rest.first(), winner: record.winner };
+    let moves = rebuilt.meanings.get(decided.choice).map_or(&[][..], |meaning| meaning.moves());
+    let reason = reason(cards, decided, rebuilt, &sequel);
+    if let Some(reason) = reason.or(moves.is_empty().then_some(Unpredicted::NoSuchMove)) {
+        return Verdict::Unpredicted(reason);
+    }
+    let offered = Id::PLAYERS.map(|player| {
+        knowledge::offered_unseen(cards, steps.iter().filter(|it| sequel.player(it.seat) == player))
+    });
+    let line = Line::new(rebuilt, knowledge::other_hand(cards, record, index), offered);
+    match forecast::verdict(cards, line, moves, &sequel) {
+        Verdict::Different(Fault { card, what }) => {
+            Verdict::Different(Fault { card: cause(decided).or(card), what })
+        }
+        verdict => verdict,
+    }
+}
+
+/// Why it cannot be predicted, as far as that is plain before anything is played.
+fn reason(
+    cards: &Cards,
+    decided: &Decided,
+    rebuilt: &Rebuilt,
+    sequel: &Sequel,
+) -> Option<Unpredicted> {
+    let gives_up = |decided: &Decided| {
+        decided.option().is_none_or(|it| matches!(it.action, Action::Cancel | Action::Concede))
+    };
+    let is_taken_back = [decided].into_iter().chain(sequel.steps).any(gives_up)
+        || sequel.goal.is_some_and(|goal| was_refused(decided, goal));
+    let is_payment = |step: &Decided| options::is_payment(cards, &step.request);
+    let is = |approximation| rebuilt.approximations.contains(approximation);
+    let reasons = [
+        (Unpredicted::OpeningHand, rebuilt.position.is_opening()),
+        (Unpredicted::TakenBack, is_taken_back),
+        (Unpredicted::InexactCard, is(Approximations::INEXACT_CARD)),
+        (Unpredicted::Payment, sequel.steps.iter().any(is_payment)),
+        (Unpredicted::UnseenChoice, is(Approximations::GUESSED_CHOICE)),
+        (Unpredicted::NoSequel, sequel.goal.is_none() && sequel.winner.is_none()),
+    ];
+    reasons.into_iter().find(|(_, holds)| *holds).map(|(reason, _)| reason)
+}
+
+/// After a play that the engine would not finish, an adapter asks again without that option.
+fn was_refused(decided: &Decided, next: &Decided) -> bool {
+    let (then, now) = (&decided.request, &next.request);
+    let is_play = then.kind == Kind::Main && decided.option().is_some_and(|it| !it.declines());
+    let is_withheld = decided.option().is_some_and(|option| !now.options.contains(option));
+    let is_unchanged = (&now.state.hand, &now.state.stack, &now.state.step)
+        == (&then.state.hand, &then.state.stack, &then.state.step)
+        && now.state.events.is_empty()
+        && now.state.mana_pool == then.state.mana_pool;
+    let is_announcing = then.state.in_progress.as_ref().is_some_and(|card| {
+        card.play().stage == Some(deckpilot_protocol::Stage::Announcing) && !card.play().triggered
+    });
+    let is_undone = is_announcing
+        && now.state.events.is_empty()
+        && now.state.stack.len() < then.state.stack.len();
+    next.seat == decided.seat && ((is_play && is_withheld && is_unchanged) || is_undone)
+}
+
+/// The card that is played, or that asks, or that resolves next.
+fn cause(decided: &Decided) -> Option<String> {
+    let state = &decided.request.state;
+    let played = decided.option().and_then(|it| it.card.as_ref()).filter(|_| decided.is_at_rest());
+    let card =
+        played.or(state.in_progress.as_ref()).or(state.source.as_ref()).or(state.stack.last());
+    card.filter(|card| !card.is(HIDDEN)).map(|card| card.name.to_string())
+}
