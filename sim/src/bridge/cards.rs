@@ -191,7 +191,14 @@ impl Cards {
             ];
             differences.into_iter().filter(|differs| *differs).count()
         };
-        self.tokens.get(&token_key(&card.name))?.iter().min_by_key(distance).copied()
+        self.tokens_named(card)?.iter().min_by_key(distance).copied()
+    }
+
+    /// An engine may name a token by more of its types, such as a Zombie Army.
+    fn tokens_named(&self, card: &Card) -> Option<&Vec<FaceId>> {
+        let key = token_key(&card.name);
+        let last = key.rsplit(' ').next().filter(|last| card.token && *last == "army");
+        self.tokens.get(&key).or_else(|| self.tokens.get(last?))
     }
 
     fn is_full(&self) -> bool {
@@ -248,7 +255,7 @@ impl Cards {
 
     fn add_token(&mut self, catalog: &Catalog, card: &Card) {
         let key = token_key(&card.name);
-        if self.tokens.contains_key(&key) || self.is_full() {
+        if self.tokens_named(card).is_some() || self.is_full() {
             return;
         }
         let first_new = self.pool.faces.len();

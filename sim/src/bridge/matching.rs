@@ -12,7 +12,7 @@ use super::{cues, vocabulary, wording};
 use crate::pool::{AbilityData, AbilityId};
 use crate::rules::Past;
 use crate::set::{Id, Set};
-use crate::state::{Asking, Move, Position};
+use crate::state::{Asking, Move, Position, Task};
 
 /// The objects behind a request's ids.
 #[derive(Clone, Default)]
@@ -148,7 +148,16 @@ impl Matcher<'_, '_> {
             Action::Pass => only(Move::Pass),
             Action::Keep if asking == Asking::Mulligan => only(Move::Yes),
             Action::Mulligan if asking == Asking::Mulligan => only(Move::No),
-            Action::Done if !matches!(asking, Asking::Attack | Asking::Block) => only(Move::Done),
+            Action::Done if !matches!(asking, Asking::Attack | Asking::Block) => {
+                let kept = self.position.frames.last().and_then(|frame| match frame.task {
+                    Task::Retarget(index) => frame.cx.targets.get(usize::from(index)),
+                    _ => None,
+                });
+                // A copy keeps its target.
+                self.offered(|it| {
+                    it == Move::Done || Some(it) == kept.map(|old| Move::Pick(old.id))
+                })
+            }
             Action::Yes | Action::No => match asking {
                 Asking::Mulligan => Vec::new(),
                 // Of two costs, a yes takes the first.

@@ -81,7 +81,9 @@ impl<'c> Line<'c> {
     /// The position with no guess in it.
     pub fn blanked(&self) -> Box<Position<'c>> {
         let mut position = self.position.clone();
-        for id in self.guessed.filter(|id| !self.position[id].is_face_down()) {
+        for id in (self.guessed - self.position.zone(Zones::LIBRARY))
+            .filter(|id| !self.position[id].is_face_down())
+        {
             position.set_card(id, FaceId::UNKNOWN);
         }
         position

@@ -70,7 +70,8 @@ pub fn game_with(cards: &Cards, record: &Record) -> Report {
         request.deck =
             Some(deckpilot_protocol::DeckChoice::Counts(record.decks[decided.seat & 1].clone()));
         let rebuilt = Rebuilt::new(cards, &request);
-        match options::fault(cards, &request, &rebuilt) {
+        let withheld = options::withheld(&record.decisions[..index], decided);
+        match options::fault(cards, &request, &withheld, &rebuilt) {
             None => report.counts.same_options += 1,
             Some(fault) => report.add(index, Aspect::Options, fault),
         }

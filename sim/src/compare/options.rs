@@ -5,10 +5,12 @@ use deckpilot_protocol::{Action, Card, Choice, Kind, Request, Stage};
 
 use crate::pool::{Has, Traits};
 
+use super::Decided;
 use super::report::Fault;
 use crate::bridge::matching::{Matcher, Meaning};
 use crate::bridge::tell::View;
 use crate::bridge::{Cards, RebuildError, Rebuilt};
+use crate::state::Move;
 
 /// Whether it asks which source pays for a play's mana, or whether life does.
 pub fn is_payment(cards: &Cards, request: &Request) -> bool {
@@ -33,9 +35,25 @@ pub fn is_mana_source(traits: &Traits) -> bool {
     !(traits.basics | traits.plain_mana).is_empty() || traits.has.contains(Has::MANA)
 }
 
+/// The cards whose play this seat has cancelled in this step. An adapter does not offer it again.
+pub fn withheld<'r>(earlier: &'r [Decided], now: &Decided) -> Vec<&'r str> {
+    let moment = |it: &Decided| {
+        (it.request.state.turn, it.request.state.active, it.request.state.step.clone())
+    };
+    let own = earlier
+        .iter()
+        .rev()
+        .filter(|it| it.seat == now.seat)
+        .take_while(|it| moment(it) == moment(now));
+    let cancelled =
+        own.filter(|it| it.option().is_some_and(|option| option.action == Action::Cancel));
+    cancelled.filter_map(|it| Some(&*it.request.state.source.as_ref()?.name)).collect()
+}
+
 pub fn fault(
     cards: &Cards,
     request: &Request,
+    withheld: &[&str],
     rebuilt: &Result<Rebuilt, RebuildError>,
 ) -> Option<Fault> {
     let state = &request.state;
@@ -56,7 +74,12 @@ pub fn fault(
     let is_missing = |(_, meaning): &(&Choice, &Meaning)| **meaning == Meaning::Moves(Vec::new());
     let missing = request.options.iter().zip(&rebuilt.meanings).filter(is_missing);
     let mut faults: Vec<Fault> = missing.map(|(option, _)| only("the engine", option)).collect();
-    let extra = Matcher { position, cards, ids: &rebuilt.ids, viewer }.unmatched(&rebuilt.meanings);
+    let mut extra =
+        Matcher { position, cards, ids: &rebuilt.ids, viewer }.unmatched(&rebuilt.meanings);
+    extra.retain(|answer| match *answer {
+        Move::Cast(id, _) | Move::Activate(id, _) => !withheld.contains(&position.name(id)),
+        _ => true,
+    });
     if let Some(question) = position.question().filter(|_| !extra.is_empty()) {
         let view = View::new(position, cards, viewer);
         faults.extend(

@@ -1,11 +1,14 @@
 //! What is done to permanents where they stand.
 
-use deckpilot_cards::{Counter, Event, Keywords, Layout, Marks, Rule, Subtype, Types, Zones};
+use deckpilot_cards::{
+    Change, Condition, Counter, Event, Keywords, Layout, Marks, Rule, Selector, Subtype, Types,
+    Zones,
+};
 
 use super::selectors::Past;
 use super::zones::Trip;
 use crate::limits::Overflow;
-use crate::pool::{FaceId, Rules};
+use crate::pool::{AbilityData, FaceId, Rules};
 use crate::set::{Id, Set};
 use crate::state::{Context, Counters, Detail, Entry, Happening, Position, Status};
 
@@ -146,7 +149,8 @@ impl Position<'_> {
     }
 
     pub(crate) fn can_attach(&self, id: Id, host: Id) -> bool {
-        if !host.is_some() || host == id || self[id].traits.is(Types::CREATURE) {
+        let is_barred = self[id].traits.is(Types::CREATURE) && !self.is_reconfigurable(id);
+        if !host.is_some() || host == id || is_barred {
             return false;
         }
         let is_fit = if self[id].traits.subtypes.contains(&Subtype::AURA) {
@@ -160,6 +164,16 @@ impl Position<'_> {
                 && self.game.board.creatures.has(host)
         };
         is_fit && !self.is_protected(host, id, Past::NONE)
+    }
+
+    /// Whether it stops being a creature once it is attached (702.151b).
+    fn is_reconfigurable(&self, id: Id) -> bool {
+        let while_attached = Condition::Exists(Selector::Host);
+        self.abilities(id).any(|ability| {
+            matches!(&self.pool[ability], AbilityData::Static(it)
+            if it.when == while_attached
+                && it.edits.iter().any(|edit| edit.change == Change::RemoveTypes(Types::CREATURE)))
+        })
     }
 
     /// Whether a permanent has protection from the source.

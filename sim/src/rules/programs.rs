@@ -139,7 +139,8 @@ impl<'p> Position<'p> {
         };
         let bill = Bill::of(actor);
         let is_possible = self.can_begin(effect, &Context { actor, ..*cx }, &bill);
-        if !is_possible && asks && self.game.settings.asks_forced {
+        let asks = asks || self.game.settings.asks_forced;
+        if !is_possible && self.game.settings.asks_forced {
             self.ask(actor, asking, |game| game.offer(Move::No))?;
         }
         let is_taken = is_possible && (!asks || self.confirm(actor, asking)?);

@@ -235,6 +235,10 @@ impl<'c, 'r> Builder<'c, 'r> {
             next.position.play(answer);
             next.walk(card, shown.clone(), best);
         }
+        // An engine may show a choice before it has asked for it.
+        if known.is_some() && shown.picked.is_empty() && !best.is_settled() {
+            best.consider(self);
+        }
     }
 
     /// A cost that is asked for once the mana and the first cost have been paid.

@@ -50,9 +50,9 @@ impl<'r> Builder<'_, 'r> {
         self.ids.insert(card, id);
         if zone.intersects(Zones::BATTLEFIELD | Zones::STACK) {
             self.position[id].face = identity.face;
-            if identity.is_token {
-                self.position.game.board.tokens.insert(id);
-            }
+        }
+        if identity.is_token {
+            self.position.game.board.tokens.insert(id);
         }
         if card.is(HIDDEN) {
             self.hidden.insert(id);

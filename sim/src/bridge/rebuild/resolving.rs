@@ -8,7 +8,7 @@ use super::builder::{Builder, OPPONENT, OWN};
 use super::question::Best;
 use crate::pool::{AbilityData, Op, operand};
 use crate::set::{Id, Set};
-use crate::state::{Context, Entry, Frame, Loop, Position, Task};
+use crate::state::{Context, Entry, Frame, Loop, Move, Position, Task};
 
 impl<'c, 'r> Builder<'c, 'r> {
     pub fn ask_resolving(&self, card: &Card, best: &mut Best<'c, 'r>) {
@@ -122,15 +122,13 @@ impl<'c, 'r> Builder<'c, 'r> {
                     &[OWN, OPPONENT][..]
                 }
                 Op::Order(_) => &[OWN, OPPONENT],
-                Op::Pick { .. }
-                | Op::May { asks: true, .. }
-                | Op::OneOf { .. }
-                | Op::Cast { .. } => &[OWN],
+                Op::Pick { .. } | Op::May { .. } | Op::OneOf { .. } | Op::Cast { .. } => &[OWN],
                 Op::Act(
                     Effect::ChooseColor(_)
                     | Effect::ChooseType(_)
                     | Effect::ChooseNumber(_)
-                    | Effect::AddMana(..),
+                    | Effect::AddMana(..)
+                    | Effect::CopySpell(..),
                 ) => &[OWN],
                 _ => &[],
             };
@@ -140,6 +138,9 @@ impl<'c, 'r> Builder<'c, 'r> {
                 }
                 let (mut builder, mut frame) = (self.clone(), Frame { at, ..start.clone() });
                 builder.recall(&mut frame);
+                if matches!(op, Op::Act(Effect::CopySpell(..))) {
+                    builder.take_back_copy(&mut frame);
+                }
                 let guesses = builder.lay_out_cards(&mut frame, owner);
                 builder.resume(frame, guesses, best);
             }
@@ -157,8 +158,47 @@ impl<'c, 'r> Builder<'c, 'r> {
             it.task == task && (it.at == at || is_from_start || (is_cast && it.at == at + 1))
         }) {
             self.drop_picks(guesses);
+            self.offer_to_decline();
             best.consider(&self);
         }
+    }
+
+    /// An engine may ask for the pick of an optional effect at once, with `done` to decline it.
+    fn offer_to_decline(&mut self) {
+        let position = &mut self.position;
+        let is_optional = position.frames.last().is_some_and(|frame| {
+            let steps = frame.at.checked_sub(1).and_then(|before| frame.program.get(before..));
+            matches!(steps, Some([Op::May { .. }, Op::Pick { .. }, ..]))
+                && frame.picking.all.is_empty()
+        });
+        let is_offered = self.request.options.iter().any(|option| option.action == Action::Done);
+        if is_optional && is_offered && !position.moves().contains(&Move::Done) {
+            position.offer(Move::Done);
+        }
+    }
+
+    /// An engine lists a copy on the stack while its targets are chosen. It is made again.
+    fn take_back_copy(&mut self, frame: &mut Frame) {
+        let position = &self.position;
+        let Some(&top) = position.stack.last().filter(|top| top.ability.is_none()) else { return };
+        let is_like = |it: &&Entry| {
+            it.ability.is_none() && position.name(it.source) == position.name(top.source)
+        };
+        let made = position.stack.iter().filter(is_like).count() as i32 - 1;
+        let is_own = frame.cx.ability.is_none()
+            && position.name(frame.cx.source) == position.name(top.source);
+        if made == 0 && !is_own && !position.game.board.tokens.has(top.source) {
+            return;
+        }
+        let times = frame.program[..frame.at].iter().rev().find_map(|op| match op {
+            Op::LoopTimes(times) => Some(position.amount(times, &frame.cx)),
+            _ => None,
+        });
+        if let Some((inner, times)) = frame.loops.last_mut().zip(times) {
+            inner.times = (times - made).clamp(0, crate::limits::REPEATS);
+        }
+        self.position.stack.pop();
+        self.take_out(top.source);
     }
 
     /// Not if it is within a mode that was not chosen.

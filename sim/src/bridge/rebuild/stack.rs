@@ -152,7 +152,8 @@ impl Builder<'_, '_> {
         {
             return you;
         }
-        let is_said_to_be_gone = card.play.is_some() && self.request.sequence.is_some();
+        let is_said_to_be_gone =
+            (play.activated || play.triggered) && self.request.sequence.is_some();
         let zones = if self.has_rebound(card) {
             &[Zones::EXILE]
         } else {
