@@ -91,8 +91,8 @@ pub fn ability(ability: &Ability, face: &Face) -> Parsed<()> {
         if token.types.contains(Types::CREATURE) && token.power.is_none())
     };
     refuse_if(contains(ability, is_sizeless), "a token has no size")?;
-    let defines_colors = matches!(ability, Ability::Static(Selector::This, changes, Condition::Always)
-        if matches!(changes[..], [Change::SetColors(_)]));
+    let defines_colors = matches!(ability, Ability::Static(Selector::This, it, Condition::Always)
+        if matches!(it[..], [Change::SetColors(_)]));
     refuse_if(defines_colors, "it has its colours in every zone")?;
     let restricts_mana = |it: &Mana| it.only_for.is_some();
     let misplaces_limit = |it: &Ability| match it {

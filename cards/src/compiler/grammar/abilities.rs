@@ -77,7 +77,7 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
     rule for_each() -> Amount = #{from(amounts::find_for_each)}
     rule condition() -> Condition = #{from(conditions::find_condition)}
     rule effect() -> Effect = #{from(sentences::find_effect)}
-    rule timing() -> Condition = #{from(statics::find_timing)}
+    rule timing() -> Condition = #{from(casting::find_timing)}
     rule cost() -> Effect = it:#{from(costs::find_cost)} {? acted_by(words, it, &Selector::You) }
     rule end() = ![_] / &"”"
 
@@ -98,7 +98,8 @@ rule flavor()
 
         rule meaningful()
         = #{lexicon::chapter} ",|—"
-        / "exhaust|boast|forecast|solved|visit|prize|companion|power-up|choose|when|whenever|at|level|tiered"
+        / "exhaust|boast|forecast|solved|visit|prize|companion|power-up|level|tiered"
+        / "choose|when|whenever|at"
         / "max speed" / "to solve" / #{from(keywords::find_keywords)} "—"
         / "escalate|entwine|splice|ward"
 

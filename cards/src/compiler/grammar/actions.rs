@@ -71,8 +71,8 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
     rule life() -> Amount
         = amount:quantity() "life" { amount }
         / "a amount of"? "life equal to" amount:amount() { amount }
-        / "half your|their life ,? rounded" up:("up" { true } / "down" { false })
-            { half(Amount::Sum(Stat::Life, ACTOR), up) }
+        / "half your|their life ,? rounded" up:("up" { true }
+        / "down" { false }) { half(Amount::Sum(Stat::Life, ACTOR), up) }
 
     rule energy() -> Amount = all:"{e}"+ { Amount::Number(all.len() as i32) }
         / count:quantity() "{e}" { count }

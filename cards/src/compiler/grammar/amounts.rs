@@ -93,7 +93,7 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         / "differently named" it:every() { Amount::Distinct(Variety::Names, it) }
         / "color(s) of mana spent to cast" it:spell() { Amount::Sum(Stat::ColorsSpent, it) }
         / "of its colors" it:mention(Meaning::Its) { Amount::Sum(Stat::ColorCount, it) }
-        / "time(s)" ("it" / "~" / "this" [_]) "was kicked"
+        / "time(s)" ("it" / #{from(things::find_this)}) "was kicked"
             { Amount::Sum(Stat::TimesKicked, Selector::This) }
         / "creature(s) in your party"
             { Amount::Distinct(Variety::PartyRoles, permanents(and([CREATURE, YOURS]))) }

@@ -34,7 +34,6 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
     pub rule find_duration() -> Option<Duration> = duration()?
 
     rule noun() -> Noun = #{from(nouns::find_noun)}
-    rule definite() -> Selector = #{from(things::find_definite)}
     rule for_each() -> Amount = #{from(amounts::find_for_each)}
     rule amount() -> Amount = #{from(amounts::find_amount)}
     rule abilities() -> Vec<Ability> = #{from(keywords::find_abilities)}

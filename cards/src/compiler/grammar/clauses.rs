@@ -88,7 +88,6 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
     rule quantity() -> Amount = #{from(amounts::find_quantity)}
     rule amount() -> Amount = #{from(amounts::find_amount)}
     rule for_each() -> Amount = #{from(amounts::find_for_each)}
-    rule condition() -> Condition = #{from(conditions::find_condition)}
     rule change() -> Vec<Change> = #{from(changes::find_change)}
     rule duration() -> Duration = #{from(changes::find_duration)}
     rule action() -> Effect = #{from(actions::find_action)}

@@ -1,6 +1,6 @@
 //! What follows "if", "unless" and "as long as".
 
-use super::nouns::Location;
+use super::coordination::Location;
 use super::prelude::*;
 
 fn counting(noun: Noun, (relation, bound): (Relation, Amount)) -> Parsed<Condition> {
@@ -20,7 +20,6 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
     rule quality() -> Filter = #{from(nouns::find_quality)}
     rule player() -> Selector = #{from(things::find_player)}
     rule whose() -> Selector = #{from(things::find_whose)}
-    rule its() -> Selector = #{from(things::find_its)}
     rule definite() -> Selector = #{from(things::find_definite)}
     rule amount() -> Amount = #{from(amounts::find_amount)}
     rule counted() -> Amount = #{from(amounts::find_counted)}

@@ -1,6 +1,5 @@
 //! Verbs that move cards between zones, or look at them. `ACTOR` is their subject.
 
-use super::nouns::Location;
 use super::prelude::*;
 
 #[derive(Clone)]
@@ -60,9 +59,7 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
     pub rule find_counters() -> Option<(Counter, Amount)> = counters()?
 
     rule noun() -> Noun = #{from(nouns::find_noun)}
-    rule location() -> Location = #{from(nouns::find_location)}
     rule operand() -> Selector = #{from(things::find_operand)}
-    rule object() -> Selector = #{from(things::find_object)}
     rule definite() -> Selector = #{from(things::find_definite)}
     rule choice() -> (Noun, Amount, bool) = #{from(things::find_choice)}
     rule player() -> Selector = #{from(things::find_player)}

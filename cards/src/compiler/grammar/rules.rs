@@ -1,6 +1,5 @@
 //! Changes to the rules: prevention, permissions, prohibitions and costs.
 
-use super::nouns::Location;
 use super::prelude::*;
 
 /// The parts of a sentence about damage, which come in any order.
@@ -81,9 +80,7 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
     pub rule find_lasting_rule() -> Option<Effect> = lasting_rule()?
 
     rule noun() -> Noun = #{from(nouns::find_noun)}
-    rule location() -> Location = #{from(nouns::find_location)}
     rule player() -> Selector = #{from(things::find_player)}
-    rule object() -> Selector = #{from(things::find_object)}
     rule definite() -> Selector = #{from(things::find_definite)}
     rule recipient() -> Selector = #{from(things::find_recipient)}
     rule quantity() -> Amount = #{from(amounts::find_quantity)}

@@ -1,6 +1,6 @@
 //! Phrases that name objects and players: targets, pronouns, choices and whole groups.
 
-use super::nouns::Location;
+use super::coordination::Location;
 use super::prelude::*;
 
 /// How many targets: the most, and the fewest where that differs.

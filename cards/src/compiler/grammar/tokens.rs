@@ -45,7 +45,6 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
     rule operand() -> Selector = #{from(things::find_operand)}
     rule definite() -> Selector = #{from(things::find_definite)}
     rule abilities() -> Vec<Ability> = #{from(keywords::find_abilities)}
-    rule counters() -> (Counter, Amount) = #{from(moves::find_counters)}
 
     rule tokens() -> Effect
         = count:quantity() before:stance() "token(s) that 's|are" "a copy of"? "copies of"?

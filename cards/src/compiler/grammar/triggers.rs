@@ -1,6 +1,6 @@
 //! What follows "when", "whenever" and "at".
 
-use super::nouns::Location;
+use super::coordination::Location;
 use super::prelude::*;
 
 /// One side of an event.
@@ -138,7 +138,8 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
     rule step() -> Trigger
         = "combat on" player:turn_of() "turn" { step(Steps::BEGIN_COMBAT, player) }
         / "each? combat" { step(Steps::BEGIN_COMBAT, Filter::Any) }
-        / "the" steps:steps() "of enchanted" [_] "'s controller"
+        / "the" steps:steps() "of enchanted creature|permanent|artifact|land|enchantment"
+          "'s controller"
             { step(steps, Filter::Is(controller_of(Selector::Host))) }
         / player:turn_of() steps:steps() { step(steps, player) }
 
@@ -147,16 +148,16 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         / "each other player 's" { OPPONENT } / ("each player 's" / "each|the") { Filter::Any }
 
     rule steps() -> Steps
-        = "upkeep(s)" "step"? { Steps::UPKEEP } / "end step(s)" { Steps::END } / "draw step"
-            { Steps::DRAW }
+        = "upkeep(s)" "step"? { Steps::UPKEEP } / "end step(s)" { Steps::END }
+        / "draw step" { Steps::DRAW }
         / "first|precombat main phase" { Steps::MAIN1 }
         / "second|postcombat main phase(s)" { Steps::MAIN2 }
 
     /// When a delayed trigger fires.
     rule later() -> Trigger
         = "at the beginning of the next" "turn 's"?
-          steps:("upkeep" { Steps::UPKEEP } / "end step" { Steps::END })
-            { step(steps, Filter::Any) }
+          steps:("upkeep" { Steps::UPKEEP }
+          / "end step" { Steps::END }) { step(steps, Filter::Any) }
         / "at the beginning of your next" steps:steps() { step(steps, YOU) }
         / "at the? end of combat" { step(Steps::END_COMBAT, Filter::Any) }
 
@@ -296,7 +297,8 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         / "damage" { DamageKind::Any }
 
     rule aimer() -> Trigger
-        = "spell or ability" player:("you control" { YOU } / "a opponent controls" { OPPONENT })?
+        = "spell or ability" player:("you control" { YOU }
+        / "a opponent controls" { OPPONENT })?
             { Trigger { player: player.unwrap_or_default(), ..event(Event::Targeted) } }
         / noun:noun() {?
             let other = noun.spell()?;

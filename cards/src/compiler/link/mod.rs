@@ -1,6 +1,9 @@
 //! Resolves "target creature", "it" and "that player", and refuses what is unclear.
 
+mod actions;
+mod delayed;
 mod effects;
+mod pronouns;
 mod referents;
 mod scope;
 mod tidy;

@@ -61,10 +61,7 @@ fn push_step(done: &mut Vec<Effect>, mut step: Effect, x_uses: usize) {
             replace(&mut step, &Amount::X, amount);
             done.pop();
         }
-        Some(Apply(things, changes, _))
-            if matches!(&step, Apply(same, more, _) if same == things && more.contains(&Change::LoseAbilities))
-                && !changes.contains(&Change::LoseAbilities) =>
-        {
+        Some(Apply(things, ..)) if loses_abilities(&step, things) => {
             // "All other abilities" are lost before these are gained.
             return done.insert(done.len() - 1, step);
         }
@@ -75,6 +72,11 @@ fn push_step(done: &mut Vec<Effect>, mut step: Effect, x_uses: usize) {
         _ => {}
     }
     done.push(step);
+}
+
+fn loses_abilities(step: &Effect, things: &Selector) -> bool {
+    matches!(step, Effect::Apply(same, changes, _)
+        if same == things && changes.contains(&Change::LoseAbilities))
 }
 
 pub fn simplify(action: &mut Effect, targets: &[Aim]) {
