@@ -99,6 +99,7 @@ pub struct Noun {
     /// "From a single graveyard".
     pub together: bool,
     pub at_random: bool,
+    pub is_their_choice: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -83,7 +83,9 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
 
     /// In another object's ability, the card's name would not mean that object.
     rule quoted() -> Vec<Ability> = "“" is_named:&names_the_card() it:ability() "”" {?
-        if is_named {
+        if holds(&it, &Selector::Exiled) {
+            return Err(words.refuse("a granted ability speaks of what another exiled"));
+        } else if is_named {
             return Err(words.refuse("a granted ability names the card that grants it"));
         }
         Ok(it)

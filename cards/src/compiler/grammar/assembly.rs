@@ -223,6 +223,28 @@ pub fn granted(words: &Words, abilities: Vec<Ability>) -> Parsed<Vec<Change>> {
     Ok(merged(abilities.into_iter().map(change)))
 }
 
+/// A rule that one object gives another cannot speak of the giver, its controller or its choices.
+pub fn check_grants(words: &Words, holder: &Selector, changes: &[Change]) -> Parsed<()> {
+    let is_own = words.plain(holder) == Selector::This;
+    let is_the_givers = |it: &Selector| match words.plain(it) {
+        Selector::Mention(_) => true,
+        Selector::This => !is_own && *it != Selector::This,
+        Selector::You | Selector::Opponent | Selector::Host => !is_own,
+        _ => false,
+    };
+    let is_chosen = |it: &Filter| !is_own && matches!(it, Filter::ChosenColor | Filter::ChosenType);
+    let needs_the_giver = |change: &Change| match change {
+        Change::Grant(it) if matches!(**it, Ability::Rule(..)) => {
+            contains(it, is_the_givers) || contains(it, is_chosen) || holds(it, &Amount::X)
+        }
+        _ => false,
+    };
+    match changes.iter().any(needs_the_giver) {
+        true => Err(words.refuse("a granted rule speaks of the card that grants it")),
+        false => Ok(()),
+    }
+}
+
 /// Joins keywords that are gained one after the other.
 pub fn merged(changes: impl IntoIterator<Item = Change>) -> Vec<Change> {
     let mut all = Vec::new();

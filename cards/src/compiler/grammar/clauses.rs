@@ -17,6 +17,7 @@ fn predicated(words: &Words, subject: &Selector, all: Vec<Predicate>) -> Parsed<
     for predicate in all {
         match predicate {
             Predicate::Changes(changes, duration) => {
+                check_grants(words, subject, &changes)?;
                 waiting.extend(changes);
                 steps.extend(
                     duration.map(|it| applied(words, subject, std::mem::take(&mut waiting), it)),

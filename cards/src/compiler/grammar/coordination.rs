@@ -30,6 +30,7 @@ pub enum Tail {
     In(Location),
     Among(Selector),
     AtRandom,
+    TheirChoice,
 }
 
 /// Such as "your graveyard".
@@ -90,10 +91,16 @@ pub fn share_words(alternatives: &mut [Alternative]) -> Parsed<Filter> {
         }
     }
     let others = &alternatives[1..];
+    let is_repeat = |it: &Alternative| it.kinds == first.kinds && it.adjectives.is_empty();
+    if others.iter().any(is_repeat) && others.iter().all(|it| it.head == first.head) {
+        return Err("nouns that differ");
+    }
     let is_basic_land =
         first.adjectives == [Filter::Type(Types::BASIC)] && !first.kinds.iter().any(is_subtype);
     let stands_alone = first.head.is_some() && first.head != Some(Head::Permanent);
-    if is_basic_land || stands_alone || others.iter().any(|it| !it.adjectives.is_empty()) {
+    let is_worn = first.adjectives.iter().any(|it| matches!(it, Filter::Wears(_)));
+    if is_basic_land || is_worn || stands_alone || others.iter().any(|it| !it.adjectives.is_empty())
+    {
         return Ok(Filter::Any);
     }
     Ok(and(std::mem::take(&mut alternatives[0].adjectives)))
@@ -127,6 +134,7 @@ pub fn noun_of(mut alternatives: Vec<Alternative>, tails: Vec<Tail>) -> Parsed<N
                 after.push(place.owner);
             }
             Tail::Among(things) if noun.among.is_none() => noun.among = Some(things),
+            Tail::TheirChoice => noun.is_their_choice = true,
             Tail::AtRandom if noun.is_card => noun.at_random = true,
             _ => return Err("a phrase that fits the noun"),
         }

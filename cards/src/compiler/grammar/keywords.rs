@@ -113,7 +113,7 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
             let (amount, filter) = (amount.unwrap_or(ONE), noun.permanent()?);
             Ok(Phrase { cost, amount, filter, ..phrase("craft") })
         }
-        / first:adjectives()? kind:#{lexicon::subtype_before("walk")}
+        / !"landwalk" first:adjectives()? kind:#{lexicon::subtype_before("walk")}
             { Phrase { filter: and(first.into_iter().chain([kind])), ..phrase("landwalk") } }
         / first:(adjectives() / it:#{lexicon::kind} { it.0 })?
           kind:#{lexicon::subtype_before("cycling")} cost:cost()

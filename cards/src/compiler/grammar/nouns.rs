@@ -22,8 +22,11 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
     rule mention(meaning: Meaning) -> Selector = at:position!() {? words.mention(at, meaning) }
 
     rule noun() -> Noun
-        = "other|another" noun:plain_noun() this:mention(Meaning::Other(noun.clone()))
-            { noun.with(not(Filter::Is(this))) }
+        = is_one:("another" { true } / "other" { false }) noun:plain_noun()
+          this:mention(Meaning::Other(noun.clone())) {
+            let number = if is_one { Number::One } else { noun.number };
+            Noun { number, ..noun.with(not(Filter::Is(this))) }
+        }
         / plain_noun()
 
     rule plain_noun() -> Noun
@@ -134,6 +137,7 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         / "from it" things:mention(Meaning::Among) { Tail::Among(things) }
         / "in|from" place:location() { Tail::In(place) }
         / "at random" { Tail::AtRandom }
+        / "of their choice" { Tail::TheirChoice }
         / "that? was|were?" verb:verb() "this way" things:mention(Meaning::ThisWay(verb))
             { Tail::Among(things) }
         / "exiled with" this() { Tail::Among(Selector::Exiled) }
@@ -174,7 +178,6 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
           / "own(s)" { Filter::OwnedBy(who.clone()) })
             { it }
         / "on the battlefield" { Filter::Any }
-        / "of their choice" { Filter::Any }
         / ("of the chosen color" / "of that color") { Filter::ChosenColor }
         / ("of the chosen creature? type" / "of that type") { Filter::ChosenType }
         / "named" name:name() { Filter::Named(name) }
@@ -209,7 +212,11 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
 
     rule predicate() -> Filter
         = "one or more colors" { Filter::Color(Colors::FIVE) }
-        / "a"? all:alternatives() {? noun_of(all, vec![])?.quality() }
+        / "blocking" it:related() { Filter::Blocks(it) }
+        / article:"a"? all:alternatives() {?
+            let noun = noun_of(all, vec![])?;
+            if article.is_none() && noun.number == Number::One { Err("a") } else { noun.quality() }
+        }
         / adjective()
 
     /// A name is the card's own, or a run of capitalized words.

@@ -96,12 +96,13 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         = noun:noun() "can't block" this()
             {? Ok(vec![rule(Rule::NotBlockedBy(noun.permanent()?))]) }
         / things:object() all:(change() ++ (", and?" / "and"))
-          still:(". it 's still a land" / ". they're still lands")? {
+          still:(". it 's still a land" / ". they're still lands")? {?
             let mut changes = all.concat();
+            check_grants(words, &things, &changes)?;
             if still.is_some() {
                 keep_types(&mut changes)
             }
-            changing(words, &things, changes)
+            Ok(changing(words, &things, changes))
         }
         / things:its() changes:possessed() { changing(words, &things, changes) }
         / "you control" things:definite() {

@@ -101,7 +101,7 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         = span:span() other:"other|another"? "target" noun:noun() !"or player|opponent"
           this:mention(Meaning::Other(noun.clone())) {?
             let noun = if other.is_some() { noun.with(not(Filter::Is(this))) } else { noun };
-            if noun.at_random { return Err("a chosen target") }
+            if noun.at_random || noun.is_their_choice { return Err("a target of your choice") }
             Ok(Aim { together: noun.together, ..aim(noun.group()?, span) })
         }
 

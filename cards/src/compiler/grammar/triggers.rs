@@ -117,12 +117,15 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
             { Triggered { on: vec![event(Event::State)], when, ..Triggered::default() } }
 
     rule trigger() -> Vec<Trigger>
-        = "when|whenever" all:(happening() ++ "or") test:timing()? {
+        = "when|whenever" all:(happening() ++ "or") test:timing()? {?
             let mut all = all.concat();
+            if test.is_some() && all.iter().any(|it| it.subject != all[0].subject) {
+                return Err(words.refuse("it is unclear what its condition is about"));
+            }
             for trigger in &mut all {
                 trigger.when = both(trigger.when.clone(), test.clone().unwrap_or_default());
             }
-            all
+            Ok(all)
         }
         / "at the beginning of" it:step() { vec![it] }
         / "at end of combat" player:("on your turn" { YOU })?

@@ -69,7 +69,9 @@ impl Scope<'_> {
         inner.referents = self.referents.iter().map(outer).collect();
         inner.resolved = self.resolved.iter().map(|(index, it)| (*index, outer(it))).collect();
         (inner.serials, inner.at, inner.kept) = (self.serials, self.at, about.take());
-        inner.witness(on)?;
+        if on.iter().all(|it| it.event != Event::Step) {
+            inner.witness(on)?;
+        }
         inner.effect(&mut body.effect)?;
         self.newest_used = self.newest_used.max(inner.newest_used.filter(|it| *it < self.serials));
         *about = inner.kept.take();

@@ -67,6 +67,10 @@ fn what_is_unclear_or_cannot_be_said_is_refused() {
         ("Sorcery", "Target Ox can't block this turn unless you control a Bat.", "is checked"),
         ("Sorcery", "Discard any number of cards at random.", "Discard any"),
         ("Sorcery", "Target player gets an emblem with \"You have hexproof.\"", "emblem"),
+        ("Sorcery", "Target player may tap target Ox of their choice.", "not understood"),
+        ("Sorcery", "That player mills a card at the beginning of the next upkeep.", "refers to"),
+        ("Creature", "Oxen can't block creatures you control.", "the card that grants it"),
+        ("Creature", "Oxen have \"{1}: Put the exiled card into your hand.\"", "another exiled"),
         ("Sorcery", "Juggle—Discard a card.", "Juggle"),
         ("Instant", "Target spell becomes red.", "not on the battlefield"),
         ("Instant", "Kicker {1}\nBuyback {2}", "must both be kickers"),
@@ -123,7 +127,8 @@ fn a_legend_goes_by_its_short_name_and_a_verb_is_no_name() {
 #[test]
 fn each_limit_is_kept_and_named() {
     let each = |count: usize, part: &str| part.repeat(count);
-    let limits: [(&str, usize, &dyn Fn(usize) -> String, &str); 5] = [
+    type Text<'a> = &'a dyn Fn(usize) -> String;
+    let limits: [(&str, usize, Text, &str); 5] = [
         ("Sorcery", 8, &|count| each(count, "Tap target Ox. "), "8 targets at most"),
         (
             "Sorcery",
