@@ -5,6 +5,7 @@
 
 mod bridge;
 pub mod compare;
+pub mod features;
 pub mod limits;
 mod playout;
 mod pool;
