@@ -199,6 +199,8 @@ pub struct StaticData {
     pub layers: u8,
     /// What it does can change although no permanent came, went or was attached.
     pub is_volatile: bool,
+    /// It asks about sizes or keywords, so it waits for the other effects of its layer (613.8).
+    pub is_dependent: bool,
 }
 
 pub struct Edit {

@@ -27,6 +27,8 @@ impl Position<'_> {
             Amount::Number(number) => *number,
             Amount::X => cx.x,
             Amount::Count(things) => self.select(things, cx).len() as i32,
+            // Rule 107.1b.
+            Amount::Sum(Stat::Power, things) => stats(&Stat::Power, things).sum::<i32>().max(0),
             Amount::Sum(stat, things) => stats(stat, things).sum(),
             Amount::Greatest(stat, things) => stats(stat, things).max().unwrap_or(0),
             Amount::Least(stat, things) => stats(stat, things).min().unwrap_or(0),

@@ -1,6 +1,6 @@
 //! Whether a thing fits a filter.
 
-use deckpilot_cards::{Colors, Filter, Keywords, Selector, Subtype, Types, Zones};
+use deckpilot_cards::{Colors, Filter, Keywords, Node, Selector, Subtype, Types, Zones};
 
 use super::selectors::Past;
 use crate::pool::AbilityData;
@@ -35,9 +35,13 @@ impl Position<'_> {
             Filter::In(zones) => object.zone.intersects(*zones),
             Filter::Player => id.is_player(),
             Filter::Token => board.tokens.has(id),
-            Filter::Tapped => board.tapped.has(id),
-            Filter::Attacking => board.attacking.has(id),
-            Filter::Blocking => board.blocking.has(id),
+            Filter::Tapped => board.tapped.has(id) || self.left(id, past, Status::LEFT_TAPPED),
+            Filter::Attacking => {
+                board.attacking.has(id) || self.left(id, past, Status::LEFT_ATTACKING)
+            }
+            Filter::Blocking => {
+                board.blocking.has(id) || self.left(id, past, Status::LEFT_BLOCKING)
+            }
             Filter::Is(things) => self.select(things, cx).has(id),
             Filter::ControlledBy(Selector::You) => self.controller(id, past) == cx.you,
             Filter::ControlledBy(players) => {
@@ -60,7 +64,9 @@ impl Position<'_> {
             Filter::Blocked => board.attacking.has(id) && is_blocked,
             Filter::Unblocked => board.attacking.has(id) && self.game.turn.has_blocks && !is_blocked,
             Filter::Blocks(attackers) => {
-                board.blocking.has(id) && self.select(attackers, cx).has(object.foe)
+                let attackers = self.select(attackers, cx);
+                board.blocking.has(id)
+                    && (attackers.has(object.foe) || (attackers - board.attacking).has(object.lost_foe))
             }
             Filter::BlockedBy(blockers) => {
                 board.attacking.has(id) && any_of(blockers, &|it, _| self[it].foe == id)
@@ -84,6 +90,11 @@ impl Position<'_> {
                     || (traits.keywords & other.keywords).contains(Keywords::CHANGELING)
             }),
             Filter::AttachedTo(things) => self.select(things, cx).has(object.host),
+            Filter::Wears(filter) if object.zone != Zones::BATTLEFIELD && !id.is_player() => {
+                let names = |kind| (&**filter as &dyn Node).contains(&|it: &Filter| *it == Filter::Subtype(kind));
+                (names(Subtype::AURA) && self.left(id, past, Status::LEFT_ENCHANTED))
+                    || (names(Subtype::EQUIPMENT) && self.left(id, past, Status::LEFT_EQUIPPED))
+            }
             Filter::Wears(filter) => {
                 self.battlefield().any(|it| self[it].host == id && self.fits(filter, it, cx))
             }
@@ -112,6 +123,11 @@ impl Position<'_> {
             Filter::Such(condition) => self.holds(condition, &Context { each: id, ..*cx }),
             _ => self.fits_as_of(filter, id, cx, past),
         }
+    }
+
+    /// Whether it is judged as it last was on the battlefield, and was so then.
+    fn left(&self, id: Id, past: Past, status: Status) -> bool {
+        self[id].status.contains(status) && !self.is_as_printed(id, past)
     }
 
     pub(crate) fn name(&self, id: Id) -> &str {

@@ -84,7 +84,7 @@ impl<'p> Position<'p> {
             let ongoing = self.ongoing[index];
             self.enlist(&pool[ongoing.ability], Origin::Ongoing(index), ongoing.time, &mut effects);
         }
-        effects.sort_by_key(|effect| effect.time);
+        effects.sort_by_key(|effect| (effect.data.is_dependent, effect.time));
         for layer in [Layer::Control, Layer::Type, Layer::Color, Layer::Ability] {
             self.apply_layer(layer, &mut effects);
         }

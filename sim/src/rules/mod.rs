@@ -2,6 +2,7 @@
 
 mod actions;
 mod amounts;
+mod arrivals;
 mod attacks;
 mod blocks;
 mod casting;
@@ -18,6 +19,7 @@ mod mana_sources;
 mod offers;
 mod permanents;
 mod picks;
+mod player_actions;
 mod plays;
 mod priority;
 mod programs;

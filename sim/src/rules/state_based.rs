@@ -46,10 +46,13 @@ impl Position<'_> {
         self.game.batch += 1;
         found.destroyed -= found.buried;
         let dying = found.buried | self.unsaved(found.destroyed, false);
-        // An Aura's own triggers on its host's death must find it in the graveyard (400.7f).
-        let are_only_auras = !dying.any(|id| !self[id].traits.has_subtype(Subtype::AURA));
-        self.game.clock -= u32::from(are_only_auras && !dying.is_empty());
+        let auras = dying.filter(|id| self[id].traits.has_subtype(Subtype::AURA));
         self.move_all(dying, &Trip::to(Zones::GRAVEYARD), &[]);
+        // An Aura's own triggers on its host's death must find it in the graveyard (400.7f).
+        for entry in self.pending.iter().map(|it| &it.entry).filter(|it| auras.has(it.source)) {
+            let aura = &mut self.objects[entry.source.index()];
+            aura.since = aura.since.min(entry.time);
+        }
         self.sacrifice(found.finished_sagas);
         for id in found.loose & self.battlefield() {
             self[id].host = Id::NONE;

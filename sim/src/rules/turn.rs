@@ -135,7 +135,7 @@ impl Position<'_> {
         if self.game.turn.has_attacks {
             self.stir();
             for id in self.battlefield() {
-                self[id].foe = Id::NONE;
+                (self[id].foe, self[id].lost_foe) = (Id::NONE, Id::NONE);
                 self[id].status -= Status::BLOCKED | Status::STRUCK_FIRST;
             }
         }

@@ -8,7 +8,7 @@ use crate::set::Id;
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Status: u8 {
+    pub struct Status: u16 {
         const SUMMONING_SICK = 1;
         const BLOCKED = 1 << 1;
         /// It dealt damage in the first-strike step.
@@ -19,6 +19,12 @@ bitflags::bitflags! {
         const DEATHTOUCHED = 1 << 5;
         /// In exile: it goes back when what exiled it leaves.
         const RETURNS = 1 << 6;
+        /// The rest say how it was when it left the battlefield.
+        const LEFT_TAPPED = 1 << 7;
+        const LEFT_ATTACKING = 1 << 8;
+        const LEFT_BLOCKING = 1 << 9;
+        const LEFT_ENCHANTED = 1 << 10;
+        const LEFT_EQUIPPED = 1 << 11;
     }
 }
 
@@ -115,6 +121,8 @@ pub struct Object {
     pub host: Id,
     /// What it attacks, or the attacker that it blocks.
     pub foe: Id,
+    /// Its foe in this combat, once that has left the battlefield.
+    pub lost_foe: Id,
     pub link: Link,
     pub chosen: Chosen,
     pub cast: CastRecord,

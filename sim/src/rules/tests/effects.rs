@@ -89,3 +89,23 @@ fn tokens_past_the_limit_are_not_made_and_the_game_says_so() {
     game.use_("Horde").resolve();
     assert_eq!((game.all("Ant").len(), game.overflow()), (limits::OBJECTS - 23, Overflow::OBJECTS));
 }
+
+#[test]
+fn a_dead_creature_is_still_known_to_have_been_attacking() {
+    let mut game = Scene::new("Martyr", "Bear");
+    game.attack(&["Martyr"]).block(&["their Bear"]).pass_to(Steps::MAIN2);
+    assert_eq!(game.lives(), [25, 20]);
+    assert_eq!(Scene::new("Martyr; hand: Slay", "").use_("Slay").resolve().lives(), [20, 20]);
+}
+
+#[test]
+fn an_aura_is_found_in_the_graveyard_after_its_host_dies() {
+    let mut game = Scene::new("Bear; hand: Charm, Slay", "");
+    assert_eq!(game.use_("Charm").resolve().use_("Slay").resolve().place("Charm"), Zones::HAND);
+}
+
+#[test]
+fn an_effect_that_asks_about_power_sees_a_later_boost() {
+    let mut game = Scene::new("Proud Cub; hand: Pump", "");
+    assert_eq!(game.use_("Pump").resolve().size("Proud Cub"), (4, 6));
+}
