@@ -45,6 +45,18 @@ fn with_x(words: &Words, mut abilities: Vec<Ability>, x: Option<Amount>) -> Pars
     Ok(abilities)
 }
 
+/// Cards in a hand cannot be given abilities, so the permanent watches for them to be drawn.
+fn miracles(cards: Filter, cost: ManaCost) -> Ability {
+    let drawn = Trigger {
+        player: Filter::Is(Selector::You),
+        when: compare(Amount::Event, Relation::Exactly, ONE),
+        ..on(Event::Drawn, cards)
+    };
+    let cast = Effect::Cast(Selector::Subject, WayName::Miracle, Box::new(Effect::Pay(cost)));
+    let offer = triggered(vec![drawn], may(Selector::You, cast));
+    Ability::Triggered(Box::new(Triggered { optional: true, ..offer }))
+}
+
 fn is_attachment(face: &Face) -> bool {
     face.subtypes.iter().any(|it| [Subtype::AURA, Subtype::EQUIPMENT].contains(it))
 }
@@ -93,7 +105,9 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         {? with_x(words, all.concat(), x) }
 
     rule clause() -> Vec<Ability>
-        = noun:noun() "can't block" this()
+        = "each" cards:#{from(nouns::find_bare_noun)} "in your hand has miracle"
+          cost:#{lexicon::mana} {? Ok(vec![miracles(cards.quality()?, cost)]) }
+        / noun:noun() "can't block" this()
             {? Ok(vec![rule(Rule::NotBlockedBy(noun.permanent()?))]) }
         / things:object() all:(change() ++ (", and?" / "and"))
           still:(". it 's still a land" / ". they're still lands")? {?
