@@ -9,7 +9,7 @@ use deckpilot_cards::{
 };
 use deckpilot_protocol::{Card, DeckChoice, Request};
 
-use super::vocabulary::{self, HIDDEN, LISTED_KEYWORDS};
+use super::vocabulary::{self, LISTED_KEYWORDS};
 use crate::limits;
 use crate::pool::{AbilityId, FaceId, Pool};
 
@@ -116,7 +116,7 @@ impl Cards {
             .chain(plays.clone().chain(&state.source).chain(&state.picked).chain(options))
             .chain(state.effects.iter().map(|effect| &effect.source))
             .chain(plays.flat_map(|entry| &entry.play().paid))
-            .filter(|card| !card.is(HIDDEN))
+            .filter(|card| !vocabulary::is_hidden(card))
             .take(limits::FACES);
         let (tokens, others): (Vec<_>, Vec<_>) = named.partition(|card| may_be_token(card));
         for card in others {

@@ -315,7 +315,9 @@ impl Matcher<'_, '_> {
     /// Those of the object's activated abilities that the option may be about.
     fn abilities_meant(&self, option: &Choice, id: Id) -> Vec<AbilityId> {
         let (position, pool) = (self.position, self.position.pool);
-        let is_activated = |it: &AbilityId| matches!(pool[*it], AbilityData::Activated(_));
+        let is_activated = |it: &AbilityId| {
+            position.activated(Some(*it)).is_some_and(|it| it.zone.intersects(position[id].zone))
+        };
         let all: Vec<AbilityId> = position.abilities(id).filter(is_activated).collect();
         let Some(text) = &option.text else {
             let by_index = option.value.and_then(|index| all.get(usize::try_from(index).ok()?));

@@ -266,3 +266,7 @@ pub fn types(line: &str) -> deckpilot_cards::Types {
 pub fn may_be(card: &deckpilot_protocol::Card, wanted: deckpilot_cards::Types) -> bool {
     card.type_line.as_deref().is_none_or(|line| types(line).intersects(wanted))
 }
+
+pub fn is_hidden(card: &deckpilot_protocol::Card) -> bool {
+    card.is(HIDDEN) || card.name.is_empty()
+}

@@ -1,6 +1,6 @@
 //! Which decisions' outcomes are predicted, and which card a wrong prediction is blamed on.
 
-use deckpilot_protocol::{Action, Kind};
+use deckpilot_protocol::{Action, Card, Choice, Kind, Stage};
 
 use super::forecast::{self, Sequel, Verdict};
 use super::line::Line;
@@ -41,8 +41,8 @@ fn reason(
     let gives_up = |decided: &Decided| {
         decided.option().is_none_or(|it| matches!(it.action, Action::Cancel | Action::Concede))
     };
-    let is_taken_back = [decided].into_iter().chain(sequel.steps).any(gives_up)
-        || sequel.goal.is_some_and(|goal| was_refused(decided, goal));
+    let is_taken_back =
+        [decided].into_iter().chain(sequel.steps).any(gives_up) || was_refused(decided, sequel);
     let is_payment = |step: &Decided| options::is_payment(cards, &step.request);
     let is = |approximation| rebuilt.approximations.contains(approximation);
     let reasons = [
@@ -56,22 +56,21 @@ fn reason(
     reasons.into_iter().find(|(_, holds)| *holds).map(|(reason, _)| reason)
 }
 
-/// After a play that the engine would not finish, an adapter asks again without that option.
-fn was_refused(decided: &Decided, next: &Decided) -> bool {
-    let (then, now) = (&decided.request, &next.request);
-    let is_play = then.kind == Kind::Main && decided.option().is_some_and(|it| !it.declines());
-    let is_withheld = decided.option().is_some_and(|option| !now.options.contains(option));
-    let is_unchanged = (&now.state.hand, &now.state.stack, &now.state.step)
-        == (&then.state.hand, &then.state.stack, &then.state.step)
-        && now.state.events.is_empty()
-        && now.state.mana_pool == then.state.mana_pool;
-    let is_announcing = then.state.in_progress.as_ref().is_some_and(|card| {
-        card.play().stage == Some(deckpilot_protocol::Stage::Announcing) && !card.play().triggered
-    });
-    let is_undone = is_announcing
-        && now.state.events.is_empty()
-        && now.state.stack.len() < then.state.stack.len();
-    next.seat == decided.seat && ((is_play && is_withheld && is_unchanged) || is_undone)
+/// After a play that the engine would not finish, its player is back at priority with nothing
+/// done, and the adapter no longer offers it.
+fn was_refused(decided: &Decided, sequel: &Sequel) -> bool {
+    let Some(goal) = sequel.goal.filter(|goal| goal.seat == decided.seat) else { return false };
+    let (then, now) = (&decided.request, &goal.request);
+    let play = then.state.in_progress.as_ref().map(Card::play);
+    let is_announcing = play.is_some_and(|it| it.stage == Some(Stage::Announcing) && !it.triggered);
+    let is_withheld = |option: &Choice| !option.declines() && !now.options.contains(option);
+    let is_begun = then.kind == Kind::Main && decided.option().is_some_and(is_withheld);
+    // Only an engine that numbers its prompts is sure to tell of events.
+    let is_quiet =
+        |it: &Decided| it.request.sequence.is_some() && it.request.state.events.is_empty();
+    (is_announcing || is_begun)
+        && sequel.steps.iter().chain([goal]).all(is_quiet)
+        && now.state.mana_pool.total() <= then.state.mana_pool.total()
 }
 
 /// The card that is played, or that asks, or that resolves next.

@@ -180,7 +180,7 @@ impl Comparison<'_> {
 
     fn permanent(&self, card: &Card, state: &State, side: usize) -> Item {
         let mut details = Vec::new();
-        if vocabulary::may_be(card, Types::CREATURE) {
+        if card.power.is_some() && vocabulary::may_be(card, Types::CREATURE) {
             details.push(format!("{}/{}", card.power.unwrap_or(0), card.toughness.unwrap_or(0)));
             details.extend((card.damage > 0).then(|| format!("{} damage", card.damage)));
             let keywords = vocabulary::keywords(card.keywords.as_deref().unwrap_or_default());

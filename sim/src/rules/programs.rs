@@ -60,6 +60,14 @@ impl<'p> Position<'p> {
             Op::Act(effect) => self.act(effect, frame)?,
             Op::Pick { pick, purpose, is_ordered } => {
                 self.pick(pick, *purpose, *is_ordered, frame)?;
+                // A rebuilt question may let the first pick of an optional effect be declined.
+                if frame.cx.memory.them.is_empty()
+                    && !pick.up_to
+                    && let [.., Op::May { skip, .. }] = frame.program[..frame.at]
+                {
+                    (frame.cx.did, frame.cx.actor) = (false, frame.cx.you);
+                    return Some(Step::Jump(skip));
+                }
             }
             Op::Order(cards) => self.order(cards, frame)?,
             Op::Jump(to) => return Some(Step::Jump(*to)),

@@ -67,6 +67,7 @@ impl<'p> Position<'p> {
     pub(crate) fn set_card(&mut self, id: Id, face: FaceId) {
         (self[id].card, self[id].face) = (face, face);
         self.forget_plays();
+        self.forget_plays();
         let data = &self.pool[face];
         let zones = (data.playable_in - Zones::HAND) | data.mana_in;
         if !zones.is_empty() || !data.lurks_for.is_empty() {

@@ -3,7 +3,7 @@
 //! The play is begun again, and its earlier choices are made as the request shows them. Every
 //! question on the way is a candidate, so it does not matter in what order the engine asks.
 
-use deckpilot_cards::{WayName, Zones};
+use deckpilot_cards::{Marks, WayName, Zones};
 use deckpilot_protocol::Card;
 
 use super::Approximations;
@@ -48,6 +48,12 @@ impl<'c, 'r> Builder<'c, 'r> {
         if card.ability {
             for entry in builder.ability_entries(card) {
                 let is_triggered = builder.position.activated(entry.ability).is_none();
+                let is_aimed =
+                    !entry.targets.is_empty() || builder.position.script_of(&entry).aims.is_empty();
+                // An engine may take an ability's mana before it asks for the other costs.
+                if is_aimed && self.state.in_progress.is_some() && self.state.mana_due == 0 {
+                    builder.ask_later_cost(entry, Casting::default(), picked, best);
+                }
                 let fresh = Entry { targets: Default::default(), modes: 0, ..entry };
                 let task = if is_triggered { Task::Offer } else { Task::Modes };
                 let fresh = if is_triggered { fresh } else { Entry { kept: Set::EMPTY, ..fresh } };
@@ -103,6 +109,11 @@ impl<'c, 'r> Builder<'c, 'r> {
             self.position.game.board.tokens.insert(id);
             self.position.shift(id, Zones::empty());
         }
+        self.position[id].marks |= match record.way {
+            WayName::Foretell => Marks::FORETOLD,
+            WayName::Plot => Marks::PLOTTED,
+            _ => Marks::empty(),
+        };
         let entry = self.position.context_for(id, OWN).entry;
         for casting in self.castings(id, record.way) {
             self.clone().replay(
@@ -274,7 +285,8 @@ impl<'c, 'r> Builder<'c, 'r> {
 
     /// A player who casts or activates with priority gets it back.
     fn keep_priority(&mut self, frame: &Frame) {
-        if frame.task != Task::Offer && !frame.casting.is_now {
+        let is_by_effect = frame.casting.is_now && frame.casting.price.is_some();
+        if frame.task != Task::Offer && !is_by_effect {
             self.position.game.turn.priority = frame.cx.you;
         }
     }

@@ -6,7 +6,7 @@ use deckpilot_protocol::{Card, Play, Plotted};
 use super::Approximations;
 use super::builder::{Builder, OPPONENT, OWN};
 use crate::bridge::cues;
-use crate::bridge::vocabulary::{self, HIDDEN, ZONES, meaning};
+use crate::bridge::vocabulary::{self, ZONES, meaning};
 use crate::limits::clamp;
 use crate::pool::{AbilityData, FaceId};
 use crate::set::Id;
@@ -26,6 +26,9 @@ impl<'r> Builder<'_, 'r> {
         for (cards, player) in [(&state.battlefield, OWN), (&opponent.battlefield, OPPONENT)] {
             cards.iter().for_each(|card| _ = self.add_permanent(card, player));
         }
+        // Other cards may refer to a permanent that has been picked, or count it.
+        let is_permanent = |card: &&Card| card.keywords.is_some() || card.tapped;
+        state.picked.iter().filter(is_permanent).for_each(|card| _ = self.add_permanent(card, OWN));
         for (cards, owner) in [(&state.exile, OWN), (&opponent.exile, OPPONENT)] {
             cards.iter().for_each(|card| _ = self.add_exiled(card, owner));
         }
@@ -54,7 +57,7 @@ impl<'r> Builder<'_, 'r> {
         if identity.is_token {
             self.position.game.board.tokens.insert(id);
         }
-        if card.is(HIDDEN) {
+        if vocabulary::is_hidden(card) {
             self.hidden.insert(id);
         } else if identity.card == FaceId::UNKNOWN || !self.cards.is_exact(identity.card) {
             self.approximations |= Approximations::INEXACT_CARD;
@@ -71,7 +74,7 @@ impl<'r> Builder<'_, 'r> {
         let counters = self.counters(&card.counters);
         let cast = cast_record(card.play());
         let face = match cast.way {
-            _ if card.is(HIDDEN) || has_mark("face_down") => self.face_down(id, card),
+            _ if vocabulary::is_hidden(card) || has_mark("face_down") => self.face_down(id, card),
             WayName::Prototype => self.face_cast_by(id, WayName::Prototype),
             _ => self.position[id].face,
         };

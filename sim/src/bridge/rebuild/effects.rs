@@ -26,13 +26,7 @@ impl<'c> Builder<'c, '_> {
             exiled.into_iter().zip(cards).for_each(|(id, card)| self.add_permission(id, card));
         }
         self.give_back_stolen();
-        // The earlier picks of a choice are not back yet, and sizes may count them.
-        let patches = [Self::patch_traits, Self::patch_size];
-        for patch in patches.into_iter().take(if state.picked.iter().any(|it| it.id.is_some()) {
-            1
-        } else {
-            2
-        }) {
+        for patch in [Self::patch_traits, Self::patch_size] {
             self.refresh();
             self.permanents.clone().into_iter().for_each(|(id, card)| patch(self, id, card));
         }
@@ -129,7 +123,11 @@ impl<'c> Builder<'c, '_> {
         }
         let subtype = effect.source.status().chosen.iter().find_map(|word| Subtype::named(word));
         let chosen = Chosen { color: vocabulary::colors(&effect.colors), subtype };
-        self.push(Ongoing { you, player: you, chosen, ..ongoing });
+        // If it changes control, that is to whoever has the permanent now.
+        let holder = (about & self.position.battlefield())
+            .first()
+            .map(|id| self.position[id].base_controller);
+        self.push(Ongoing { you, player: holder.unwrap_or(you), chosen, ..ongoing });
         Some(())
     }
 

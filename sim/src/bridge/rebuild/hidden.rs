@@ -146,5 +146,6 @@ impl<'c> Rebuilt<'c> {
             library[..loose].shuffle(&mut random);
         }
         sample.random = random;
+        sample.forget_plays();
     }
 }

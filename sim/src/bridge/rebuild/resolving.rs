@@ -388,7 +388,9 @@ impl<'c, 'r> Builder<'c, 'r> {
     pub fn put_picked(&mut self, owner: Id, zone: Zones) -> Set {
         let (state, mut picked) = (self.state, Set::EMPTY);
         for card in &state.picked {
+            let placed = self.permanents.iter().find(|(_, known)| std::ptr::eq(*known, card));
             picked.extend(match (zone, owner) {
+                _ if placed.is_some() => placed.map(|(id, _)| *id),
                 (Zones::BATTLEFIELD, _) => self.add_permanent(card, owner),
                 (Zones::LIBRARY, _) | (Zones::HAND, OPPONENT) => {
                     self.unveil(self.cards.identify(card).card, owner, zone, picked)

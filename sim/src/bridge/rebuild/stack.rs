@@ -9,7 +9,7 @@ use super::Approximations;
 use super::board::cast_record;
 use super::builder::{Builder, OWN};
 use crate::bridge::cues;
-use crate::bridge::vocabulary::HIDDEN;
+use crate::bridge::vocabulary::is_hidden;
 use crate::limits::{self, clamp};
 use crate::pool::{AbilityData, AbilityId, FaceId, Op, Pool, is_about_itself};
 use crate::set::Id;
@@ -85,7 +85,7 @@ impl Builder<'_, '_> {
         self.position[id].cast = cast;
         self.position[id].came_from = cast.from;
         self.position[id].face = match cast.way {
-            _ if card.is(HIDDEN) => self.face_down(id, card),
+            _ if is_hidden(card) => self.face_down(id, card),
             WayName::Normal => self.position[id].face,
             way => self.face_cast_by(id, way),
         };

@@ -156,7 +156,8 @@ impl View<'_, '_> {
         if matches!(&pool[ability], AbilityData::Activated(it) if it.label == Label::Plot) {
             return Choice::with_card(Action::Plot, self.label(id));
         }
-        let is_activated = |it: &AbilityId| matches!(pool[*it], AbilityData::Activated(_));
+        let zone = self.position[id].zone;
+        let is_activated = |it: &AbilityId| matches!(&pool[*it], AbilityData::Activated(it) if it.zone.intersects(zone));
         let all: Vec<AbilityId> = self.position.abilities(id).filter(is_activated).collect();
         let place = all.iter().position(|it| *it == ability).filter(|_| all.len() > 1);
         Choice::with_card(Action::Activate, self.label(id))
