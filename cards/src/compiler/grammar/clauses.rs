@@ -178,7 +178,8 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
         / "doesn't|don't untap during" ("your" / "its|their controller(s) 's" / "that player 's"
             / "their")
             "next untap step(s)" {?
-                let binds_latecomers = matches!(words.plain(subject), Selector::All(_));
+                let binds_latecomers = matches!(words.plain(subject), Selector::All(group)
+                    if !conjuncts(&group.filter).contains(&Filter::Attacking));
                 if binds_latecomers {
                     Err("fixed permanents")
                 } else {
@@ -206,7 +207,8 @@ peg::parser! { pub grammar grammar(words: &Words) for Words {
             "color" { (Effect::ChooseColor(Colors::FIVE), Change::ChosenColor) }
             / "creature type" { (Effect::ChooseType(Types::CREATURE), Change::ChosenType(true)) }
             / "basic land type" { (Effect::ChooseType(Types::LAND), Change::ChosenType(true)) }
-        ) "of your choice" adds:"in addition to its other types"? duration:duration() {
+        ) "of your choice" adds:"in addition to its other types"? duration:duration()? {
+            let duration = duration.unwrap_or(Duration::Forever);
             let change = if adds.is_some() { Change::ChosenType(false) } else { it.1 };
             sequence([it.0, Effect::Apply(subject.clone(), vec![change], duration)])
         }
