@@ -54,6 +54,8 @@ class View:
         self.unseen_events: dict[int, list[Json]] = {slot: [] for slot in slots}
         self.attackers: set[int] = set()
         self.blocks: dict[int, int] = {}
+        # A token that pays for its own ability is gone when the ability is shown.
+        self.activated_tokens: dict[int, Json] = {}
 
     def apply(self, game: Any, slot: int, action: Any) -> None:
         """Raises ValueError if Phase rejects the action."""
@@ -61,6 +63,9 @@ class View:
             self.observe(game, game.apply(slot, action).events)
             return
         action = action if isinstance(action, dict) else action.to_dict()
+        source = action["type"] == "ActivateAbility" and find(game, action["data"]["source_id"])
+        if source and source.get("is_token"):
+            self.activated_tokens[source["id"]] = source
         stack = game.stack() if action["type"] == "PassPriority" else []
         top = self.stack_entry(game, stack[-1], None) if stack else None
         events = game.apply(slot, action).events
@@ -143,7 +148,7 @@ class View:
         }
 
     def stack_entry(self, game: Any, entry: Json, slot: int | None) -> Json:
-        source = find(game, entry["source_id"])
+        source = find(game, entry["source_id"]) or self.activated_tokens.get(entry["source_id"])
         data = entry["kind"].get("data", {})
         short = {"ability": short_ability(data.get("ability"))}
         if event := data.get("trigger_event"):
