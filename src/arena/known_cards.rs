@@ -4,11 +4,14 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
-use deckpilot_cards::Catalog;
+use deckpilot_cards::{Catalog, PrintedCard, PrintedFace};
 use indicatif::ProgressBar;
 
 use crate::card_store::{Collection, catalog_of, read_path, stored_cards};
 use crate::card_text::printed;
+
+pub const BASIC_LANDS: [(char, &str); 5] =
+    [('W', "Plains"), ('U', "Island"), ('B', "Swamp"), ('R', "Mountain"), ('G', "Forest")];
 
 pub struct KnownCards {
     pub texts: Arc<Collection>,
@@ -23,7 +26,17 @@ impl KnownCards {
             texts.extend(read_path(path, &ProgressBar::hidden())?.into_cards());
         }
         printed::of_decks().for_each(|card| texts.insert_if_new(card.into()));
+        BASIC_LANDS.into_iter().for_each(|land| texts.insert_if_new(basic_land(land)));
         let texts = Arc::new(texts);
         Ok(Self { catalog: catalog_of(Arc::clone(&texts)), texts })
     }
+}
+
+fn basic_land((color, name): (char, &str)) -> PrintedCard {
+    PrintedCard::with_one_face(PrintedFace {
+        name: name.into(),
+        type_line: format!("Basic Land — {name}"),
+        oracle_text: format!("({{T}}: Add {{{color}}}.)"),
+        ..PrintedFace::default()
+    })
 }

@@ -9,6 +9,7 @@ use rand::SeedableRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;
 
+use crate::arena::known_cards::BASIC_LANDS;
 use crate::card_store::HOW_TO_FILL;
 use crate::deck::Deck;
 use crate::usage::usage;
@@ -16,8 +17,6 @@ use crate::usage::usage;
 /// Apart from the streams that pilots take with the same seed.
 const STREAM: u64 = 1 << 33;
 const DECK_SIZE: usize = 60;
-const BASIC_LANDS: [(char, &str); 5] =
-    [('W', "Plains"), ('U', "Island"), ('B', "Swamp"), ('R', "Mountain"), ('G', "Forest")];
 const OTHER_LANDS: usize = 2;
 /// Each card is there once, so that a game meets as many as it can.
 const CURVE: [Slot; 6] = [

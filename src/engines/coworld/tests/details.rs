@@ -108,7 +108,7 @@ fn nothing_is_told_of_how_a_face_down_card_was_cast_or_what_it_is() {
     let ability = json!({"ability": {"description": "Secret"}});
     let stack = [
         entry(secret.clone(), "TriggeredAbility", ability),
-        entry(secret.clone(), "Spell", json!({"ability": {"chosen_x": 77}})),
+        entry(with(secret.clone(), json!({"object_id": 72})), "Spell", json!({"ability": {"chosen_x": 77}})),
     ];
     let effect = json!({"made_by": stack[0], "source_name": "Secret"});
     let more = json!({"stack": stack, "history": {"effects": [effect]}});
