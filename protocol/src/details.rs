@@ -104,7 +104,8 @@ pub struct Status {
     /// Its designations, such as `prepared`, `monstrous` or `foretold`.
     #[serde(skip_serializing_if = "is_default")]
     pub marks: Vec<Text>,
-    /// The text of each ability that was activated this turn, once for each time.
+    /// The text of each ability that was activated this turn, once for each time. One that can
+    /// be activated only once stays here.
     #[serde(skip_serializing_if = "is_default")]
     pub used: Vec<Text>,
     /// Its colours, such as `red`, if they are not those of its mana cost.

@@ -101,6 +101,7 @@ impl Field {
             (Part::Opponent, "room") => Self::newer::<Option<Text>>("opponent.room"),
             (Part::Opponent, "this_turn") => Self::newer::<Counts<u32>>("opponent.this_turn"),
             (Part::State, "in_progress") => Self::newer::<Option<Card>>("state.in_progress"),
+            (Part::State, "waiting") => Self::newer::<Vec<Card>>("state.waiting"),
             (Part::State, "effects") => Self::newer::<Vec<LastingEffect>>("state.effects"),
             (Part::Opponent, "mana_pool") => Self::newer::<ManaPool>("opponent.mana_pool"),
             (Part::Opponent, "passed") => Self::newer::<bool>("opponent.passed"),

@@ -192,6 +192,9 @@ pub struct State {
     /// The spell or ability that is being announced or is resolving, with its `play`.
     #[serde(skip_serializing_if = "is_default")]
     pub in_progress: Option<Card>,
+    /// The abilities that have triggered and wait to go on the stack, each with its `play`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub waiting: Vec<Card>,
 }
 
 /// Leaves out the events, and the tallies, counters and effects that a loop can pile up, so that
@@ -243,6 +246,7 @@ impl Default for State {
             this_turn: BTreeMap::new(),
             effects: Vec::new(),
             in_progress: None,
+            waiting: Vec::new(),
         }
     }
 }
@@ -384,6 +388,7 @@ setters! {
         with_room => room: Option<Text>,
         with_this_turn => this_turn: BTreeMap<String, u32>,
         with_in_progress => in_progress: Option<Card>,
+        with_waiting => waiting: Vec<Card>,
         with_effects => effects: Vec<LastingEffect>,
     }
 }

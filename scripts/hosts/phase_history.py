@@ -6,6 +6,7 @@ from phase_effects import Effects
 
 Json = dict[str, Any]
 
+ONLY_ONCE = {"type": "OnlyOnce"}
 FIRST_STRIKES = ("FirstStrike", "DoubleStrike")
 DAMAGE_PROMPTS = {"AssignCombatDamage", "AssignBlockerDamage"}
 # Nothing is resolving, or being paid for, when Phase asks one of these.
@@ -13,6 +14,10 @@ BETWEEN_PLAYS = {
     *("Priority", "OrderTriggers", "TriggerTargetSelection", "AbilityModeChoice", "ChooseLegend"),
     *("DeclareAttackers", "DeclareBlockers", "DiscardToHandSize", *DAMAGE_PROMPTS),
 }
+TRIGGER_PROMPTS = {"TriggerTargetSelection", "AbilityModeChoice"}
+# Within a play, the slow, whole state is searched for waiting triggers only after one of these, or
+# after a card has changed zones.
+OFTEN_TRIGGER = {"CardDrawn", "DamageDealt", "LifeChanged", "CounterAdded", "TokenCreated"}
 ENDS_A_ROUND_OF_PASSES = {"PhaseChanged", "StackResolved", "StackPushed", "LandPlayed"}
 
 
@@ -72,7 +77,9 @@ class History:
         self.passed: int | None = None
         self.attacked: set[int] = set()
         self.used: dict[int, list[int]] = {}
+        self.used_for_good: dict[int, list[int]] = {}
         self.exiled_by: dict[int, int] = {}
+        self.may_have_triggered = False
         self.last_ability: dict[int, int] = {}
         self.being_paid_for: Json | None = None
 
@@ -92,9 +99,11 @@ class History:
         for event in events:
             self.observe_event(game, event["type"], event.get("data", {}))
         self.effects.observe(game, events, self.resolving)
-        is_under_way = self.resolving or self.being_paid_for
+        self.may_have_triggered |= bool(kinds & OFTEN_TRIGGER)
+        is_under_way = self.resolving or self.being_paid_for or self.may_have_triggered
         if is_under_way and game.waiting_for()["type"] in BETWEEN_PLAYS:
             self.resolving = self.being_paid_for = None
+            self.may_have_triggered = False
 
     def observe_event(self, game: Any, kind: str, data: Json) -> None:
         self.combat.observe(kind, data)
@@ -110,6 +119,8 @@ class History:
             moved = data["object_id"]
             self.attacked.discard(moved)
             self.used.pop(moved, None)
+            self.used_for_good.pop(moved, None)
+            self.may_have_triggered |= data["from"] != "Stack" or data["to"] == "Battlefield"
             links = self.exiled_by.items()
             self.exiled_by = {card: by for card, by in links if moved not in (card, by)}
             if data["to"] == "Exile" and self.resolving:
@@ -117,26 +128,40 @@ class History:
 
     def note_activation(self, game: Any, data: Json) -> None:
         source = data["source_id"]
-        if data.get("kind") != "Mana":
-            indices = [self.last_ability[source]] if source in self.last_ability else []
+        abilities = (find(game, source) or {}).get("abilities", [])
+        # Only an ability with a limit matters, so Phase's own payments are taken to use that one.
+        limited = [index for index, it in enumerate(abilities) if it.get("activation_restrictions")]
+        if data.get("kind") == "Mana":
+            index = next((it for it in limited if abilities[it].get("is_mana_ability")), None)
         else:
-            # Phase pays by itself, and does not say with which ability. Only a limited one matters.
-            abilities = enumerate((find(game, source) or {}).get("abilities", []))
-            indices = [
-                index
-                for index, ability in abilities
-                if ability.get("is_mana_ability") and ability.get("activation_restrictions")
-            ]
-        self.used.setdefault(source, []).extend(indices[:1])
+            index = self.last_ability.get(source)
+        if index is None:
+            return
+        is_once = index in limited and ONLY_ONCE in abilities[index]["activation_restrictions"]
+        (self.used_for_good if is_once else self.used).setdefault(source, []).append(index)
 
     def of_object(self, number: int) -> Json:
         facts = {
             "combat": self.combat.part_of(number),
             "attacked": number in self.attacked,
-            "used": self.used.get(number),
+            "used": self.used_for_good.get(number, []) + self.used.get(number, []),
             "exiler": self.exiled_by.get(number),
         }
         return {name: fact for name, fact in facts.items() if fact}
+
+    def waiting_triggers(self, game: Any, prompt: Json) -> list[Json]:
+        """As the entries of the stack that they will be."""
+        if not (self.may_have_triggered or prompt["type"] in TRIGGER_PROMPTS):
+            return []
+        triggers = [it["pending"] for it in game.state()["state"].get("deferred_triggers", [])]
+        return [
+            {
+                "source_id": trigger["source_id"],
+                "controller": trigger["controller"],
+                "kind": {"type": "TriggeredAbility", "data": trigger},
+            }
+            for trigger in triggers
+        ]
 
     def of_game(self, game: Any, prompt: Json) -> Json:
         if prompt["type"] in ("ManaPayment", "ManaSourceSelection") and not self.being_paid_for:

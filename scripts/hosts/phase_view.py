@@ -128,8 +128,19 @@ class View:
             "exile": [self.card(found, slot) for found in game.exile()],
             "shown": [self.card(found, slot) for found in shown if is_unlisted(found, slot)],
             "legal_actions": actions,
-            "history": self.history.of_game(game, prompt) if self.history else {},
+            "history": self.history_of_game(game, slot, prompt),
         }
+
+    def history_of_game(self, game: Any, slot: int, prompt: Json) -> Json:
+        if not self.history:
+            return {}
+        # The trigger of a card that the player cannot see is a secret until it is on the stack.
+        waiting = [
+            self.stack_entry(game, entry, slot)
+            for entry in self.history.waiting_triggers(game, prompt)
+            if not (source := find(game, entry["source_id"])) or not is_unlisted(source, slot)
+        ]
+        return self.history.of_game(game, prompt) | {"waiting": waiting}
 
     def player(self, game: Any, seat: int, slot: int) -> Json:
         public = game.player(seat)

@@ -18,12 +18,15 @@ pub struct Detailer<'a> {
     pub snapshot: &'a Snapshot,
     pub memory: &'a Memory,
     pub seat: u8,
+    /// The pilot chose the alternative cost of the spell that it is casting.
+    pub pays_alternative: bool,
     pub board: &'a mut Board,
 }
 
 pub fn add(prompt: &Prompt, board: &mut Board) {
-    let Prompt { snapshot, memory, seat, .. } = *prompt;
-    let mut detailer = Detailer { snapshot, memory, seat, board };
+    let Prompt { snapshot, memory, seat, plays, .. } = *prompt;
+    let pays_alternative = plays.pays_alternative() == Some(true);
+    let mut detailer = Detailer { snapshot, memory, seat, pays_alternative, board };
     detailer.add_players();
     snapshot.battlefield.iter().for_each(|view| detailer.add_permanent(view));
     snapshot.exile.iter().for_each(|view| detailer.add_exiled(view));

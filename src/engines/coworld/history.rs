@@ -63,6 +63,8 @@ pub struct CombatPart {
 #[serde(default)]
 pub struct GameHistory {
     pub resolving: Option<StackEntry>,
+    /// Abilities that have triggered, and are not yet on the stack.
+    pub waiting: Vec<StackEntry>,
     /// The pending play, which a prompt for its mana leaves out.
     pub being_paid_for: Option<Value>,
     /// The seat that has just passed priority.

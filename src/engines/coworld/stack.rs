@@ -35,7 +35,7 @@ impl Detailer<'_> {
         let snapshot = self.snapshot;
         for (place, entry) in snapshot.stack.iter().enumerate() {
             let play = self.play(entry);
-            let is_copy = entry.is_spell() && self.traits(entry).is_some_and(|it| it.is_copy);
+            let is_copy = self.is_copy(entry);
             if snapshot.waiting_for.tag.ends_with("TargetSelection") {
                 // An option must be able to tell two spells of one name apart.
                 self.refer(entry.id);
@@ -44,6 +44,11 @@ impl Detailer<'_> {
                 card.play = unless_empty(play);
                 card.token |= is_copy;
             }
+        }
+        for entry in &snapshot.history.waiting {
+            let play = self.play(entry);
+            let card = self.as_on_stack(entry, play);
+            self.board.status.waiting.push(card);
         }
         let announced = self.announced();
         let stage = if announced.is_some() { Stage::Announcing } else { Stage::Resolving };
@@ -55,6 +60,10 @@ impl Detailer<'_> {
     fn add_play_in_progress(&mut self, entry: &StackEntry, stage: Stage) {
         let snapshot = self.snapshot;
         let mut play = self.play(entry);
+        // The pilot has chosen the cost with the cast, and Phase asks for it after the targets.
+        if stage == Stage::Announcing && entry.is_spell() && self.pays_alternative {
+            play.via = play.via.or(Some(Via::Alternative));
+        }
         let chosen = list(&snapshot.waiting_for.data["selection"]["selected_slots"]);
         if !chosen.is_empty() {
             let chosen = chosen.iter().filter(|slot| !slot.is_null());
@@ -70,13 +79,25 @@ impl Detailer<'_> {
             }),
             _ => entry.is_spell().then_some(snapshot.stack.len()),
         };
-        let play = unless_empty(play.with_stage(Some(stage)));
+        let whole = self.as_on_stack(entry, play.with_stage(Some(stage)));
         if let Some(card) = place.and_then(|place| self.board.card_mut(&entry_id(place))) {
-            card.play = play.clone();
+            card.play = whole.play.clone();
         }
-        let card = self.source_card(entry).with_play(play).with_ability(!entry.is_spell());
-        let controller = Some(side(entry.controller, self.seat));
-        self.board.status.in_progress = Some(card.with_controller(controller));
+        self.board.status.in_progress = Some(whole);
+    }
+
+    fn as_on_stack(&self, entry: &StackEntry, play: Play) -> Card {
+        let card = self.source_card(entry).with_play(unless_empty(play));
+        card.with_token(self.is_copy(entry))
+            .with_ability(!entry.is_spell())
+            .with_controller(Some(side(entry.controller, self.seat)))
+    }
+
+    /// Phase makes a token of a spell's copy.
+    fn is_copy(&self, entry: &StackEntry) -> bool {
+        let marks = self.source(entry).and_then(|view| self.snapshot.marks(view));
+        let is_marked = self.traits(entry).is_some_and(|it| it.is_copy);
+        entry.is_spell() && (is_marked || marks.is_some_and(|it| it.is_token))
     }
 
     /// The spell or ability whose choices are being made, as the entry that it will be.

@@ -62,12 +62,14 @@ fn a_trigger_has_its_cause_and_a_target_that_has_moved_is_null() {
     });
     let event = action("DamageDealt", json!({"source_id": 72, "amount": 3}));
     let data = json!({"ability": ability, "trigger_event": event});
-    let stack = json!({"stack": [entry(bears[0].clone(), "TriggeredAbility", data)]});
+    let trigger = entry(bears[0].clone(), "TriggeredAbility", data);
+    let stack = json!({"stack": [trigger], "history": {"waiting": [trigger]}});
     let expected = json!({
         "triggered": true, "text": "When Bear yawns, tap two target creatures.", "source": 1,
         "targets": [{"card": 1}, null], "cause": {"card": 2, "amount": 3},
     });
-    assert_eq!(asked(&at_priority(&bears, stack))["stack"][0]["play"], expected);
+    let state = asked(&at_priority(&bears, stack));
+    assert_eq!([&state["stack"][0]["play"], &state["waiting"][0]["play"]], [&expected; 2]);
 }
 
 #[test]
@@ -108,7 +110,11 @@ fn nothing_is_told_of_how_a_face_down_card_was_cast_or_what_it_is() {
     let ability = json!({"ability": {"description": "Secret"}});
     let stack = [
         entry(secret.clone(), "TriggeredAbility", ability),
-        entry(with(secret.clone(), json!({"object_id": 72})), "Spell", json!({"ability": {"chosen_x": 77}})),
+        entry(
+            with(secret.clone(), json!({"object_id": 72})),
+            "Spell",
+            json!({"ability": {"chosen_x": 77}}),
+        ),
     ];
     let effect = json!({"made_by": stack[0], "source_name": "Secret"});
     let more = json!({"stack": stack, "history": {"effects": [effect]}});
