@@ -32,11 +32,16 @@ def parse_face(face: Json, layout: str = "normal", card_id: str | None = None) -
         "supertypes": [kind for kind in kinds.split() if kind in SUPERTYPES],
         "types": [kind for kind in kinds.split() if kind not in SUPERTYPES],
         "subtypes": subtypes.split(),
-        "text": face.get("oracle_text", ""),
+        "text": as_oracle(face.get("oracle_text", "")),
         "identifiers": {},
     } | {field: face.get(field) for field in ("power", "toughness", "loyalty", "defense")}
     # This parser finds the keywords in the text, where the other wants a list of them.
     return dict(phase.build_oracle_face_multi(as_in_mtgjson, card_id))
+
+
+def as_oracle(text: str) -> str:
+    """Forge has an early wording of a Spacecraft's thresholds, which Phase does not read."""
+    return re.sub(r"^STATION (\d+\+)\n", r"\1 | ", text, flags=re.MULTILINE)
 
 
 def mana_value(symbol: str) -> int:

@@ -179,6 +179,9 @@ class View:
             card["history"] = self.history.of_object(found["id"])
         if found["face_down"] and found["controller"] != slot:
             return card | {"name": HIDDEN}
+        if found["face_down"] and found["zone"] in ("Battlefield", "Stack"):
+            # Its controller may look at it, and it has none of that face's text.
+            card["name"] = found["name"] or (found.get("back_face") or {}).get("name", "")
         card["oracle_text"] = self.text(found)
         card["ability_texts"] = [ability["description"] or "" for ability in found["abilities"]]
         return card

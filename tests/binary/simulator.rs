@@ -1,5 +1,6 @@
 //! `match` in the built-in simulator, and `verify` of its duels.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::process::Command;
 
@@ -200,6 +201,25 @@ fn a_card_that_the_engine_plays_otherwise_is_blamed() {
     failed.assert_fails(1, "--strict allows no difference");
     let blamed = &json_lines(&failed.stdout)[0]["by_card"][0];
     assert!(blamed["card"] == "Lightning Bolt" && blamed["seed"] == 10_000, "{blamed}");
+}
+
+#[test]
+#[cfg_attr(not(has_phase), ignore = "needs DECKPILOT_PHASE")]
+fn on_phase_only_its_controller_knows_a_face_down_card_and_waiting_triggers_are_shown() {
+    let toll = "When this creature enters, target player loses 4 life.";
+    let cards =
+        [creature("Mask", "{9}", "Morph {9}"), creature("Toll", "{0}", &[toll; 2].join("\n"))];
+    let folder = folder_with(&cards, "20 Mask\n10 Toll\n30 Island");
+    verify(folder.path(), &["--pilot", "random", "--deck", "deck.txt"]).report();
+    let requests = requests(&folder.path().join("logs"));
+    let names_face_down = |zone: &str| -> BTreeSet<&str> {
+        let cards = requests.iter().filter_map(|it| it["state"].pointer(zone)?.as_array());
+        let face_down = cards.flatten().filter(|card| card["status"]["marks"][0] == "face_down");
+        face_down.filter_map(|card| card["name"].as_str()).collect()
+    };
+    assert_eq!(names_face_down("/battlefield"), ["Mask"].into());
+    assert_eq!(names_face_down("/opponent/battlefield"), ["Hidden card"].into());
+    assert!(requests.iter().any(|it| it["state"]["waiting"][0]["play"]["triggered"] == true));
 }
 
 #[test]
