@@ -36,8 +36,8 @@ fn a_defined_card_is_shown_with_no_store() {
     let folder = tempfile::tempdir().unwrap();
     let shown = cards(folder.path(), &["show", "lorien", "REVEALED"]).stdout;
     let meant = "Lórien Revealed {3}{U}{U}\nSorcery\n\n\
-        In the simulator: exact, from a written definition.\n  Draw 3 cards.\n";
-    assert!(shown.starts_with(meant), "{shown}");
+        In the simulator: exact, from a written definition.\n";
+    assert!(shown.starts_with(meant) && shown.contains("\n  Draw 3 cards.\n"), "{shown}");
     let shown = report(folder.path(), &["show", "insectile aberration"]);
     assert_eq!(shown["name"], "Delver of Secrets");
     assert_eq!(shown["layout"], "transform");

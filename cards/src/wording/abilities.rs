@@ -83,7 +83,13 @@ impl Words for Activated {
                 format!("it is cheaper by {}", self.discount.words(scene)),
             ),
         ];
-        joined([self.label.words(scene), joined(sentences, ". ")], " — ")
+        joined(
+            [
+                only_if(self.label != Label::Loyalty, self.label.words(scene)),
+                joined(sentences, ". "),
+            ],
+            " — ",
+        )
     }
 }
 

@@ -209,6 +209,9 @@ impl Condition {
             Self::Exists(Selector::All(group)) => {
                 format!("there is {} {}", if holds { "a" } else { "no" }, group.words(scene))
             }
+            Self::Exists(Selector::Only(things, filter)) => {
+                Self::Is((**things).clone(), (**filter).clone()).affirmed_or_denied(holds, scene)
+            }
             Self::Is(Selector::This, Filter::Kicked(0)) => format!("this was {not}kicked"),
             Self::Is(things, filter) => {
                 let subject = match things {
