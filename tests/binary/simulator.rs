@@ -217,8 +217,8 @@ fn on_phase_only_its_controller_knows_a_face_down_card_and_waiting_triggers_are_
         let face_down = cards.flatten().filter(|card| card["status"]["marks"][0] == "face_down");
         face_down.filter_map(|card| card["name"].as_str()).collect()
     };
-    assert_eq!(names_face_down("/battlefield"), ["Mask"].into());
-    assert_eq!(names_face_down("/opponent/battlefield"), ["Hidden card"].into());
+    assert_eq!(names_face_down("/battlefield"), BTreeSet::from(["Mask"]));
+    assert_eq!(names_face_down("/opponent/battlefield"), BTreeSet::from(["Hidden card"]));
     assert!(requests.iter().any(|it| it["state"]["waiting"][0]["play"]["triggered"] == true));
 }
 
