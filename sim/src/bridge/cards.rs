@@ -46,6 +46,7 @@ pub struct Identity {
 pub(crate) struct Patches {
     pub boost: AbilityId,
     pub animate: AbilityId,
+    pub still: AbilityId,
     pub may_play: AbilityId,
     pub gains: Vec<(Keywords, AbilityId)>,
     pub losses: Vec<(Keywords, AbilityId)>,
@@ -64,6 +65,7 @@ impl Patches {
             may_play,
             boost: add(Change::Boost(Amount::X, Amount::Event)),
             animate: add(Change::AddTypes(Types::CREATURE, Vec::new())),
+            still: add(Change::RemoveTypes(Types::CREATURE)),
             gains: gained.iter().map(|it| (it, add(Change::Gain(it)))).collect(),
             losses: LISTED_KEYWORDS.iter().map(|it| (it, add(Change::Lose(it)))).collect(),
         }

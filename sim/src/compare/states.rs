@@ -68,7 +68,12 @@ impl Comparison<'_> {
             self.compare(&format!("the {whose} mana"), faults, |it| {
                 vocabulary::mana(field!(it.mana_pool))
             });
-        } else if field!(real.battlefield).iter().all(|card| self.gives_one_mana_at_most(card)) {
+        } else if real
+            .battlefield
+            .iter()
+            .chain(&real.opponent.battlefield)
+            .all(|card| self.gives_one_mana_at_most(card))
+        {
             // Whichever sources paid, as many are left.
             self.compare(&format!("the {whose} mana left"), faults, |state| {
                 let sources = field!(state.battlefield)

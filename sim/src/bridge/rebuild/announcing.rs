@@ -115,7 +115,9 @@ impl<'c, 'r> Builder<'c, 'r> {
             _ => Marks::empty(),
         };
         let entry = self.position.context_for(id, OWN).entry;
-        for casting in self.castings(id, record.way) {
+        let mut castings = self.castings(id, record.way);
+        castings.sort_by_cached_key(|casting| !self.is_castable(id, *casting));
+        for casting in castings {
             self.clone().replay(
                 Frame { casting, ..Frame::new(entry, Task::Way, &[]) },
                 card,
@@ -135,6 +137,15 @@ impl<'c, 'r> Builder<'c, 'r> {
                 self.ask_later_cost(entry, casting, picked, best);
             }
         }
+    }
+
+    fn is_castable(&mut self, id: Id, like: Casting<'c>) -> bool {
+        let position = &mut self.position;
+        let ways = position.castings(id, OWN, &position.permits(OWN));
+        like.is_now
+            || ways
+                .into_iter()
+                .any(|it| offered_as(it.name) == like.name && position.can_cast(id, OWN, it))
     }
 
     /// How the card may have come to be cast, the likeliest first.

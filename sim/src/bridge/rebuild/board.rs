@@ -132,7 +132,9 @@ impl<'r> Builder<'_, 'r> {
     /// An Aura of which the request does not say what it enchants stays, on anything that it can.
     fn likely_host(&self, id: Id) -> Id {
         let position = &self.position;
-        if !position[id].traits.subtypes.contains(&Subtype::AURA) {
+        // In the middle of a play its host may just have gone.
+        let may_be_loose = self.state.in_progress.is_some();
+        if may_be_loose || !position[id].traits.subtypes.contains(&Subtype::AURA) {
             return Id::NONE;
         }
         let hosts = position.zone(Zones::BATTLEFIELD | Zones::PLAYERS).into_iter();

@@ -249,6 +249,8 @@ impl<'c> Builder<'c, '_> {
             types.contains(Types::CREATURE) || (traits.types.is_empty() && card.power.is_some());
         if is_creature && !traits.is(Types::CREATURE) {
             self.patch(id, patches.animate, [0, 0]);
+        } else if !types.is_empty() && !is_creature && traits.is(Types::CREATURE) {
+            self.patch(id, patches.still, [0, 0]);
         }
         let Some(shown) = card.keywords.as_deref().map(vocabulary::keywords) else { return };
         let gains = patches.gains.iter().filter(|it| (shown - traits.keywords).contains(it.0));

@@ -1,6 +1,6 @@
 //! A question in the middle of an effect. Every step of its program that asks is a candidate.
 
-use deckpilot_cards::{Effect, Node, Pick, Place, Selector, Subtype, Zones};
+use deckpilot_cards::{Effect, Event, Node, Pick, Place, Selector, Subtype, Tally, Zones};
 use deckpilot_protocol::{Action, Card, Zone};
 
 use super::Approximations;
@@ -8,7 +8,7 @@ use super::builder::{Builder, OPPONENT, OWN};
 use super::question::Best;
 use crate::pool::{AbilityData, Op, operand};
 use crate::set::{Id, Set};
-use crate::state::{Context, Entry, Frame, Loop, Move, Position, Task};
+use crate::state::{Context, Entry, Frame, Happening, Loop, Move, Position, Task};
 
 impl<'c, 'r> Builder<'c, 'r> {
     pub fn ask_resolving(&self, card: &Card, best: &mut Best<'c, 'r>) {
@@ -138,6 +138,7 @@ impl<'c, 'r> Builder<'c, 'r> {
                 }
                 let (mut builder, mut frame) = (self.clone(), Frame { at, ..start.clone() });
                 builder.recall(&mut frame);
+                builder.recall_draws(&frame);
                 if matches!(op, Op::Act(Effect::CopySpell(..))) {
                     builder.take_back_copy(&mut frame);
                 }
@@ -245,6 +246,22 @@ impl<'c, 'r> Builder<'c, 'r> {
                 Op::Act(effect) => self.recall_action(effect, cx),
                 _ => {}
             }
+        }
+    }
+
+    /// A request does not show the triggers that wait for the effect to end. Those of its own draws
+    /// can be worked out.
+    fn recall_draws(&mut self, frame: &Frame) {
+        let position = &mut self.position;
+        let draws = frame.program[..frame.at].iter().map(|op| match op {
+            Op::Act(Effect::Draw(player, count)) if position.select(player, &frame.cx).has(OWN) => {
+                position.amount(count, &frame.cx).max(0)
+            }
+            _ => 0,
+        });
+        let (count, drawn) = (draws.sum::<i32>(), position.tally(OWN, Tally::Drawn));
+        for amount in (drawn - count).max(0) + 1..=drawn {
+            position.raise(Happening { amount, ..position.happening(Event::Drawn, OWN) });
         }
     }
 
