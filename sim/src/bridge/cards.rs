@@ -110,7 +110,7 @@ impl Cards {
         let state = &request.state;
         let opponent = &state.opponent;
         let options = request.options.iter().filter_map(|option| option.card.as_ref());
-        let plays = state.stack.iter().chain(&state.in_progress);
+        let plays = state.stack.iter().chain(&state.in_progress).chain(&state.waiting);
         let unchanged = [&state.hand, &state.graveyard, &state.exile, &opponent.graveyard];
         // Only off the battlefield is a card's size the printed one, so those come first.
         let named = (unchanged.into_iter().chain([&opponent.exile]).flatten())

@@ -84,7 +84,10 @@ impl Matcher<'_, '_> {
         let meaning = |(option, mode): (&Choice, Option<Mode>)| match option.action {
             Action::Cancel | Action::Concede => Meaning::NoPlay,
             Action::Activate => self.activation(option),
-            Action::Mode => Meaning::Moves(Vec::from_iter(mode.map(|it| it.answer))),
+            Action::Mode => Meaning::Moves(
+                self.combination(request, option, question.asking)
+                    .unwrap_or(Vec::from_iter(mode.map(|it| it.answer))),
+            ),
             _ => match self.moves(option, question.asking) {
                 moves if moves.is_empty() && option.unpayable => Meaning::NoPlay,
                 moves => Meaning::Moves(moves),
@@ -351,6 +354,24 @@ impl Matcher<'_, '_> {
             }
         }
         chosen
+    }
+
+    /// An engine may offer several modes, or the colours of several mana, as one option. The
+    /// simulator asks for them one at a time, so any of them can come first.
+    fn combination(&self, request: &Request, option: &Choice, asking: Asking) -> Option<Vec<Move>> {
+        let text = option.text.as_deref()?;
+        let gap = if asking == Asking::Color { ' ' } else { '\n' };
+        let own = mode_texts(self.position, self.cards, asking);
+        let closest = |part| {
+            let distance = |answer: &Move| {
+                Some((self.mode_distance(request, part, asking, *answer, &own)?, *answer))
+            };
+            self.position.moves().iter().filter_map(distance).min_by_key(|it| it.0).map(|it| it.1)
+        };
+        let is_combined = matches!(asking, Asking::Color | Asking::Mode)
+            && text.contains(gap)
+            && !own.iter().any(|it| it == text);
+        is_combined.then(|| text.split(gap).take(8).filter_map(closest).collect())
     }
 
     fn mode_distance(

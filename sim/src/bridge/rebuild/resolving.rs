@@ -138,7 +138,9 @@ impl<'c, 'r> Builder<'c, 'r> {
                 }
                 let (mut builder, mut frame) = (self.clone(), Frame { at, ..start.clone() });
                 builder.recall(&mut frame);
-                builder.recall_draws(&frame);
+                if self.state.waiting.is_empty() {
+                    builder.recall_draws(&frame);
+                }
                 if matches!(op, Op::Act(Effect::CopySpell(..))) {
                     builder.take_back_copy(&mut frame);
                 }
@@ -249,7 +251,7 @@ impl<'c, 'r> Builder<'c, 'r> {
         }
     }
 
-    /// A request does not show the triggers that wait for the effect to end. Those of its own draws
+    /// Not every engine shows the triggers that wait for the effect to end. Those of its own draws
     /// can be worked out.
     fn recall_draws(&mut self, frame: &Frame) {
         let position = &mut self.position;

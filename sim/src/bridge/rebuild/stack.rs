@@ -46,6 +46,12 @@ impl Builder<'_, '_> {
             self.put(card, OWN, Zones::EXILE);
         }
         self.add_entries(&waiting);
+        for card in self.state.waiting.iter().take(limits::STACK) {
+            match self.ability_entries(card).first() {
+                Some(entry) => self.position.queue(*entry),
+                None => self.approximations |= Approximations::DROPPED_ABILITY,
+            }
+        }
     }
 
     pub fn has_rebound(&self, card: &Card) -> bool {

@@ -39,7 +39,8 @@ impl<'p> View<'_, 'p> {
     pub(super) fn referred_to(&self) -> Set {
         let position = self.position;
         let mut things = Set::EMPTY;
-        for entry in position.stack.iter().chain(position.frames.iter().map(|it| &it.cx.entry)) {
+        let under_way = position.frames.iter().map(|frame| &frame.cx.entry);
+        for entry in position.stack.iter().chain(under_way).chain(self.waiting()) {
             things.extend([entry.source, entry.subject, entry.other]);
             things.extend(entry.targets.iter().map(|target| target.id));
         }
@@ -51,6 +52,15 @@ impl<'p> View<'_, 'p> {
         }
         things.extend(position.zone(Zones::EXILE).into_iter().map(|id| position[id].link.source));
         things
+    }
+
+    /// A trigger of a card in the opponent's hand is their secret until it goes on the stack.
+    fn waiting(&self) -> impl Iterator<Item = &Entry> {
+        let is_seen = |entry: &&Entry| {
+            entry.you == self.viewer
+                || !self.position[entry.source].zone.intersects(Zones::HAND | Zones::LIBRARY)
+        };
+        self.position.pending.iter().map(|pending| &pending.entry).filter(is_seen)
     }
 
     pub(super) fn stack(&self) -> Vec<Card> {
@@ -217,6 +227,7 @@ impl<'p> View<'_, 'p> {
         };
         state.source = source.map(|id| self.unmarked(id).with_id(self.id(id)));
         state.in_progress = self.plays_under_way().next_back().map(|frame| self.under_way(frame));
+        state.waiting = self.waiting().map(|entry| self.entry(entry)).collect();
         state.mana_due = frame.map_or(0, |frame| self.mana_due(frame).max(0) as u32);
         let hand = position.cards(self.viewer, Zones::HAND).len()
             - self.picked.len().min(state.hand.len());
