@@ -78,6 +78,11 @@ fn main() -> Fallible<()> {
     let mut counts = Counts::default();
     for (first, second) in &games {
         let (record, places) = read([first, second].map(Path::new))?;
+        for name in record.decks.iter().flat_map(|deck| deck.keys()) {
+            if !catalog.describe(name, None).card.is_exact() {
+                eprintln!("not exact: {name}");
+            }
+        }
         let report = compare::game(&catalog, &record);
         for it in report.differences {
             let card = it.card.unwrap_or_default();

@@ -324,7 +324,9 @@ impl Matcher<'_, '_> {
         let all: Vec<AbilityId> = position.abilities(id).filter(is_activated).collect();
         let Some(text) = &option.text else {
             let by_index = option.value.and_then(|index| all.get(usize::try_from(index).ok()?));
-            return by_index.map_or(all.clone(), |ability| vec![*ability]);
+            // An engine may count them in another order.
+            let is_offered = |it: &&AbilityId| position.moves().contains(&Move::Activate(id, **it));
+            return by_index.filter(is_offered).map_or(all.clone(), |ability| vec![*ability]);
         };
         let distance =
             |it: &AbilityId| cues::distance_to_ability(text, pool, position[id].face, *it);

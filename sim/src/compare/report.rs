@@ -48,7 +48,7 @@ pub enum Unpredicted {
     InexactCard,
     /// A player chose how to pay mana.
     Payment,
-    /// The request does not show a choice that the simulator makes earlier in the play.
+    /// The request does not show a choice that has been made, or that the simulator makes earlier.
     UnseenChoice,
     /// The play was cancelled, or the engine refused it.
     TakenBack,

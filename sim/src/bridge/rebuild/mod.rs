@@ -50,8 +50,8 @@ bitflags::bitflags! {
         const DROPPED_ABILITY = 1 << 3;
         /// Libraries, counters, targets or effects were cut to what a position holds.
         const CUT = 1 << 4;
-        /// An earlier choice of the play under way, which the engine has yet to ask for or does not
-        /// show, was made somehow.
+        /// A choice of a spell or an ability, which the engine does not show or has yet to ask
+        /// for, was made somehow.
         const GUESSED_CHOICE = 1 << 5;
     }
 }

@@ -115,10 +115,15 @@ impl Builder<'_, '_> {
         };
         let mut abilities = self.all_abilities(source);
         abilities.retain(is_of_kind);
-        let mut entries: Vec<Entry> =
-            abilities.iter().map(|it| self.entry(card, source, Some(*it))).collect();
-        entries.sort_by_cached_key(|entry| self.unlikeliness(card, entry));
-        entries
+        let before = self.approximations;
+        let mut entries = Vec::new();
+        for ability in abilities {
+            let entry = self.entry(card, source, Some(ability));
+            entries.push((entry, std::mem::replace(&mut self.approximations, before)));
+        }
+        entries.sort_by_cached_key(|(entry, _)| self.unlikeliness(card, entry));
+        self.approximations = entries.first().map_or(before, |(_, with_it)| *with_it);
+        entries.into_iter().map(|(entry, _)| entry).collect()
     }
 
     /// Its own and granted abilities, and those that they leave behind.
@@ -240,13 +245,14 @@ impl Builder<'_, '_> {
             targets.map(|it| self.target(it.as_ref()?)).collect()
         };
         let script = self.position.script_of(entry);
+        if script.modes.is_some() && entry.modes == 0 && card.play().stage.is_none() {
+            entry.modes = 1;
+            self.approximations |= Approximations::GUESSED_CHOICE;
+        }
         if script.aims.is_empty() {
             // An engine may call a target what a delayed trigger is about.
             entry.kept.extend(known.into_iter().flatten());
             return;
-        }
-        if script.modes.is_some() && entry.modes == 0 && card.play().stage.is_none() {
-            entry.modes = 1;
         }
         let mut slot = 0;
         for id in known {
@@ -275,6 +281,9 @@ impl Builder<'_, '_> {
             let mut left = self.position.amount(total, &(*entry).into()).clamp(0, u8::MAX.into());
             let mut count =
                 entry.targets.iter().filter(|it| usize::from(it.slot) == slot).count() as i32;
+            if count > 1 && left > count && card.play().stage.is_none() {
+                self.approximations |= Approximations::GUESSED_CHOICE;
+            }
             for target in entry.targets.iter_mut().filter(|it| usize::from(it.slot) == slot) {
                 target.share = (left / count) as u8;
                 (left, count) = (left - left / count, count - 1);
