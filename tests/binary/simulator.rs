@@ -206,10 +206,10 @@ fn a_card_that_the_engine_plays_otherwise_is_blamed() {
 #[test]
 #[cfg_attr(not(has_phase), ignore = "needs DECKPILOT_PHASE")]
 fn on_phase_only_its_controller_knows_a_face_down_card_and_waiting_triggers_are_shown() {
-    let toll = "When this creature enters, target player loses 4 life.";
+    let toll = "When this creature enters, target player loses 2 life.";
     let cards =
         [creature("Mask", "{9}", "Morph {9}"), creature("Toll", "{0}", &[toll; 2].join("\n"))];
-    let folder = folder_with(&cards, "20 Mask\n10 Toll\n30 Island");
+    let folder = folder_with(&cards, "24 Mask\n6 Toll\n30 Island");
     verify(folder.path(), &["--pilot", "random", "--deck", "deck.txt"]).report();
     let requests = requests(&folder.path().join("logs"));
     let names_face_down = |zone: &str| -> BTreeSet<&str> {
