@@ -82,6 +82,18 @@ class History:
         self.may_have_triggered = False
         self.last_ability: dict[int, int] = {}
         self.being_paid_for: Json | None = None
+        # Phase's stack has the modes of an ability only in words.
+        self.mode_numbers: dict[tuple[int, str], int] = {}
+
+    def note_modes(self, prompt: Json) -> None:
+        if prompt["type"] == "AbilityModeChoice":
+            source, modes = prompt["data"]["source_id"], prompt["data"]["modal"]
+            for number, words in enumerate(modes.get("mode_descriptions", [])):
+                self.mode_numbers[source, words] = number
+
+    def modes_of(self, source: int, ability: Json | None) -> list[int]:
+        chosen = [(source, words) for words in (ability or {}).get("selected_mode_labels", [])]
+        return [self.mode_numbers[mode] for mode in chosen if mode in self.mode_numbers]
 
     def observe(
         self, game: Any, slot: int, action: Json, events: list[Json], top: Json | None

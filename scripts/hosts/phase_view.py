@@ -66,6 +66,8 @@ class View:
         source = action["type"] == "ActivateAbility" and find(game, action["data"]["source_id"])
         if source and source.get("is_token"):
             self.activated_tokens[source["id"]] = source
+        if action["type"] == "SelectModes":
+            self.history.note_modes(game.waiting_for())
         stack = game.stack() if action["type"] == "PassPriority" else []
         top = self.stack_entry(game, stack[-1], None) if stack else None
         events = game.apply(slot, action).events
@@ -161,7 +163,9 @@ class View:
     def stack_entry(self, game: Any, entry: Json, slot: int | None) -> Json:
         source = find(game, entry["source_id"]) or self.activated_tokens.get(entry["source_id"])
         data = entry["kind"].get("data", {})
-        short = {"ability": short_ability(data.get("ability"))}
+        short: Json = {"ability": short_ability(data.get("ability"))}
+        if modes := self.history and self.history.modes_of(entry["source_id"], data.get("ability")):
+            short["chosen_modes"] = modes
         if event := data.get("trigger_event"):
             short["trigger_event"] = short_cause(event)
         kind = entry["kind"] | {"data": data | short}

@@ -6,6 +6,7 @@ use super::board::entry_id;
 use super::catalog::{Reading, reading};
 use super::frames::{Snapshot, side, tag};
 use super::plays::Reply;
+use super::shortfall;
 use super::situation::Prompt;
 use super::wording::{self, snake_case};
 use crate::card_text::mana::Mana;
@@ -68,6 +69,7 @@ impl<'a> Translator<'a> {
             Some(Reading::YesNo(path)) => {
                 let mut option = yes_or_no(*field(path) == true || field(path) == "Cast");
                 option.card = data.get("object_id").map(|id| self.card(id));
+                option.unpayable = tag(action) == "PayUnlessCost" && self.cannot_accept(&option);
                 option
             }
             Some(Reading::Card(path)) if field(path).is_null() => done(),
@@ -104,7 +106,11 @@ impl<'a> Translator<'a> {
             "DecideOptionalEffect" if data["accept"] == true && self.has_nothing_to_pay_with() => {
                 return None;
             }
-            "DecideOptionalEffect" => yes_or_no(data["accept"] == true),
+            "DecideOptionalEffect" => {
+                let option = yes_or_no(data["accept"] == true);
+                let unpayable = self.cannot_accept(&option);
+                option.with_unpayable(unpayable)
+            }
             "DeclareShortcut" => yes_or_no(true),
             "DeclineShortcut" => yes_or_no(false),
             "DecideOptionalCost" => {
@@ -125,6 +131,11 @@ impl<'a> Translator<'a> {
                 None => unread(action),
             },
         })
+    }
+
+    fn cannot_accept(&self, option: &Choice) -> bool {
+        let accepts = option.action == Action::Yes;
+        accepts && self.takes_unlisted && shortfall::is_sure(self.prompt(), self.state)
     }
 
     /// For a prompt such as "You may discard a card or sacrifice a land."

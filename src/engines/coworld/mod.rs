@@ -16,6 +16,7 @@ mod priority;
 mod prompts;
 mod seat;
 mod selections;
+mod shortfall;
 mod situation;
 mod stack;
 mod unlisted;
