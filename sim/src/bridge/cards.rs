@@ -99,12 +99,6 @@ impl Cards {
         copies.take(limits::DECK + 1).map(|name| self.add(catalog, name)).collect()
     }
 
-    /// Adds a card that is described already, under the names of its faces.
-    pub fn add_card(&mut self, card: &deckpilot_cards::Card) -> FaceId {
-        let fidelity = if card.is_exact() { Fidelity::Exact } else { Fidelity::Partial };
-        self.load(card, fidelity, true)
-    }
-
     /// Adds every card that the request names, from its text where it has some.
     pub fn learn(&mut self, catalog: &Catalog, request: &Request) {
         let state = &request.state;

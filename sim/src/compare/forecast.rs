@@ -9,9 +9,9 @@ use super::line::Line;
 use super::report::{Fault, Unpredicted};
 use super::states::Comparison;
 use super::{Decided, options};
-use crate::bridge::Cards;
 use crate::bridge::tell::{self, View};
 use crate::bridge::vocabulary::{STEPS, word};
+use crate::bridge::{Cards, Rebuilt};
 use crate::pool::FaceId;
 use crate::set::Id;
 use crate::state::{Asking, Move, Outcome, Position, Question, Stage};
@@ -47,6 +47,8 @@ pub struct Sequel<'a> {
     /// The next one at rest. `None` if the game ends first.
     pub goal: Option<&'a Decided>,
     pub winner: Option<usize>,
+    /// The record has none of the other seat's decisions.
+    pub is_alone: bool,
 }
 
 impl Sequel<'_> {
@@ -136,7 +138,8 @@ impl Search<'_> {
             if is_goal && self.judge_state(line) {
                 return true;
             }
-            let play = sure_play(line, question, idle);
+            let is_recorded = !self.sequel.is_alone || question.player == Rebuilt::VIEWER;
+            let play = sure_play(line, question, idle).filter(|_| is_recorded);
             if play.is_some() || line.position.turn_number() > self.last_turn {
                 return !is_goal && self.judge_detour(line, question, play);
             }

@@ -1,6 +1,6 @@
 //! Which decisions' outcomes are predicted, and which card a wrong prediction is blamed on.
 
-use deckpilot_protocol::{Action, Card, Choice, Kind, Stage};
+use deckpilot_protocol::{Action, Card, Choice, EventKind, Kind, Player, Stage};
 
 use super::forecast::{self, Sequel, Verdict};
 use super::line::Line;
@@ -13,7 +13,9 @@ use crate::set::Id;
 pub fn verdict(cards: &Cards, record: &Record, index: usize, rebuilt: &Rebuilt) -> Verdict {
     let (decided, later) = (&record.decisions[index], &record.decisions[index + 1..]);
     let (steps, rest) = later.split_at(later.iter().take_while(|it| !it.is_at_rest()).count());
-    let sequel = Sequel { seat: decided.seat, steps, goal: rest.first(), winner: record.winner };
+    let is_alone = record.decisions.iter().all(|other| other.seat == decided.seat);
+    let sequel =
+        Sequel { seat: decided.seat, steps, goal: rest.first(), winner: record.winner, is_alone };
     let moves = rebuilt.meanings.get(decided.choice).map_or(&[][..], |meaning| meaning.moves());
     let reason = reason(cards, decided, rebuilt, &sequel);
     if let Some(reason) = reason.or(moves.is_empty().then_some(Unpredicted::NoSuchMove)) {
@@ -50,8 +52,9 @@ fn reason(
         (Unpredicted::TakenBack, is_taken_back),
         (Unpredicted::InexactCard, is(Approximations::INEXACT_CARD)),
         (Unpredicted::Payment, sequel.steps.iter().any(is_payment)),
-        (Unpredicted::UnseenChoice, is(Approximations::GUESSED_CHOICE)),
         (Unpredicted::NoSequel, sequel.goal.is_none() && sequel.winner.is_none()),
+        (Unpredicted::UnseenChoice, is(Approximations::GUESSED_CHOICE)),
+        (Unpredicted::UnseenChoice, sequel.is_alone && has_other_seat_played(sequel)),
     ];
     reasons.into_iter().find(|(_, holds)| *holds).map(|(reason, _)| reason)
 }
@@ -71,6 +74,16 @@ fn was_refused(decided: &Decided, sequel: &Sequel) -> bool {
     (is_announcing || is_begun)
         && sequel.steps.iter().chain([goal]).all(is_quiet)
         && now.state.mana_pool.total() <= then.state.mana_pool.total()
+}
+
+fn has_other_seat_played(sequel: &Sequel) -> bool {
+    use EventKind::{Activate, Attack, Block, Cast, PlayLand};
+    let mut events = sequel.steps.iter().chain(sequel.goal).flat_map(|it| &it.request.state.events);
+    sequel.goal.is_none()
+        || events.any(|it| {
+            it.player == Some(Player::Opponent)
+                && matches!(it.event, Activate | Attack | Block | Cast | PlayLand)
+        })
 }
 
 /// The card that is played, or that asks, or that resolves next.

@@ -18,7 +18,8 @@ fn report(requests: &[Value]) -> Report {
 fn priority(plays: &[Value], mut state: Value) -> Value {
     state["step"] = json!("main1");
     state["library_size"] = json!(20);
-    json!({"kind": "main", "options": ([&[json!({"action": "pass"})], plays].concat()), "state": state})
+    let options = [&[json!({"action": "pass"})], plays].concat();
+    json!({"kind": "main", "options": options, "state": state})
 }
 
 /// A Bolt is cast at the opponent, who then has this life.
@@ -33,7 +34,8 @@ fn bolt(life: i32) -> Vec<Value> {
             json!({"hand": ["Forest", "Lightning Bolt"], "battlefield": ["Mountain"]}),
         ),
         json!({"kind": "target", "options": players, "state": {"step": "main1", "library_size": 20,
-            "hand": ["Forest"], "battlefield": ["Mountain"], "stack": [spell], "in_progress": spell}}),
+            "hand": ["Forest"], "battlefield": ["Mountain"],
+            "stack": [spell], "in_progress": spell}}),
         priority(
             &[land],
             json!({"hand": ["Forest"], "battlefield": [{"name": "Mountain", "tapped": true}],

@@ -12,7 +12,7 @@ fn read(request: Value) -> (Cards, Request) {
     (cards, request)
 }
 
-/// Every option must have a move. Plays these options' moves, and then passes until the stack is
+/// Every option must have a move. Plays this one's, and then first moves until the stack is
 /// empty. Gives the state there, as the asked player sees it.
 fn after(request: Value, choice: usize) -> State {
     let (cards, request) = read(request);
@@ -46,7 +46,8 @@ fn target_player(side: &str) -> Value {
 
 #[test]
 fn a_request_of_bare_names_asks_for_a_spells_target() {
-    let request = json!({"kind": "target", "options": [target_player("self"), target_player("opponent")],
+    let request = json!({"kind": "target",
+        "options": [target_player("self"), target_player("opponent")],
         "state": {"turn": 2, "battlefield": ["Mountain"], "source": "Lightning Bolt",
             "stack": [{"name": "Lightning Bolt", "controller": "self"}]}});
     let state = after(request, 1);
@@ -66,7 +67,8 @@ fn the_second_pick_of_a_discard_takes_the_first_with_it_and_draws_nothing_again(
 
 #[test]
 fn a_resolving_spell_that_is_listed_in_the_graveyard_already_goes_there_once() {
-    let request = json!({"kind": "bottom", "options": [choose("Island"), choose("Swamp"), {"action": "done"}],
+    let request = json!({"kind": "bottom",
+        "options": [choose("Island"), choose("Swamp"), {"action": "done"}],
         "state": {"graveyard": ["Preordain"], "library_size": 9,
             "in_progress": {"name": "Preordain", "play": {"stage": "resolving"}}}});
     let state = after(request, 0);
@@ -74,11 +76,42 @@ fn a_resolving_spell_that_is_listed_in_the_graveyard_already_goes_there_once() {
 }
 
 #[test]
+fn what_an_effects_draws_have_triggered_still_happens() {
+    let request = json!({"kind": "discard", "options": [choose("Island"), choose("Swamp")],
+        "state": {"hand": ["Island", "Swamp"], "source": "Faithless Looting", "cards_drawn": 3,
+            "stack": ["Faithless Looting"], "graveyard": ["Sneaky Snacker"]}});
+    assert_eq!(names(&after(request, 0).battlefield), ["Sneaky Snacker"]);
+}
+
+#[test]
+fn an_optional_pick_can_be_declined_with_done() {
+    let muse = json!({"name": "Idle Muse", "type_line": "Sorcery", "mana_cost": "{0}",
+        "oracle_text": "You may discard a card. If you do, draw two cards."});
+    let request = json!({"kind": "discard", "options": [choose("Island"), {"action": "done"}],
+        "state": {"hand": ["Island"], "source": muse, "stack": [muse]}});
+    assert_eq!(names(&after(request.clone(), 1).hand), ["Island"]);
+    assert_eq!(after(request, 0).hand.len(), 2);
+}
+
+#[test]
+fn an_abilitys_mana_is_not_paid_twice() {
+    let blood = json!({"name": "Blood", "token": true, "ability": true, "controller": "self",
+        "play": {"stage": "announcing", "activated": true, "source": 1}});
+    let request = json!({"kind": "discard", "options": [choose("Island")],
+        "state": {"hand": ["Island"], "in_progress": blood,
+            "battlefield": [{"name": "Blood", "token": true, "id": 1}, "Swamp"]}});
+    let state = after(request, 0);
+    assert_eq!((names(&state.battlefield), state.hand.len()), (vec!["Swamp"], 1));
+    assert!(!state.battlefield[0].tapped);
+}
+
+#[test]
 fn the_caster_has_priority_after_a_target_in_the_opponents_turn() {
     let bolt =
         json!({"name": "Lightning Bolt", "controller": "self", "play": {"stage": "announcing"}});
     let (cards, request) = read(json!({"kind": "target", "options": [target_player("opponent")],
-        "state": {"active": false, "battlefield": ["Mountain"], "stack": [bolt], "in_progress": bolt}}));
+        "state": {"active": false, "battlefield": ["Mountain"],
+            "stack": [bolt], "in_progress": bolt}}));
     let Rebuilt { mut position, moves, .. } = Rebuilt::new(&cards, &request).unwrap();
     position.play(moves[0].unwrap());
     assert_eq!(position.question().unwrap().player, Rebuilt::VIEWER);
@@ -93,7 +126,8 @@ fn an_ability_is_told_from_its_cards_others_by_its_words() {
     };
     let lives = |text| {
         let state = after(
-            json!({"kind": "main", "options": [{"action": "pass"}], "state": {"stack": [kiln(text)]}}),
+            json!({"kind": "main", "options": [{"action": "pass"}],
+                "state": {"stack": [kiln(text)]}}),
             0,
         );
         [state.life, state.opponent.life]
@@ -104,7 +138,8 @@ fn an_ability_is_told_from_its_cards_others_by_its_words() {
 
 #[test]
 fn a_size_and_keyword_that_nothing_explains_last_for_the_turn() {
-    let elf = json!({"name": "Llanowar Elves", "id": 1, "power": 4, "toughness": 4, "keywords": ["flying"]});
+    let elf = json!({"name": "Llanowar Elves", "id": 1, "power": 4, "toughness": 4,
+        "keywords": ["flying"]});
     let (cards, request) = read(json!({"kind": "main", "options": [{"action": "pass"}],
         "state": {"turn": 3, "phase": "end", "battlefield": [elf]}}));
     let Rebuilt { mut position, approximations, .. } = Rebuilt::new(&cards, &request).unwrap();
@@ -118,7 +153,8 @@ fn a_size_and_keyword_that_nothing_explains_last_for_the_turn() {
 
 #[test]
 fn crafting_returns_the_card_that_its_cost_exiled() {
-    let request = json!({"kind": "main", "options": [{"action": "activate", "card": "Tithing Blade"}],
+    let request = json!({"kind": "main",
+        "options": [{"action": "activate", "card": "Tithing Blade"}],
         "state": {"battlefield": ["Tithing Blade", "Swamp", "Swamp", "Swamp", "Swamp", "Swamp"],
             "graveyard": ["Crypt Rats"]}});
     let state = after(request, 0);
@@ -163,7 +199,8 @@ fn a_request_past_the_limits_or_of_another_kind_is_refused() {
 fn a_sample_fills_the_hidden_cards_from_what_is_left_of_a_list() {
     let (mut cards, request) = read(json!({"kind": "main", "options": [{"action": "pass"}],
         "deck": {"Forest": 5, "Llanowar Elves": 5},
-        "state": {"hand": ["Forest"], "opponent": {"hand_size": 2, "library_size": 3, "graveyard": ["Swamp"]}}}));
+        "state": {"hand": ["Forest"],
+            "opponent": {"hand_size": 2, "library_size": 3, "graveyard": ["Swamp"]}}}));
     let list =
         [("Swamp", 1), ("Island", 2), ("Plains", 3)].map(|(name, count)| (name.into(), count));
     let deck = cards.add_deck(&Catalog::built_in(), &list.into());

@@ -6,6 +6,7 @@ mod builder;
 mod effects;
 mod hidden;
 mod question;
+mod recall;
 mod resolving;
 mod stack;
 

@@ -320,7 +320,10 @@ impl Builder<'_, '_> {
             (on.event == Event::Step && !on.steps.intersects(step))
                 || (on.damage == DamageKind::Combat && !Steps::COMBAT.contains(step))
         };
-        let is_untimely = matches!(&pool[ability], AbilityData::Triggered(it) if !it.on.is_empty() && it.on.iter().all(is_untimely));
+        let is_untimely = match &pool[ability] {
+            AbilityData::Triggered(it) => !it.on.is_empty() && it.on.iter().all(is_untimely),
+            _ => false,
+        };
         let text = card.play().text.as_deref();
         text.map_or(0, |text| 2 * cues::distance_to_ability(text, pool, source.face, ability))
             + i32::from(has_targets != is_aimed)

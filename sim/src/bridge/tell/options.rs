@@ -157,7 +157,9 @@ impl View<'_, '_> {
             return Choice::with_card(Action::Plot, self.label(id));
         }
         let zone = self.position[id].zone;
-        let is_activated = |it: &AbilityId| matches!(&pool[*it], AbilityData::Activated(it) if it.zone.intersects(zone));
+        let is_activated = |it: &AbilityId| {
+            self.position.activated(Some(*it)).is_some_and(|it| it.zone.intersects(zone))
+        };
         let all: Vec<AbilityId> = self.position.abilities(id).filter(is_activated).collect();
         let place = all.iter().position(|it| *it == ability).filter(|_| all.len() > 1);
         Choice::with_card(Action::Activate, self.label(id))
