@@ -41,7 +41,7 @@ fn phrases(change: &Change, gains: &str, scene: Scene) -> Vec<String> {
         Change::Boost(power, toughness) => format!("gets {}", boost(power, toughness, scene)),
         Change::Size(power, None) => format!("has base power {}", power.words(scene)),
         Change::Size(None, toughness) => format!("has base toughness {}", toughness.words(scene)),
-        Change::Size(..) => format!("has {}", change.template(scene)),
+        Change::Size(..) | Change::NoManaCost => format!("has {}", change.template(scene)),
         Change::Switch => "swaps power and toughness".into(),
         Change::Lose(keywords) => format!("loses {}", keywords.words(scene)),
         Change::LoseAbilities => "loses all abilities".into(),
