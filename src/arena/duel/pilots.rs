@@ -40,25 +40,25 @@ impl<'a> MatchPilots<'a> {
         Self { observed_sides, observe, ..self }
     }
 
-    /// Each thread starts a table of its own. `play` gets A's pilot first, with its log begun, and
-    /// gives the tallies of A and B.
-    pub(super) fn play<Table>(
+    /// Each thread starts a site of its own, such as an engine. `play` gets A's pilot first, with
+    /// its log begun, and gives the tallies of A and B.
+    pub(super) fn play<Site>(
         &self,
         contest: &Match,
-        start_table: impl Fn() -> Result<Table> + Sync,
-        play: impl Fn(&mut Table, &mut [RecordedPilot], &ScheduledGame) -> Result<[Tally; 2]> + Sync,
+        start_site: impl Fn() -> Result<Site> + Sync,
+        play: impl Fn(&mut Site, &mut [RecordedPilot], &ScheduledGame) -> Result<[Tally; 2]> + Sync,
     ) -> Result<Report> {
         let name = |side: usize| self.factories.get(side).map_or(ENGINES_OWN_AI, |of| &of.name);
         let start = || {
             let pilots = self.factories.iter().map(PilotFactory::make);
-            Ok((pilots.collect::<Result<Vec<_>>>()?, start_table()?))
+            Ok((pilots.collect::<Result<Vec<_>>>()?, start_site()?))
         };
-        contest.play([name(0).into(), name(1).into()], start, |(pilots, table), game| {
+        contest.play([name(0).into(), name(1).into()], start, |(pilots, site), game| {
             for (side, pilot) in pilots.iter_mut().enumerate() {
                 pilot.decisions = (side < self.observed_sides).then(Vec::new);
                 game.begin(pilot, side, contest.engine);
             }
-            let tallies = play(table, pilots, game)?;
+            let tallies = play(site, pilots, game)?;
             for (side, pilot) in pilots.iter_mut().enumerate() {
                 if let Some(decisions) = pilot.decisions.take() {
                     let tally = tallies[side];

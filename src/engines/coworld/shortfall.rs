@@ -47,7 +47,8 @@ mod tests {
 
     #[test]
     fn only_plain_sources_make_a_shortfall_sure() {
-        let source = |text: &str, tapped: bool| json!({"name": "Pit", "type_line": "Land", "oracle_text": text, "tapped": tapped});
+        let source =
+            |text: &str, tapped: bool| json!({"name": "", "oracle_text": text, "tapped": tapped});
         let may_pay = json!({"description": "When ~ dies, you may pay {1}{B}. If you do, scry 1."});
         let unless = json!({"cost": {"type": "Mana", "cost": {"type": "Cost", "generic": 2}}});
         let plain = source("{T}: Add {R} or {G}.", false);

@@ -23,7 +23,8 @@ fn bear(id: u64, traits: Value, history: Value) -> Value {
 
 fn entry(source: Value, kind: &str, data: Value) -> Value {
     let id = &source["object_id"];
-    json!({"id": 800, "source_id": id, "controller": 1, "source": source, "kind": action(kind, data)})
+    let kind = action(kind, data);
+    json!({"id": 800, "source_id": id, "controller": 1, "source": source, "kind": kind})
 }
 
 #[test]
