@@ -7,12 +7,13 @@ mod lists;
 
 use std::hint::black_box;
 use std::sync::Arc;
+use std::time::Duration;
 
 use deckpilot_sim::{FaceId, Pool, Position, Settings};
+use nix::time::ClockId;
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_xoshiro::Xoshiro128PlusPlus;
-use rustix::time::{ClockId, clock_gettime};
 
 const GAMES: u64 = 2_000;
 /// Positions are cloned as they are on this turn.
@@ -20,11 +21,10 @@ const CLONED_TURN: u16 = 10;
 const CLONES: u32 = 20_000;
 
 fn cpu_seconds(work: impl FnOnce()) -> f64 {
-    let now = || clock_gettime(ClockId::ThreadCPUTime);
+    let now = || Duration::from(ClockId::CLOCK_THREAD_CPUTIME_ID.now().expect("a CPU clock"));
     let start = now();
     work();
-    let taken = now() - start;
-    taken.tv_sec as f64 + taken.tv_nsec as f64 / 1e9
+    (now() - start).as_secs_f64()
 }
 
 fn deal<'p>(pool: &'p Pool, deck: &[FaceId], seed: u64) -> Position<'p> {
