@@ -34,9 +34,10 @@ impl<'p> Position<'p> {
         bill: &mut Bill,
         skips_choice: bool,
     ) -> bool {
-        let skipped = usize::from(skips_choice && cost.parts.first().is_some_and(is_choice));
+        let (choices, fixed) = cost.parts.split_at(cost.parts.partition_point(is_choice));
         // What is fixed goes first, so that a choice is made of what is left.
-        cost.parts[skipped..].iter().rev().all(|part| self.set_aside(part, cx, bill))
+        let mut parts = fixed.iter().chain(choices.iter().skip(skips_choice.into()));
+        parts.all(|part| self.set_aside(part, cx, bill))
     }
 
     fn set_aside(&self, part: &Effect, cx: &Context, bill: &mut Bill) -> bool {

@@ -136,3 +136,11 @@ fn damage_is_divided_as_the_spell_is_cast() {
     game.say(Move::Number(2)).resolve();
     assert_eq!(game.place("their Bear") | game.place("their Leech"), Zones::GRAVEYARD);
 }
+
+#[test]
+fn two_choices_of_one_cost_take_two_cards() {
+    for (hand, is_offered) in [("Island, Bear", true), ("Bear, Island", true), ("Island", false)] {
+        let mut game = Scene::new("hand: Heal", &format!("hand: Foil, {hand}"));
+        assert_eq!(game.use_("Heal").say(Move::Pass).offers("their Foil"), is_offered, "{hand}");
+    }
+}

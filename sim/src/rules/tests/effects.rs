@@ -109,3 +109,18 @@ fn an_effect_that_asks_about_power_sees_a_later_boost() {
     let mut game = Scene::new("Proud Cub; hand: Pump", "");
     assert_eq!(game.use_("Pump").resolve().size("Proud Cub"), (4, 6));
 }
+
+#[test]
+fn a_scry_does_not_forget_what_was_damaged() {
+    let mut game = Scene::new("Mountain, Cart; hand: Torch the Tower", "Bear");
+    game.use_("Torch the Tower").say(Move::Yes).resolve().say(Move::Done);
+    assert_eq!(game.place("their Bear"), Zones::EXILE);
+}
+
+#[test]
+fn an_aura_stays_where_it_is_if_its_host_has_gone() {
+    let mut game =
+        Scene::new("7 Swamp; hand: Gurmag Angler, Slay; graveyard: Dragon Wings", "Bear");
+    game.use_("Gurmag Angler").resolve_one().use_("Slay").at("Gurmag Angler").resolve();
+    assert_eq!(game.say(Move::Yes).place("Dragon Wings"), Zones::GRAVEYARD);
+}
