@@ -152,6 +152,17 @@ fn a_size_and_keyword_that_nothing_explains_last_for_the_turn() {
 }
 
 #[test]
+fn an_attacker_that_only_an_effect_makes_a_creature_deals_its_damage() {
+    let land = json!({"name": "Forest", "id": 1, "type_line": "Land Creature — Forest",
+        "power": 3, "toughness": 3, "attacking": true, "tapped": true});
+    let (cards, request) = read(json!({"kind": "main", "options": [{"action": "pass"}],
+        "state": {"phase": "combat", "blocks_declared": true, "battlefield": [land]}}));
+    let mut position = Rebuilt::new(&cards, &request).unwrap().position;
+    (0..2).for_each(|_| position.play(Move::Pass));
+    assert_eq!(position.life(Rebuilt::VIEWER.opponent()), 17);
+}
+
+#[test]
 fn crafting_returns_the_card_that_its_cost_exiled() {
     let request = json!({"kind": "main",
         "options": [{"action": "activate", "card": "Tithing Blade"}],

@@ -12,7 +12,7 @@ use self::modes::Mode;
 use super::cards::Cards;
 use super::{cues, vocabulary};
 use crate::pool::{AbilityData, AbilityId};
-use crate::rules::Past;
+use crate::rules::{Past, offered_as};
 use crate::set::{Id, Set};
 use crate::state::{Asking, Move, Position, Task};
 
@@ -254,7 +254,8 @@ impl Matcher<'_, '_> {
         let fits = |id: Id, way: WayName| match &option.via {
             None => self.is_in_named_zone(option, id) && way != WayName::Alternative,
             Some(Via::Alternative) => {
-                way != WayName::Normal && self.position[id].zone == Zones::HAND
+                (way != WayName::Normal || self.names_later_way(option, id))
+                    && self.position[id].zone == Zones::HAND
             }
             via => vocabulary::way(via.as_ref()) == way,
         };
@@ -264,6 +265,16 @@ impl Matcher<'_, '_> {
         });
         moves.sort_by_key(|answer| !matches!(answer, Move::Cast(_, WayName::Normal)));
         moves
+    }
+
+    /// Such as evoke, which the simulator asks for once the casting has begun.
+    fn names_later_way(&self, option: &Choice, id: Id) -> bool {
+        let text = option.text.as_deref().unwrap_or_default().to_lowercase();
+        self.position.pool[self.position[id].card].ways.iter().any(|way| {
+            let word =
+                vocabulary::via(way.name).filter(|_| offered_as(way.name) == WayName::Normal);
+            word.is_some_and(|word| text.contains(word.as_str()))
+        })
     }
 
     fn label(&self, ability: AbilityId) -> Label {

@@ -11,7 +11,7 @@ use crate::bridge::wording;
 use crate::limits::{self, clamp};
 use crate::pool::{AbilityData, AbilityId, About, Op};
 use crate::set::{Id, Set};
-use crate::state::{Chosen, Ongoing, Status};
+use crate::state::{Board, Chosen, Ongoing, Status};
 
 impl<'c> Builder<'c, '_> {
     pub fn add_effects(&mut self) {
@@ -31,14 +31,20 @@ impl<'c> Builder<'c, '_> {
             self.permanents.clone().into_iter().for_each(|(id, card)| patch(self, id, card));
         }
         self.refresh();
+        self.position.touch();
+        self.position.refresh();
         self.note_first_strikes();
     }
 
-    /// Works out the layers, without taking it for a change of control.
+    /// Works out the layers, without taking it for a change of control. What is in the combat stays
+    /// there, because the effect that makes it a creature may be still to come.
     pub fn refresh(&mut self) {
+        let Board { attacking, blocking, .. } = self.position.game.board;
         self.position.game.board.controlled = [Set::EMPTY; 2];
         self.position.touch();
         self.position.refresh();
+        let board = &mut self.position.game.board;
+        (board.attacking, board.blocking) = (attacking, blocking);
     }
 
     fn ongoing(

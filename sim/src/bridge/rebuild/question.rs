@@ -1,14 +1,14 @@
 //! Brings the position to the request's question.
 
 use deckpilot_cards::{Steps, Zones};
-use deckpilot_protocol::{Action, Card, Kind};
+use deckpilot_protocol::{Action, Card, EventKind, GameEvent, Kind, Player, State};
 
-use super::RebuildError;
-use super::builder::{Builder, OPPONENT, OWN};
+use super::builder::{Builder, OWN};
+use super::{Approximations, RebuildError};
 use crate::bridge::matching::Meaning;
 use crate::bridge::tell::{kind, may_be_asked_as};
-use crate::set::Set;
-use crate::state::{Move, Position, Stage};
+use crate::set::{Id, Set};
+use crate::state::{Asking, Move, Position, Stage};
 
 /// The most positions that are tried for one request.
 const MOST_TRIES: u32 = 200;
@@ -60,7 +60,7 @@ impl<'c, 'r> Builder<'c, 'r> {
             Kind::Mulligan => self.ask_in(Stage::Mulligan(OWN), &mut best),
             Kind::Main => {
                 let turn = &mut self.position.game.turn;
-                (turn.priority, turn.was_passed) = (OWN, has_opponent_passed(request));
+                (turn.priority, turn.was_passed) = (OWN, has_opponent_passed(self.state));
                 self.ask_in(Stage::Priority, &mut best);
             }
             Kind::Attack => {
@@ -169,7 +169,7 @@ impl<'c, 'r> Builder<'c, 'r> {
                     || source.any(|id| !self.position.game.board.attacking.has(id)) =>
             {
                 // The request does not say which others attack.
-                builder.approximations |= super::Approximations::GUESSED_CHOICE;
+                builder.approximations |= Approximations::GUESSED_CHOICE;
                 let able = source & self.position.able_attackers();
                 builder.position.game.turn.handled =
                     self.position.game.board.attacking | Set::from_iter(able.first());
@@ -185,7 +185,7 @@ impl<'c, 'r> Builder<'c, 'r> {
     }
 
     /// Blockers that are not on offer, and could be killed, were the earlier victims.
-    fn ask_for_victim(mut self, attacker: crate::set::Id, best: &mut Best<'c, 'r>) {
+    fn ask_for_victim(mut self, attacker: Id, best: &mut Best<'c, 'r>) {
         if self.position.game.turn.step == Steps::BLOCKERS {
             let has_first = self.position.has_first_strikers();
             self.position.game.turn.step =
@@ -194,7 +194,7 @@ impl<'c, 'r> Builder<'c, 'r> {
         self.position.game.turn.stage = Stage::Damage;
         self.position.advance();
         while let Some(question) = self.position.question()
-            && let crate::state::Asking::Victim(asker) = question.asking
+            && let Asking::Victim(asker) = question.asking
         {
             let matcher = self.matcher();
             let earlier = matcher.unmatched(&matcher.meanings(self.request)).first().copied();
@@ -202,7 +202,7 @@ impl<'c, 'r> Builder<'c, 'r> {
                 best.consider(&self);
             }
             let Some(earlier) = earlier else { return };
-            self.approximations |= super::Approximations::GUESSED_CHOICE;
+            self.approximations |= Approximations::GUESSED_CHOICE;
             self.position.play(earlier);
         }
     }
@@ -220,12 +220,25 @@ impl<'c, 'r> Builder<'c, 'r> {
     }
 }
 
-/// An engine that does not say is taken to give priority as the rules do, after a pass.
-fn has_opponent_passed(request: &deckpilot_protocol::Request) -> bool {
-    let state = &request.state;
-    let is_theirs = |top: &Card| Builder::player(top.controller.as_ref(), OWN) == OPPONENT;
-    let is_likely = state.stack.last().map_or(!state.active, is_theirs);
-    state.opponent.passed || (request.sequence.is_none() && is_likely)
+/// Not every engine says so. The other player has passed if it is their turn or their play, unless
+/// the asked player has done something since.
+fn has_opponent_passed(state: &State) -> bool {
+    let is_play = |event: &&GameEvent| matches!(event.event, EventKind::Cast | EventKind::Activate);
+    let last_play = state.events.iter().rfind(is_play);
+    let is_theirs = |side: &Option<Player>| *side == Some(Player::Opponent);
+    state.opponent.passed
+        || match state.stack.last() {
+            None => !state.active && state.mana_pool.total() == 0,
+            Some(top) if !is_theirs(&top.controller) => false,
+            Some(_) if !state.active => last_play.is_none_or(|play| is_theirs(&play.player)),
+            // After a trigger or a resolution, the active player is the first to be asked.
+            Some(top) => {
+                let is_top = |event: &GameEvent| {
+                    is_play(&event) && event.card.as_ref().is_some_and(|card| card.is(&top.name))
+                };
+                !top.play().triggered && state.events.last().map_or(state.step.is_none(), is_top)
+            }
+        }
 }
 
 impl Position<'_> {

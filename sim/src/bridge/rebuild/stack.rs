@@ -107,7 +107,7 @@ impl Builder<'_, '_> {
         let you = Self::player(card.controller.as_ref(), OWN);
         let (pool, play) = (self.position.pool, card.play());
         let source = self.source(card, you);
-        self.position.refresh();
+        self.refresh();
         let is_of_kind = |id: &AbilityId| match pool[*id] {
             AbilityData::Activated(_) => !play.triggered,
             AbilityData::Triggered(_) => !play.activated,
