@@ -203,10 +203,10 @@ impl Search<'_> {
 
     /// Whether the line can be judged. Until one has been, that settles whether any is.
     fn can_judge(&mut self, line: &Line) -> bool {
-        if !line.is_foreseeable() && self.distance > Distance::OtherQuestion {
-            self.closest = Verdict::Unpredicted(Unpredicted::HiddenCard);
+        if let Some(doubt) = line.doubt().filter(|_| self.distance > Distance::OtherQuestion) {
+            self.closest = Verdict::Unpredicted(doubt);
         }
-        line.is_foreseeable() && !matches!(self.closest, Verdict::Unpredicted(_))
+        line.doubt().is_none() && !matches!(self.closest, Verdict::Unpredicted(_))
     }
 
     fn conclude(&mut self, fault: Option<Fault>, distance: Distance) -> bool {

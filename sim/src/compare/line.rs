@@ -2,6 +2,7 @@
 
 use deckpilot_cards::{Amount, Effect, Event, Node, Place, Selector, Zones};
 
+use super::report::Unpredicted;
 use super::{Decided, knowledge};
 use crate::bridge::matching::Matcher;
 use crate::bridge::{Cards, Rebuilt};
@@ -18,6 +19,8 @@ pub struct Line<'c> {
     has_read_guess: bool,
     /// For each player: whether they have paid mana, perhaps from other sources than in the engine.
     pub have_paid: [bool; 2],
+    /// One of them could have paid with a source that is used up.
+    had_costly_source: bool,
     /// Triggers that went on the stack later than this can still change places.
     ordered_at: u32,
 }
@@ -36,8 +39,14 @@ impl<'c> Line<'c> {
         };
         let has_read_guess = position.frames.iter().any(reads_guess);
         let ordered_at = position.game.clock;
-        let mut line =
-            Self { position, guessed, has_read_guess, have_paid: [false; 2], ordered_at };
+        let mut line = Self {
+            position,
+            guessed,
+            has_read_guess,
+            have_paid: [false; 2],
+            had_costly_source: false,
+            ordered_at,
+        };
         line.reveal_hand(Rebuilt::VIEWER.opponent(), other_hand);
         for player in Id::PLAYERS {
             let library = line.position.player(player).library.into_iter().rev();
@@ -73,9 +82,13 @@ impl<'c> Line<'c> {
         self.guessed.remove(id);
     }
 
-    /// Whether neither chance nor a guess has decided anything.
-    pub fn is_foreseeable(&self) -> bool {
-        !self.position.game.chance_mattered && !self.has_read_guess
+    /// Why the engine's game may rightly have gone otherwise, if it may.
+    pub fn doubt(&self) -> Option<Unpredicted> {
+        if self.position.game.chance_mattered || self.has_read_guess {
+            Some(Unpredicted::HiddenCard)
+        } else {
+            self.had_costly_source.then_some(Unpredicted::Payment)
+        }
     }
 
     /// The position with no guess in it.
@@ -101,11 +114,13 @@ impl<'c> Line<'c> {
         let (untapped, mana) = means(position);
         let may_pay = !matches!(answer, Move::Pass | Move::PlayLand(..))
             && !matches!(question.asking, Asking::Attack | Asking::Block | Asking::Color)
-            && !position.makes_mana(answer);
+            && !is_free_mana(position, answer);
+        let could_use_up = untapped.any(|id| is_used_up_for_mana(position, id));
         position.play(answer);
         let (still_untapped, mana_left) = means(position);
-        self.have_paid[question.player.index()] |=
-            may_pay && (!(untapped - still_untapped).is_empty() || mana != mana_left);
+        let has_paid = may_pay && (!(untapped - still_untapped).is_empty() || mana != mana_left);
+        self.have_paid[question.player.index()] |= has_paid;
+        self.had_costly_source |= has_paid && could_use_up;
         if std::mem::take(&mut position.game.library_mattered) {
             self.has_read_guess |= script.is_none_or(|script| reads_faces(&script.program));
         }
@@ -188,6 +203,20 @@ impl<'c> Line<'c> {
         }
         lines
     }
+}
+
+fn is_free_mana(position: &Position, answer: Move) -> bool {
+    let Move::Activate(_, ability) = answer else { return false };
+    position.activated(Some(ability)).is_some_and(|it| it.is_mana && it.cost.mana.value() == 0)
+}
+
+/// Such as a Treasure, or a land that loses a counter.
+fn is_used_up_for_mana(position: &Position, id: Id) -> bool {
+    let abilities = position.abilities(id).filter_map(|ability| position.activated(Some(ability)));
+    let mut costs = abilities.filter(|it| it.is_automatic).flat_map(|it| &it.cost.parts);
+    costs.any(|part| {
+        matches!(part, Effect::Sacrifice(_) | Effect::RemoveCounters(..) | Effect::AddCounters(..))
+    })
 }
 
 fn picks(position: &Position) -> Set {

@@ -1,9 +1,9 @@
 //! Whether an engine and the simulator offer the same things.
 
-use deckpilot_cards::{Keywords, Node, Pick, Zones};
+use deckpilot_cards::{Keywords, Subtype};
 use deckpilot_protocol::{Action, Card, Choice, Kind, Request, Stage};
 
-use crate::pool::{Has, Traits};
+use crate::pool::{AbilityData, FaceId, Has, Op, Pool, Traits};
 
 use super::Decided;
 use super::report::Fault;
@@ -17,18 +17,30 @@ pub fn is_payment(cards: &Cards, request: &Request) -> bool {
     const HELPS: Keywords = Keywords::CONVOKE.union(Keywords::DELVE).union(Keywords::IMPROVISE);
     let is_announced = |card: &&Card| card.play().stage == Some(Stage::Announcing);
     let Some(play) = request.state.in_progress.as_ref().filter(is_announced) else { return false };
-    let face = |card: &Card| &cards.pool()[cards.identify(card).face];
-    let chosen =
-        || request.options.iter().filter(|it| it.action == Action::Choose).flat_map(|it| &it.card);
-    let printed: &dyn Node = &face(play).printed;
-    let picks_permanents =
-        printed.contains(&|pick: &Pick| (pick.group.zones - Zones::BATTLEFIELD).is_empty());
+    let (pool, identity) = (cards.pool(), cards.identify(play));
+    let is_pick = matches!(request.kind, Kind::Select | Kind::Sacrifice);
+    let is_helped = !play.ability && pool[identity.face].traits.has_keyword(HELPS);
     request.options.iter().any(|option| option.text.as_deref() == Some("pay mana"))
-        || (request.kind == Kind::Select && !play.ability && face(play).traits.has_keyword(HELPS))
-        || (matches!(request.kind, Kind::Select | Kind::Sacrifice)
+        || (request.kind == Kind::Select && is_helped)
+        || (is_pick
             && request.state.mana_due == 0
-            && !picks_permanents
-            && chosen().all(|card| is_mana_source(&face(card).traits)))
+            && cards.is_exact(identity.card)
+            && !has_pick(pool, identity.card))
+}
+
+/// Whether casting the card, or using an ability of it, can take a pick of things.
+fn has_pick(pool: &Pool, card: FaceId) -> bool {
+    [card].into_iter().chain(pool[card].other).map(|face| &pool[face]).any(|face| {
+        let activated = face.abilities.iter().filter_map(|ability| match &pool[*ability] {
+            AbilityData::Activated(it) => Some(&it.cost),
+            _ => None,
+        });
+        let ways = face.ways.iter().flat_map(|way| &way.cost);
+        let costs = ways.chain(face.kickers.iter().map(|kicker| &kicker.cost));
+        let mut steps = costs.chain([&face.surcharge]).chain(activated).flat_map(|it| &it.program);
+        face.traits.subtypes.contains(&Subtype::ARCANE)
+            || steps.any(|op| matches!(op, Op::Pick { .. }))
+    })
 }
 
 pub fn is_mana_source(traits: &Traits) -> bool {

@@ -46,7 +46,7 @@ pub enum Unpredicted {
     HiddenCard,
     /// A card in view is not exact.
     InexactCard,
-    /// A player chose how to pay mana.
+    /// A player chose how to pay mana, or could have paid with a source that is used up.
     Payment,
     /// The request does not show a choice that has been made, or that the simulator makes earlier.
     UnseenChoice,

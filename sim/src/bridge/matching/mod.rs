@@ -255,7 +255,7 @@ impl Matcher<'_, '_> {
             None => self.is_in_named_zone(option, id) && way != WayName::Alternative,
             Some(Via::Alternative) => {
                 (way != WayName::Normal || self.names_later_way(option, id))
-                    && self.position[id].zone == Zones::HAND
+                    && !matches!(way, WayName::Flashback | WayName::Plot)
             }
             via => vocabulary::way(via.as_ref()) == way,
         };
