@@ -270,3 +270,16 @@ pub fn may_be(card: &deckpilot_protocol::Card, wanted: deckpilot_cards::Types) -
 pub fn is_hidden(card: &deckpilot_protocol::Card) -> bool {
     card.is(HIDDEN) || card.name.is_empty()
 }
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Title {
+    Monarch,
+    Initiative,
+}
+
+/// Phase shows the game's trigger by which a title changes hands as one of the attacker's.
+pub fn stolen_title(entry: &deckpilot_protocol::Card) -> Option<Title> {
+    let text = entry.play().text.as_deref()?;
+    let titles = [("Monarch steal", Title::Monarch), ("Initiative steal", Title::Initiative)];
+    titles.into_iter().find(|(words, _)| text.starts_with(words)).map(|(_, title)| title)
+}

@@ -84,7 +84,10 @@ impl<'c> Line<'c> {
 
     /// Why the engine's game may rightly have gone otherwise, if it may.
     pub fn doubt(&self) -> Option<Unpredicted> {
-        if self.position.game.chance_mattered || self.has_read_guess {
+        let position = &self.position;
+        let is_in_play =
+            (self.guessed & position.battlefield()).any(|id| !position[id].is_face_down());
+        if position.game.chance_mattered || self.has_read_guess || is_in_play {
             Some(Unpredicted::HiddenCard)
         } else {
             self.had_costly_source.then_some(Unpredicted::Payment)

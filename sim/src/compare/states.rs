@@ -156,14 +156,14 @@ impl Comparison<'_> {
     }
 
     fn entry(&self, entry: &Card, state: &State) -> Item {
+        let is_of_card =
+            !self.cards.pool()[self.cards.identify(entry).card].traits.types.is_empty();
+        if entry.ability && (!is_of_card || vocabulary::stolen_title(entry).is_some()) {
+            return Item { name: HIDDEN.into(), details: " (an ability of the game)".into() };
+        }
+        let name = self.name(entry, false);
         let whose = if entry.controller == Some(Player::Opponent) { "opposing" } else { "own" };
         let mut details = format!(" ({whose} {})", if entry.ability { "ability" } else { "spell" });
-        let mut name = self.name(entry, false);
-        if entry.ability
-            && self.cards.pool()[self.cards.identify(entry).card].traits.types.is_empty()
-        {
-            name = "The game".into();
-        }
         // What an engine calls an ability's targets may be just what it is about.
         let aimed = |target: &Target| match target {
             Target::Player(player) => Some(player.as_str().to_owned()),

@@ -137,6 +137,17 @@ fn an_ability_is_told_from_its_cards_others_by_its_words() {
 }
 
 #[test]
+fn a_trigger_that_a_dead_creature_had_been_given_is_found() {
+    let text = "When it dies, return it to the battlefield tapped";
+    let trigger = json!({"name": "Llanowar Elves", "ability": true, "controller": "self",
+        "play": {"triggered": true, "text": text, "source": 1}});
+    let request = json!({"kind": "main", "options": [{"action": "pass"}],
+        "state": {"graveyard": ["Supernatural Stamina", {"name": "Llanowar Elves", "id": 1}],
+            "stack": [trigger]}});
+    assert_eq!(names(&after(request, 0).battlefield), ["Llanowar Elves"]);
+}
+
+#[test]
 fn a_size_and_keyword_that_nothing_explains_last_for_the_turn() {
     let elf = json!({"name": "Llanowar Elves", "id": 1, "power": 4, "toughness": 4,
         "keywords": ["flying"]});

@@ -1,6 +1,6 @@
 //! The cards that a request shows, in their zones.
 
-use deckpilot_cards::{Colors, Marks, Node, Place, Steps, Subtype, Types, WayName, Zones};
+use deckpilot_cards::{Colors, Counter, Marks, Node, Place, Steps, Subtype, Types, WayName, Zones};
 use deckpilot_protocol::{Card, Play, Plotted};
 
 use super::Approximations;
@@ -39,6 +39,7 @@ impl<'r> Builder<'_, 'r> {
                 self.position[id].face = self.face_cast_by(id, WayName::Bestow);
             }
             self.add_combat(id, card);
+            self.start_engines(id);
         }
         let turn = &mut self.position.game.turn;
         turn.has_attacks = !self.position.game.board.attacking.is_empty();
@@ -144,6 +145,19 @@ impl<'r> Builder<'_, 'r> {
             .filter(|host| position.can_attach(id, *host))
             .max_by_key(is_likely)
             .unwrap_or(Id::NONE)
+    }
+
+    /// Whoever has a permanent that gives speed has some, even if the request does not say.
+    fn start_engines(&mut self, id: Id) {
+        let (pool, player) = (self.position.pool, self.position[id].controller);
+        let gives_speed = pool[self.position[id].face].abilities.iter().any(|ability| {
+            let effect = pool[*ability].script().map(|script| &script.effect as &dyn Node);
+            effect.is_some_and(|effect| effect.contains(&|kind: &Counter| *kind == Counter::SPEED))
+        });
+        let counters = &mut self.position[player].counters;
+        if gives_speed && counters.get(Counter::SPEED) == 0 {
+            counters.add(Counter::SPEED, 1);
+        }
     }
 
     fn add_combat(&mut self, id: Id, card: &Card) {

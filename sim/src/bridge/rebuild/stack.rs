@@ -9,12 +9,14 @@ use super::Approximations;
 use super::board::cast_record;
 use super::builder::{Builder, OWN};
 use crate::bridge::cues;
-use crate::bridge::vocabulary::is_hidden;
+use crate::bridge::vocabulary::{Title, is_hidden, stolen_title};
 use crate::limits::{self, clamp};
 use crate::pool::{AbilityData, AbilityId, FaceId, Op, Pool, is_about_itself};
 use crate::set::Id;
 use crate::state::{Context, Entry, Link, Target};
 
+/// No more abilities that other cards give are tried for one entry.
+const MOST_GRANTS: usize = 12;
 /// Where the source of an ability may be, the likeliest first.
 const SOURCE_ZONES: [Zones; 5] =
     [Zones::BATTLEFIELD, Zones::STACK, Zones::GRAVEYARD, Zones::EXILE, Zones::HAND];
@@ -104,9 +106,13 @@ impl Builder<'_, '_> {
 
     /// One for each ability that the card may stand for, the likeliest first.
     pub fn ability_entries(&mut self, card: &Card) -> Vec<Entry> {
-        let you = Self::player(card.controller.as_ref(), OWN);
-        let (pool, play) = (self.position.pool, card.play());
-        let source = self.source(card, you);
+        let (pool, play, game) = (self.position.pool, card.play(), &self.position.game);
+        let holder = stolen_title(card)
+            .map(|title| if title == Title::Monarch { game.monarch } else { game.initiative });
+        let source = match holder.filter(|holder| holder.is_some()) {
+            Some(holder) => holder,
+            None => self.source(card, Self::player(card.controller.as_ref(), OWN)),
+        };
         self.refresh();
         let is_of_kind = |id: &AbilityId| match pool[*id] {
             AbilityData::Activated(_) => !play.triggered,
@@ -114,6 +120,17 @@ impl Builder<'_, '_> {
             _ => false,
         };
         let mut abilities = self.all_abilities(source);
+        // The effect that gave it the ability may have ended, as when it died.
+        let own = abilities.clone();
+        let statics = pool
+            .abilities
+            .iter()
+            .filter_map(|it| if let AbilityData::Static(it) = it { Some(&it.edits) } else { None });
+        let granted = statics
+            .flatten()
+            .flat_map(|edit| &edit.grants)
+            .filter(|it| play.text.is_some() && !own.contains(it));
+        abilities.extend(granted.take(MOST_GRANTS));
         abilities.retain(is_of_kind);
         let before = self.approximations;
         let mut entries = Vec::new();
@@ -121,7 +138,10 @@ impl Builder<'_, '_> {
             let entry = self.entry(card, source, Some(ability));
             entries.push((entry, std::mem::replace(&mut self.approximations, before)));
         }
-        entries.sort_by_cached_key(|(entry, _)| self.unlikeliness(card, entry));
+        entries.sort_by_cached_key(|(entry, _)| {
+            let is_own = entry.ability.is_some_and(|ability| own.contains(&ability));
+            self.unlikeliness(card, entry) + 50 * i32::from(!is_own)
+        });
         self.approximations = entries.first().map_or(before, |(_, with_it)| *with_it);
         entries.into_iter().map(|(entry, _)| entry).collect()
     }
@@ -187,7 +207,8 @@ impl Builder<'_, '_> {
     fn entry(&mut self, card: &Card, source: Id, ability: Option<AbilityId>) -> Entry {
         let play = card.play();
         self.tick();
-        let you = Self::player(card.controller.as_ref(), OWN);
+        let you =
+            if source.is_player() { source } else { Self::player(card.controller.as_ref(), OWN) };
         let mut entry = Entry { ability, you, ..self.position.entry_of(source) };
         let cast_x = self.position[source].cast.x.into();
         entry.x = play.x.map_or(cast_x, |x| x.min(limits::AMOUNT as u32) as i32);
