@@ -9,7 +9,8 @@ use super::vocabulary::{WAYS, word};
 use crate::pool::{AbilityData, AbilityId, Cost, FaceId, Pool, Script, WayData};
 
 fn cost(cost: &Cost) -> Effect {
-    let mana = (cost.mana != ManaCost::default()).then(|| Effect::Pay(cost.mana.clone()));
+    let is_said = cost.mana != ManaCost::default() || cost.parts.is_empty();
+    let mana = is_said.then(|| Effect::Pay(cost.mana.clone()));
     Effect::Sequence(mana.into_iter().chain(cost.parts.iter().cloned()).collect())
 }
 
