@@ -78,7 +78,9 @@ fn main() -> ExitCode {
             played.overflow.iter_names().for_each(|(it, _)| *limits.entry(it).or_default() += 1);
         }
     }
-    println!("{games} games, {} lists, {} cards: {failures} failed", lists.len(), cards.len());
+    let names: Vec<_> = lists.iter().map(|list| list.name.as_str()).collect();
+    println!("lists: {}", names.join(", "));
+    println!("{games} games, {} cards: {failures} failed", cards.len());
     println!("games that met a limit: {limits:?}");
     if failures == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
