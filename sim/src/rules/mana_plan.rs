@@ -51,8 +51,8 @@ impl Taken {
     }
 
     fn allows(&self, source: &Source) -> bool {
-        !(source.taps && self.tapped.has(source.id))
-            && !(source.is_spent && self.gone.has(source.id))
+        let is_tapped = source.taps && self.tapped.has(source.id);
+        !(is_tapped || (source.is_spent && self.gone.has(source.id)))
     }
 
     /// Takes the source and its helpers, and gives those. The `idle` ones go first.
