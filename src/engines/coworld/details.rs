@@ -3,8 +3,10 @@
 use serde_json::Value;
 
 use super::board::{entry_id, floating};
-use super::frames::{ObjectId, ObjectView, Snapshot, StackEntry, board_id, side, target_id};
-use super::history::{EffectView, Traits};
+use super::frames::{
+    EffectView, ObjectId, ObjectView, Snapshot, StackEntry, board_id, side, target_id,
+};
+use super::history::Traits;
 use super::memory::Memory;
 use super::situation::Prompt;
 use super::wording::keyword_name;
@@ -92,7 +94,7 @@ impl Detailer<'_> {
         }
         let combat = self.combat(view);
         if let Some(card) = self.board.card_mut(&id) {
-            card.play = traits.map(super::stack::as_cast).and_then(unless_empty);
+            card.play = traits.map(super::casts::as_cast).and_then(unless_empty);
             card.status = unless_empty(status);
             card.combat = combat.map(Box::new);
         }

@@ -6,11 +6,12 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::history::{GameHistory, ObjectHistory, Traits};
+pub use super::history::ObjectId;
+use super::history::{ObjectHistory, Traits};
 use crate::card_text::phase_cost::ManaCost;
 use crate::engines::cards::non_empty;
 use crate::engines::json::{list, text};
-use crate::protocol::{Card, Player};
+use crate::protocol::{Card, EffectKind, Player, Text, Until};
 
 /// The parameter of a seat's URL that asks for [`FullState`]s.
 pub const FULL_STATES: (&str, &str) = ("client", "phase");
@@ -25,8 +26,6 @@ const SOURCE_PATHS: [&str; 20] = [
     "/source/prompt/identity/reference/object_id",
 ];
 pub const HIDDEN: &str = "Hidden Card";
-
-pub type ObjectId = u64;
 
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -401,4 +400,39 @@ pub fn target_id(target: &Value) -> Option<String> {
 pub fn board_id(tagged: &Value) -> Option<String> {
     let number = tagged["data"].as_u64()?;
     Some(if tag(tagged) == "Player" { player_id(number) } else { number.to_string() })
+}
+
+/// What the shim has followed of a duel.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct GameHistory {
+    pub resolving: Option<StackEntry>,
+    /// Abilities that have triggered, and are not yet on the stack.
+    pub waiting: Vec<StackEntry>,
+    /// The pending play, which a prompt for its mana leaves out.
+    pub being_paid_for: Option<Value>,
+    /// The seat that has just passed priority.
+    pub passed: Option<u8>,
+    pub first_strike: bool,
+    pub effects: Vec<EffectView>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct EffectView {
+    pub kind: Option<EffectKind>,
+    pub source_id: Option<ObjectId>,
+    pub source_name: String,
+    pub made_by: Option<StackEntry>,
+    /// The turn in which it was made.
+    pub turn: u32,
+    pub controller: Option<u8>,
+    pub affects: Vec<Value>,
+    pub until: Option<Until>,
+    pub power: i32,
+    pub toughness: i32,
+    pub keywords: Vec<Value>,
+    pub colors: Vec<Text>,
+    pub amount: Option<u32>,
+    pub stops_untapping: bool,
 }

@@ -1,12 +1,11 @@
-//! The parts of a frame that only a simulator needs.
+//! The parts of an object that only a simulator needs.
 
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::frames::{ObjectId, StackEntry};
-use crate::protocol::{EffectKind, Text, Until};
+pub type ObjectId = u64;
 
 /// Fields of Phase's own object. The shim copies them, and the host has them in a full state.
 #[derive(Clone, Default, Hash, Deserialize)]
@@ -56,39 +55,4 @@ pub struct CombatPart {
     pub defender: Value,
     pub blocked: bool,
     pub blocking: Vec<ObjectId>,
-}
-
-/// What the shim has followed of a duel.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct GameHistory {
-    pub resolving: Option<StackEntry>,
-    /// Abilities that have triggered, and are not yet on the stack.
-    pub waiting: Vec<StackEntry>,
-    /// The pending play, which a prompt for its mana leaves out.
-    pub being_paid_for: Option<Value>,
-    /// The seat that has just passed priority.
-    pub passed: Option<u8>,
-    pub first_strike: bool,
-    pub effects: Vec<EffectView>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct EffectView {
-    pub kind: Option<EffectKind>,
-    pub source_id: Option<ObjectId>,
-    pub source_name: String,
-    pub made_by: Option<StackEntry>,
-    /// The turn in which it was made.
-    pub turn: u32,
-    pub controller: Option<u8>,
-    pub affects: Vec<Value>,
-    pub until: Option<Until>,
-    pub power: i32,
-    pub toughness: i32,
-    pub keywords: Vec<Value>,
-    pub colors: Vec<Text>,
-    pub amount: Option<u32>,
-    pub stops_untapping: bool,
 }

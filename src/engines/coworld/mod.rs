@@ -2,6 +2,7 @@
 
 mod actions;
 mod board;
+mod casts;
 mod catalog;
 mod clock;
 mod details;
