@@ -4,66 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::card::{Card, Target, Text};
-use crate::fields::{is_default, setters};
-use crate::state::ManaPool;
-use crate::vocabulary::{Player, Stage, Until, Via, Zone};
-
-/// How a spell was cast, or which ability this is and how it came about.
-///
-/// ```
-/// # use deckpilot_protocol::*;
-/// let card: Card = serde_json::from_str(r#"{"name": "Blaze", "play": {"x": 3}}"#)?;
-/// assert_eq!([card.play().x, Card::named("Shock").play().x], [Some(3), None]);
-/// # Ok::<(), serde_json::Error>(())
-/// ```
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default, expecting = "an object")]
-#[non_exhaustive]
-pub struct Play {
-    /// How far it has got, unless it waits on the stack.
-    #[serde(skip_serializing_if = "is_default")]
-    pub stage: Option<Stage>,
-    /// Whether it is an activated ability.
-    #[serde(skip_serializing_if = "is_default")]
-    pub activated: bool,
-    /// Whether it is a triggered ability.
-    #[serde(skip_serializing_if = "is_default")]
-    pub triggered: bool,
-    /// The ability's text, or the keyword that it comes from.
-    #[serde(skip_serializing_if = "is_default")]
-    pub text: Option<Text>,
-    /// The `id` of the ability's source, unless that has gone.
-    #[serde(skip_serializing_if = "is_default")]
-    pub source: Option<Value>,
-    /// Every target so far, in the order of choosing. One that has changed zones is null.
-    #[serde(skip_serializing_if = "is_default")]
-    pub targets: Vec<Option<Target>>,
-    /// The value chosen for X.
-    #[serde(skip_serializing_if = "is_default")]
-    pub x: Option<u32>,
-    /// The modes chosen, counted from 0 in their printed order.
-    #[serde(skip_serializing_if = "is_default")]
-    pub modes: Vec<u32>,
-    /// How many times a kicker, or another optional additional cost, was paid.
-    #[serde(skip_serializing_if = "is_default")]
-    pub kicked: u32,
-    /// The way in which it was cast, such as `flashback` or `evoke`.
-    #[serde(skip_serializing_if = "is_default")]
-    pub via: Option<Via>,
-    /// The zone that it was cast from.
-    #[serde(skip_serializing_if = "is_default")]
-    pub from: Option<Zone>,
-    /// The mana that was spent to cast it.
-    #[serde(skip_serializing_if = "is_default")]
-    pub mana_spent: ManaPool,
-    /// The cards that a cost sacrificed, discarded or otherwise chose, as they last were.
-    #[serde(skip_serializing_if = "is_default")]
-    pub paid: Vec<Card>,
-    /// The event that triggered it.
-    #[serde(skip_serializing_if = "is_default")]
-    pub cause: Option<Cause>,
-}
+use crate::fields::{Text, is_default, setters};
+use crate::vocabulary::{Player, Until};
 
 /// The parties to the event that triggered an ability.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -136,25 +78,6 @@ pub struct Combat {
     /// The `id` of each attacker that it blocks, and that is still in the combat.
     #[serde(skip_serializing_if = "is_default")]
     pub blocking: Vec<Value>,
-}
-
-setters! {
-    Play {
-        with_stage => stage: Option<Stage>,
-        with_activated => activated: bool,
-        with_triggered => triggered: bool,
-        with_text => text: Option<Text>,
-        with_source => source: Option<Value>,
-        with_targets => targets: Vec<Option<Target>>,
-        with_x => x: Option<u32>,
-        with_modes => modes: Vec<u32>,
-        with_kicked => kicked: u32,
-        with_via => via: Option<Via>,
-        with_from => from: Option<Zone>,
-        with_mana_spent => mana_spent: ManaPool,
-        with_paid => paid: Vec<Card>,
-        with_cause => cause: Option<Cause>,
-    }
 }
 
 setters! {

@@ -1,5 +1,10 @@
 //! What the types' fields have in common.
 
+use std::borrow::Cow;
+
+/// Borrowed for the built-in cards, so that building a request copies no text.
+pub type Text = Cow<'static, str>;
+
 /// A field that has its default is left out of the JSON.
 pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()

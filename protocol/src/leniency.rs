@@ -6,12 +6,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::de::DeserializeOwned;
 use serde_json::value::{RawValue, to_raw_value};
 
-use crate::card::{Card, Target, Text};
+use crate::card::{Card, Play, Target, Text};
 use crate::deck::DeckChoice;
-use crate::details::{Combat, Play, Status};
+use crate::details::{Combat, Status};
 use crate::effect::LastingEffect;
 use crate::event::GameEvent;
-use crate::state::ManaPool;
+use crate::mana::ManaPool;
 use crate::vocabulary::{Player, Step};
 
 type Counts<T> = BTreeMap<String, T>;

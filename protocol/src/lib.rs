@@ -30,20 +30,22 @@ mod event;
 mod fields;
 mod leniency;
 mod limits;
+mod mana;
 mod request;
 mod state;
 mod vocabulary;
 pub mod wire;
 
 pub use answer::{By, Decision, ErrorCode, ProtocolError};
-pub use card::{Card, Plotted, Target, Text};
+pub use card::{Card, Play, Plotted, Target, Text};
 pub use deck::{DeckChoice, DeckCounts};
-pub use details::{Cause, Combat, Play, Status};
+pub use details::{Cause, Combat, Status};
 pub use effect::LastingEffect;
 pub use event::GameEvent;
 pub use limits::{MAX_DEPTH, MAX_MESSAGE_BYTES, MAX_OPTIONS, MAX_VALUES};
+pub use mana::ManaPool;
 pub use request::{Block, Choice, Objective, Request};
-pub use state::{ManaPool, Opponent, Phase, State};
+pub use state::{Opponent, Phase, State};
 pub use vocabulary::{Action, EffectKind, EventKind, Kind, Player, Stage, Step, Until, Via, Zone};
 
 #[cfg(test)]
