@@ -203,6 +203,8 @@ impl<'p> Position<'p> {
 
     /// Nothing has been paid yet.
     fn take_back(&mut self, frame: &Frame<'p>) -> Flow<'p> {
+        // A state trigger that has no target triggers again at once.
+        self.count_step();
         let id = frame.cx.source;
         if frame.cx.ability.is_none() && frame.task != Task::Way {
             self.shift(id, frame.before.zone);

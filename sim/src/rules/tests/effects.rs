@@ -124,3 +124,9 @@ fn an_aura_stays_where_it_is_if_its_host_has_gone() {
     game.use_("Gurmag Angler").resolve_one().use_("Slay").at("Gurmag Angler").resolve();
     assert_eq!(game.say(Move::Yes).place("Dragon Wings"), Zones::GRAVEYARD);
 }
+
+#[test]
+fn a_state_trigger_with_no_target_is_a_draw() {
+    let game = Scene::new("Itch", "");
+    assert_eq!((game.outcome(), game.overflow()), (Some(Outcome::Draw), Overflow::LOOP));
+}
