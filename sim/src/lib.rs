@@ -14,7 +14,8 @@ mod set;
 mod state;
 
 pub use bridge::{
-    Approximations, Asked, Cards, Identity, NoSuchOption, RebuildError, Rebuilt, Table,
+    Approximations, Asked, Cards, Identity, Menu, MenuItem, NoSuchOption, RebuildError, Rebuilt,
+    Table,
 };
 pub use pool::{AbilityId, FaceId, Pool};
 pub use set::{Id, Set};

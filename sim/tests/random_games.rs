@@ -38,3 +38,19 @@ fn a_deck_past_the_limit_is_refused() {
     let dealt = Position::deal(&pool, [&deck[1..], &deck], 0, Settings::default());
     assert_eq!(dealt.err(), Some(DealError(DECK + 1)));
 }
+
+#[test]
+fn a_game_can_stop_once_in_every_turn_even_with_nothing_to_play() {
+    let (pool, deck) = (deckpilot_sim::Pool::default(), [deckpilot_sim::FaceId::UNKNOWN; 12]);
+    let settings = deckpilot_sim::Settings { asks_each_turn: true, ..Default::default() };
+    let mut position = deckpilot_sim::Position::deal(&pool, [&deck, &deck], 0, settings).unwrap();
+    let mut stops = Vec::new();
+    while let Some(question) = position.question() {
+        if position.is_at_first_play() {
+            stops.push((position.turns_begun(), question.player.index()));
+        }
+        let keeps = position.moves().iter().find(|it| **it == deckpilot_sim::Move::Yes);
+        position.play(*keeps.unwrap_or(&position.moves()[0]));
+    }
+    assert_eq!(stops, Vec::from_iter((1..=11).map(|turn| (turn, usize::from(turn % 2 == 0)))));
+}

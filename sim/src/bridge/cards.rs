@@ -99,21 +99,33 @@ impl Cards {
         copies.take(limits::DECK + 1).map(|name| self.add(catalog, name)).collect()
     }
 
-    /// Adds every card that the request names, from its text where it has some.
-    pub fn learn(&mut self, catalog: &Catalog, request: &Request) {
+    /// Adds a card that is described already, under the names of its faces.
+    pub fn add_card(&mut self, card: &deckpilot_cards::Card) -> FaceId {
+        let fidelity = if card.is_exact() { Fidelity::Exact } else { Fidelity::Partial };
+        self.load(card, fidelity, true)
+    }
+
+    /// The cards that a request shows, those that are likeliest to be as printed first.
+    pub fn shown_in(request: &Request) -> impl Iterator<Item = &Card> {
         let state = &request.state;
         let opponent = &state.opponent;
         let options = request.options.iter().filter_map(|option| option.card.as_ref());
         let plays = state.stack.iter().chain(&state.in_progress).chain(&state.waiting);
         let unchanged = [&state.hand, &state.graveyard, &state.exile, &opponent.graveyard];
         // Only off the battlefield is a card's size the printed one, so those come first.
-        let named = (unchanged.into_iter().chain([&opponent.exile]).flatten())
+        (unchanged.into_iter().chain([&opponent.exile]).flatten())
             .chain(state.battlefield.iter().chain(&opponent.battlefield))
             .chain(plays.clone().chain(&state.source).chain(&state.picked).chain(options))
             .chain(state.effects.iter().map(|effect| &effect.source))
             .chain(plays.flat_map(|entry| &entry.play().paid))
             .filter(|card| !vocabulary::is_hidden(card))
-            .take(limits::FACES);
+            .take(limits::FACES)
+    }
+
+    /// Adds every card that the request names, from its text where it has some.
+    pub fn learn(&mut self, catalog: &Catalog, request: &Request) {
+        let (state, opponent) = (&request.state, &request.state.opponent);
+        let named = Self::shown_in(request);
         let (tokens, others): (Vec<_>, Vec<_>) = named.partition(|card| may_be_token(card));
         for card in others {
             self.add_with_text(catalog, &card.name, Some(card));

@@ -10,5 +10,5 @@ pub(crate) mod vocabulary;
 mod wording;
 
 pub use cards::{Cards, Identity};
-pub use rebuild::{Approximations, RebuildError, Rebuilt};
+pub use rebuild::{Approximations, Menu, MenuItem, RebuildError, Rebuilt};
 pub use table::{Asked, NoSuchOption, Table};

@@ -27,7 +27,7 @@ pub(super) fn expand(ability: &Ability, plain: &mut Vec<Ability>) {
     }
 }
 
-pub(super) fn or_else(zones: Zones, usual: Zones) -> Zones {
+pub(crate) fn or_else(zones: Zones, usual: Zones) -> Zones {
     if zones.is_empty() { usual } else { zones }
 }
 

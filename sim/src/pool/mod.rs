@@ -7,7 +7,7 @@ mod lower;
 mod program;
 mod traits;
 
-pub(crate) use abilities::is_about_itself;
+pub(crate) use abilities::{is_about_itself, or_else};
 pub use data::*;
 pub(crate) use lower::first_step;
 pub use program::*;

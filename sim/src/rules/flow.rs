@@ -76,14 +76,21 @@ impl<'p> Position<'p> {
         asking: Asking,
         offer: impl FnOnce(&mut Self),
     ) -> Option<Move> {
+        let settings = self.game.settings;
+        let is_first_play =
+            settings.asks_each_turn && asking == Asking::Priority && self.is_at_first_play();
         if let Some(answer) = self.game.answer.take() {
+            if is_first_play {
+                self.game.asked_in_turn = self.game.turn.number;
+            }
             return Some(answer);
         }
         self.options.clear();
         offer(self);
-        let settings = self.game.settings;
-        let is_asked_anyway =
-            || if asking == Asking::Priority { settings.asks_always } else { settings.asks_forced };
+        let is_asked_anyway = || match asking {
+            Asking::Priority => settings.asks_always || is_first_play,
+            _ => settings.asks_forced,
+        };
         match self.options[..] {
             [] => Some(Move::Done),
             [only] if !is_asked_anyway() => Some(only),

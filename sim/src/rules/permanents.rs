@@ -8,7 +8,7 @@ use deckpilot_cards::{
 use super::selectors::Past;
 use super::zones::Trip;
 use crate::limits::Overflow;
-use crate::pool::{AbilityData, FaceId, Rules};
+use crate::pool::{AbilityData, FaceId, Rules, or_else};
 use crate::set::{Id, Set};
 use crate::state::{Context, Counters, Detail, Entry, Happening, Position, Status};
 
@@ -156,7 +156,7 @@ impl Position<'_> {
         let is_fit = if self[id].traits.subtypes.contains(&Subtype::AURA) {
             !self.any_own_rule(id, |rule, cx| {
                 let Rule::Enchant(group) = rule else { return false };
-                let zones = if group.zones.is_empty() { Zones::BATTLEFIELD } else { group.zones };
+                let zones = or_else(group.zones, Zones::BATTLEFIELD);
                 !zones.intersects(self[host].zone) || !self.fits(&group.filter, host, cx)
             })
         } else {

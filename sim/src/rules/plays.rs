@@ -202,7 +202,7 @@ impl<'p> Position<'p> {
     }
 
     /// Nothing has been paid yet.
-    fn take_back(&mut self, frame: &Frame<'p>) -> Flow<'p> {
+    pub(crate) fn take_back(&mut self, frame: &Frame<'p>) -> Flow<'p> {
         // A state trigger that has no target triggers again at once.
         self.count_step();
         let id = frame.cx.source;

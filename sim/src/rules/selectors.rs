@@ -2,7 +2,7 @@
 
 use deckpilot_cards::{Filter, Group, Rule, Selector, Types, Zones};
 
-use crate::pool::{AbilityData, AbilityId, Has, Rules, Traits};
+use crate::pool::{AbilityData, AbilityId, Has, Rules, Traits, or_else};
 use crate::set::{Id, Set};
 use crate::state::{Context, Counters, Entry, Link, Ongoing, Position};
 
@@ -248,7 +248,7 @@ impl<'p> Position<'p> {
 
     pub(crate) fn group(&self, group: &Group, cx: &Context) -> Set {
         const WITH_TOKENS: Zones = Zones::BATTLEFIELD.union(Zones::STACK);
-        let zones = if group.zones.is_empty() { Zones::BATTLEFIELD } else { group.zones };
+        let zones = or_else(group.zones, Zones::BATTLEFIELD);
         let board = &self.game.board;
         let mut all = self.zone(zones & WITH_TOKENS) - board.entering;
         all |= self.zone(zones - WITH_TOKENS) - board.tokens;

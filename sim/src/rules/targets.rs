@@ -4,7 +4,7 @@ use deckpilot_cards::{Aim, Keywords, Rule, Zones};
 
 use super::selectors::Past;
 use crate::limits::{self, Overflow};
-use crate::pool::{Rules, Script};
+use crate::pool::{Rules, Script, or_else};
 use crate::set::{Id, Set};
 use crate::state::{Asking, Context, Frame, Move, Position, Target};
 
@@ -44,7 +44,7 @@ impl<'p> Position<'p> {
     pub(crate) fn is_still_legal(&self, script: &Script, target: Target, cx: &Context) -> bool {
         let (Target { id, slot, .. }, true) = (target, target.id.is_some()) else { return false };
         let Some(aim) = script.aims.get(usize::from(slot)) else { return false };
-        let zones = if aim.group.zones.is_empty() { Zones::BATTLEFIELD } else { aim.group.zones };
+        let zones = or_else(aim.group.zones, Zones::BATTLEFIELD);
         self[id].since <= cx.aimed
             && zones.intersects(self[id].zone)
             && self.fits(&aim.group.filter, id, cx)

@@ -25,6 +25,8 @@ pub struct Settings {
     pub host_limits: bool,
     /// Ask at every priority, even where a player can only pass.
     pub asks_always: bool,
+    /// Ask once in each turn's first main phase, even so. Turns can then be compared there.
+    pub asks_each_turn: bool,
     /// In the middle of a play, ask even where there is one answer, as some engines do.
     pub asks_forced: bool,
     /// Offer each of several identical things.
@@ -150,6 +152,8 @@ pub struct Game {
     /// It rises with every change of zones, and orders effects.
     pub clock: u32,
     pub batch: u32,
+    /// The latest turn that has had its [`Position::is_at_first_play`].
+    pub asked_in_turn: u16,
     /// The last spell to be countered, which its storm trigger can still copy.
     pub countered: Entry,
     pub question: Option<Question>,
@@ -281,6 +285,29 @@ impl<'p> Position<'p> {
     /// Counts both players' turns.
     pub fn turn_number(&self) -> u16 {
         self.game.turn.number
+    }
+
+    /// As [`Self::turn_number`], but 0 until both players have kept a hand.
+    pub fn turns_begun(&self) -> u16 {
+        if self.is_opening() { 0 } else { self.game.turn.number }
+    }
+
+    /// Whether this is the turn's first priority in a main phase with an empty stack. With
+    /// [`Settings::asks_each_turn`], the active player is always asked there.
+    pub fn is_at_first_play(&self) -> bool {
+        let turn = &self.game.turn;
+        let is_new = self.game.asked_in_turn != turn.number;
+        turn.stage == Stage::Priority && turn.step == Steps::MAIN1 && is_new && self.is_quiet()
+    }
+
+    /// Whether nothing is on the stack, being cast or resolving.
+    pub fn is_quiet(&self) -> bool {
+        self.stack.is_empty() && self.frames.is_empty()
+    }
+
+    /// Whether a coin, a die or a random pick has decided anything.
+    pub fn has_chance_mattered(&self) -> bool {
+        self.game.chance_mattered
     }
 
     pub fn life(&self, player: Id) -> i32 {

@@ -322,7 +322,7 @@ impl Matcher<'_, '_> {
     }
 
     /// Those of the object's activated abilities that the option may be about.
-    fn abilities_meant(&self, option: &Choice, id: Id) -> Vec<AbilityId> {
+    pub fn abilities_meant(&self, option: &Choice, id: Id) -> Vec<AbilityId> {
         let (position, pool) = (self.position, self.position.pool);
         let is_activated = |it: &AbilityId| {
             position.activated(Some(*it)).is_some_and(|it| it.zone.intersects(position[id].zone))

@@ -45,8 +45,13 @@ impl<'c, 'r> Builder<'c, 'r> {
             return Err(RebuildError::TooManyOptions(request.options.len()));
         }
         let host_limits = state.block_limit == Some(1);
-        let settings =
-            Settings { host_limits, asks_always: true, asks_forced: true, unfolded: true };
+        let settings = Settings {
+            host_limits,
+            asks_always: true,
+            asks_forced: true,
+            unfolded: true,
+            asks_each_turn: false,
+        };
         let position = Box::new(Position::empty(cards.pool(), 0, settings));
         let (ids, permanents, hidden, pinned, approximations) = Default::default();
         Ok(Self {

@@ -148,4 +148,22 @@ impl<'c> Rebuilt<'c> {
         sample.random = random;
         sample.forget_plays();
     }
+
+    /// As [`Self::sample`], with [`Settings::asks_each_turn`].
+    pub fn sample_by_turns(&self, sample: &mut Position<'c>, unseen: [&[FaceId]; 2], seed: u64) {
+        self.sample(sample, unseen, seed);
+        sample.game.settings.asks_each_turn = true;
+    }
+
+    /// A sample in which every card that the player cannot see does nothing, those of their own
+    /// library too. What happens there does not depend on a draw.
+    pub fn blind_sample(&self) -> Position<'c> {
+        let mut sample = self.position.clone();
+        self.sample(&mut sample, [&[], &[]], 0);
+        for id in sample.cards(OWN, Zones::LIBRARY) - self.pinned {
+            sample.set_card(id, FaceId::UNKNOWN);
+        }
+        sample.game.chance_mattered = false;
+        sample
+    }
 }

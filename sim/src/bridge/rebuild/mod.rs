@@ -4,7 +4,9 @@ mod announcing;
 mod board;
 mod builder;
 mod effects;
+mod guesses;
 mod hidden;
+mod menu;
 mod question;
 mod recall;
 mod resolving;
@@ -13,6 +15,7 @@ mod stack;
 use deckpilot_protocol::Request;
 
 use self::builder::Builder;
+pub use self::menu::{Menu, MenuItem};
 use super::cards::Cards;
 use super::matching::{Ids, Matcher, Meaning};
 use crate::limits;
@@ -69,17 +72,25 @@ pub enum RebuildError {
     NotAsked(String),
 }
 
-impl<'c> Rebuilt<'c> {
-    pub const VIEWER: Id = Id::PLAYERS[0];
-
-    /// A card that `cards` has not [learnt](Cards::learn) does nothing.
-    pub fn new(cards: &'c Cards, request: &Request) -> Result<Self, RebuildError> {
-        let mut builder = Builder::new(cards, request)?;
+impl<'c, 'r> Builder<'c, 'r> {
+    /// All of the position but its question.
+    fn laid_out(cards: &'c Cards, request: &'r Request) -> Result<Self, RebuildError> {
+        let mut builder = Self::new(cards, request)?;
         builder.add_turn();
         builder.add_zones();
         builder.add_stack();
         builder.add_effects();
         builder.add_hidden_cards();
+        Ok(builder)
+    }
+}
+
+impl<'c> Rebuilt<'c> {
+    pub const VIEWER: Id = Id::PLAYERS[0];
+
+    /// A card that `cards` has not [learnt](Cards::learn) does nothing.
+    pub fn new(cards: &'c Cards, request: &Request) -> Result<Self, RebuildError> {
+        let builder = Builder::laid_out(cards, request)?;
         let Builder { position, ids, hidden, pinned, mut approximations, .. } = builder.ask()?;
         let meanings = Matcher { position: &position, cards, ids: &ids, viewer: Self::VIEWER }
             .meanings(request);

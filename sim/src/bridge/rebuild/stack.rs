@@ -239,6 +239,12 @@ impl Builder<'_, '_> {
             if data.on.iter().any(|on| on.event == Event::Damages) {
                 entry.player = self.position[entry.other].controller;
             }
+            // Unless it is said, what did the targeting is the nearest play below the trigger.
+            let is_targeted = data.on.iter().any(|on| on.event == Event::Targeted);
+            let mut below = self.position.stack.iter().rev().filter(|_| is_targeted);
+            if let Some(play) = below.find(|it| it.source != source && !entry.other.is_some()) {
+                (entry.other, entry.player) = (play.source, play.you);
+            }
             entry.amount = clamp(cause.amount.unwrap_or(1)).into();
         }
         self.aim(&mut entry, card);

@@ -5,13 +5,13 @@ mod options;
 mod plays;
 mod state;
 
-use deckpilot_protocol::{Objective, Request};
+use deckpilot_protocol::{Choice, Objective, Request};
 
 pub(crate) use self::events::events;
 pub(crate) use self::options::{kind, may_be_asked_as, mode_texts};
 pub(crate) use self::state::View;
 use super::cards::Cards;
-use crate::state::Position;
+use crate::state::{Move, Position};
 
 impl Position<'_> {
     /// What the player who is asked can see, with one option for each of [`Self::moves`], in their
@@ -24,5 +24,11 @@ impl Position<'_> {
         view.add_step_of_play(&mut state, question.asking);
         let request = Request::new(kind(question.asking), options, state);
         Some(request.with_objective(Some(Objective::Duel)))
+    }
+
+    /// One of [`Self::moves`], as [`Self::request`] would offer it.
+    pub fn option(&self, cards: &Cards, answer: Move) -> Option<Choice> {
+        let question = self.question()?;
+        Some(View::new(self, cards, question.player).option(question.asking, answer))
     }
 }
