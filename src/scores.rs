@@ -6,6 +6,11 @@ pub fn first_best<T: PartialOrd>(scores: impl IntoIterator<Item = T>) -> usize {
     scores.into_iter().enumerate().reduce(better).map_or(0, |(index, _)| index)
 }
 
+/// The probability with these log odds.
+pub fn sigmoid(log_odds: f32) -> f32 {
+    1.0 / (1.0 + (-log_odds).exp())
+}
+
 /// Probabilities that add up to 1.
 pub fn softmax(logits: &[f32]) -> Vec<f32> {
     let highest = logits.iter().copied().fold(f32::NEG_INFINITY, f32::max);

@@ -24,7 +24,12 @@ pub struct Daemon {
 
 impl Daemon {
     pub fn start() -> Result<Self> {
-        let mut process = deckpilot(&["serve", "--listen", "0"]).stderr(Stdio::piped()).spawn()?;
+        Self::with_pilot("policy")
+    }
+
+    pub fn with_pilot(pilot: &str) -> Result<Self> {
+        let words = ["serve", "--listen", "0", "--pilot", pilot];
+        let mut process = deckpilot(&words).stderr(Stdio::piped()).spawn()?;
         let stderr = process.stderr.take().context("no stderr")?;
         let mut log = BufReader::new(stderr).lines().map_while(Result::ok);
         let first_line = log.next().unwrap_or_default();

@@ -15,10 +15,11 @@ use crate::requests::{Recorded, crowded_duel, crowded_goldfish};
 /// The daemon's CPU milliseconds for one request, by its number of permanents.
 pub async fn sizes() -> Result<Value> {
     const REPEATS: usize = 20;
-    let daemon = Daemon::start()?;
-    let mut peer = Peer::connect(&daemon.address).await?;
     let mut figures = Map::new();
-    for objective in ["goldfish", "duel"] {
+    // A search costs what its budget says, and leaves the largest boards to the rules.
+    for (objective, pilot) in [("goldfish", "policy"), ("duel", "rules")] {
+        let daemon = Daemon::with_pilot(pilot)?;
+        let mut peer = Peer::connect(&daemon.address).await?;
         let crowded = if objective == "duel" { crowded_duel } else { crowded_goldfish };
         for permanents in [5, 12, 50, 120, 500, 5000] {
             let mut request = crowded(permanents);

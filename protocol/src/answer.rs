@@ -6,6 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::fields::setters;
+use crate::request::Choice;
+use crate::vocabulary::Player;
 
 /// Which part of a pilot chose.
 ///
@@ -58,12 +60,48 @@ pub struct Decision {
     /// The turn on which the model expects to win.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub expected_turn: Option<f32>,
+    /// In a duel: the chance of winning after this choice, from 0 to 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub win_chance: Option<f32>,
+    /// The chance of winning after each option. It is null for one that was not played forward.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub values: Option<Vec<Option<f32>>>,
+    /// What the pilot expects both players to do after this choice.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<Vec<ExpectedPlay>>,
+}
+
+/// One step of the line that a pilot expects. A card that the pilot cannot see is its guess.
+///
+/// ```
+/// # use deckpilot_protocol::*;
+/// let cast = Choice::with_card(Action::Cast, Card::named("Shock"));
+/// let json = serde_json::to_string(&ExpectedPlay::new(Player::Opponent, cast))?;
+/// assert_eq!(json, r#"{"player":"opponent","option":{"action":"cast","card":"Shock"}}"#);
+/// # Ok::<(), serde_json::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct ExpectedPlay {
+    /// Who makes it.
+    pub player: Player,
+    /// Written as in a request, with cards by name alone.
+    #[schemars(with = "serde_json::Map<String, serde_json::Value>")]
+    pub option: Choice,
+}
+
+impl ExpectedPlay {
+    /// This player takes this option.
+    pub fn new(player: Player, option: Choice) -> Self {
+        Self { player, option }
+    }
 }
 
 impl Decision {
     /// A decision with nothing to explain.
     pub fn new(choice: usize, by: By) -> Self {
-        Self { choice, by, model: None, scores: None, expected_turn: None }
+        let (model, scores, expected_turn, win_chance, values, line) = Default::default();
+        Self { choice, by, model, scores, expected_turn, win_chance, values, line }
     }
 }
 
@@ -116,5 +154,8 @@ setters! {
         with_model => model: Option<Arc<str>>,
         with_scores => scores: Option<Vec<f32>>,
         with_expected_turn => expected_turn: Option<f32>,
+        with_win_chance => win_chance: Option<f32>,
+        with_values => values: Option<Vec<Option<f32>>>,
+        with_line => line: Option<Vec<ExpectedPlay>>,
     }
 }

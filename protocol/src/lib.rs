@@ -36,7 +36,7 @@ mod state;
 mod vocabulary;
 pub mod wire;
 
-pub use answer::{By, Decision, ErrorCode, ProtocolError};
+pub use answer::{By, Decision, ErrorCode, ExpectedPlay, ProtocolError};
 pub use card::{Card, Play, Plotted, Target, Text};
 pub use deck::{DeckChoice, DeckCounts};
 pub use details::{Cause, Combat, Status};

@@ -98,7 +98,7 @@ pub struct Question<'a> {
 }
 
 impl ReceivedRequest {
-    /// The line that answers it. `scores` are in it only if the request asked to `explain`.
+    /// The line that answers it. Reasons are in it only if the request asked to `explain`.
     pub fn answer(&self, mut decision: Decision) -> String {
         if self.request.explain {
             let certain = || {
@@ -108,8 +108,7 @@ impl ReceivedRequest {
             };
             decision.scores = Some(decision.scores.unwrap_or_else(certain));
         } else {
-            decision.scores = None;
-            decision.expected_turn = None;
+            decision = Decision::new(decision.choice, decision.by).with_model(decision.model);
         }
         to_line(&Answer {
             id: self.id.as_deref(),

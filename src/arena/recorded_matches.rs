@@ -10,7 +10,7 @@ use crate::engines::{Event, Output, coworld};
 use crate::pilot::Pilot;
 use crate::pilot::cogas::Cogas;
 use crate::pilot::rules::Rules;
-use crate::pilot::tests::policy;
+use crate::pilot::tests::{policy, searching};
 use crate::protocol::{Choice, Objective};
 
 fn recordings(prefix: &str) -> impl Iterator<Item = Recording> + use<> {
@@ -213,5 +213,6 @@ fn neither_the_opponents_hidden_cards_nor_object_ids_change_a_decision() {
         disguised.iter_mut().for_each(disguise);
         assert_same_choices(&plain, &disguised, || Rules);
         assert_same_choices(&plain, &disguised, policy);
+        assert_same_choices(&plain, &disguised, searching);
     }
 }

@@ -1,6 +1,6 @@
 //! The catalog that the commands use: the written definitions, and the user's store.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use anyhow::Result;
 use deckpilot_cards::{Card, Catalog};
@@ -8,6 +8,7 @@ use deckpilot_sim::Pool;
 
 use super::collection::Collection;
 use super::file::Store;
+use crate::card_text::printed;
 
 /// A user with no home folder has no store, and so no cards in it.
 pub fn stored_cards() -> Result<Collection> {
@@ -29,4 +30,18 @@ pub fn faults_in_simulator(card: &Card) -> Vec<String> {
 /// It reads the whole store, so make one and share it.
 pub fn user_catalog() -> Result<Catalog> {
     Ok(catalog_of(stored_cards()?))
+}
+
+/// For a pilot, with the shipped decks' text too. The store is read when a card is first looked up,
+/// which a goldfish never does, and play goes on without one that cannot be read.
+pub fn catalog_for_play() -> Catalog {
+    let cards = LazyLock::new(|| {
+        let mut cards = stored_cards().unwrap_or_else(|error| {
+            tracing::warn!("play goes on without the card store: {error:#}");
+            Collection::default()
+        });
+        printed::of_decks().for_each(|card| cards.insert_if_new(card.into()));
+        cards
+    });
+    Catalog::with_store(move |name| cards.find(name).cloned()).checked_by(faults_in_simulator)
 }

@@ -9,7 +9,7 @@ mod json;
 mod scryfall;
 mod source;
 
-pub use self::catalog::{catalog_of, stored_cards, user_catalog};
+pub use self::catalog::{catalog_for_play, catalog_of, stored_cards, user_catalog};
 pub use self::collection::Collection;
 pub use self::file::{HOW_TO_FILL, Store};
 pub use self::scryfall::{SCRYFALL_API, Scryfall};

@@ -2,7 +2,7 @@
 //! from the help.
 
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::{Args, ValueEnum, value_parser};
@@ -11,14 +11,17 @@ use serde_json::json;
 
 use super::shared::Shared;
 use crate::arena::goldfish::{Outcome, Report};
+use crate::arena::known_cards::KnownCards;
 use crate::daemon::bad_model;
 use crate::goldfish_sim::{Setup, SimDeck};
 use crate::lab::lessons::{self, Method};
+use crate::lab::self_play::{Plan, Session};
 use crate::lab::teacher::Teacher;
-use crate::lab::{FIRST_TRAINING_SEED, keeps, layout};
-use crate::model::GoldfishModel;
+use crate::lab::{FIRST_TRAINING_SEED, keeps, layout, timing};
 use crate::model::manifest::MulliganTurns;
 use crate::model::released_features::goldfish::Featurizer;
+use crate::model::{GeneralModel, GoldfishModel};
+use crate::pilot::advisor;
 use crate::usage::usage;
 
 #[derive(Args)]
@@ -30,9 +33,18 @@ pub struct Arguments {
     /// How many seeds
     #[arg(long, default_value_t = 1, value_parser = value_parser!(u64).range(1..))]
     games: u64,
-    /// The safetensors file to write
+    /// The safetensors file to write, or the folder that `self-play` shares
     #[arg(long)]
     out: Option<PathBuf>,
+    /// For `self-play`: a JSON file that says which decks meet
+    #[arg(long)]
+    field: Option<PathBuf>,
+    /// For `self-play`: leave this many of the first games to other processes
+    #[arg(long, default_value_t = 0)]
+    skip: usize,
+    /// For `self-play`: play only this many of the games
+    #[arg(long, default_value_t = usize::MAX, hide_default_value = true)]
+    take: usize,
     /// A teacher's weights
     #[arg(long)]
     teacher: Option<PathBuf>,
@@ -71,6 +83,10 @@ enum Job {
     Featurize,
     /// Print the expected result of each mulligan, by the model's scorer
     MulliganTurns,
+    /// Many duels at once, whose moves come on standard input
+    SelfPlay,
+    /// Time the search on the game logs on standard input, for scripts/bench-search
+    TimeSearch,
 }
 
 pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
@@ -129,7 +145,29 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
             };
             shared.report(&json!(MulliganTurns { play: turns(true)?, draw: turns(false)? }))
         }
+        Job::SelfPlay => self_play(arguments, out()?),
+        Job::TimeSearch => {
+            let searcher = advisor::searcher(GeneralModel::shipped()?, shared.think);
+            shared.report(&timing::of_search(&searcher, std::io::stdin().lock())?)
+        }
     }
+}
+
+fn self_play(arguments: &Arguments, folder: &Path) -> Result<()> {
+    let field = arguments.field.as_deref().ok_or_else(|| usage("this job needs --field"))?;
+    let plan = Plan::open(field)?;
+    let known = KnownCards::read(None)?;
+    let session = Session {
+        plan: &plan,
+        catalog: &known.catalog,
+        names: known.texts.names().collect(),
+        folder,
+        first_seed: arguments.seed,
+        games: arguments.games,
+        skip: arguments.skip,
+        take: arguments.take,
+    };
+    session.serve(std::io::stdin().lock(), std::io::stdout().lock())
 }
 
 fn rate_teacher(teacher: &Teacher, setup: &Setup, seeds: Range<u64>) -> Report {

@@ -99,6 +99,7 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
         until_clear: arguments.until_clear,
         journal: arguments.resume.clone(),
         model_folders: shared.model.clone(),
+        think: shared.think,
         level: level(arguments)?,
         host_limits: arguments.host_limits,
     };

@@ -21,11 +21,13 @@ mod serve;
 mod shared;
 mod strict;
 mod table;
+mod train;
 mod verify;
 
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
+use clap::parser::ValueSource;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::shared::Shared;
@@ -73,6 +75,8 @@ enum Command {
     Audit(audit::Arguments),
     /// Compare the built-in simulator's games with an engine's, and report every difference
     Verify(verify::Arguments),
+    /// Train a duel model by self-play in the built-in simulator
+    Train(train::Arguments),
     /// Say which engines and which ONNX runtime are found, and how to get the rest
     Doctor(doctor::Arguments),
     /// Ask a running server whether it answers, as a container's health check does
@@ -107,6 +111,7 @@ pub fn run() -> ExitCode {
 fn parse(words: &[String]) -> Result<CommandLine, clap::Error> {
     let matches = environment::with_variables(CommandLine::command(), words).try_get_matches()?;
     let mut line = CommandLine::from_arg_matches(&matches)?;
+    line.shared.is_deck_named = matches.value_source("deck") != Some(ValueSource::DefaultValue);
     if let (Command::Match(arguments), Some((_, given))) = (&mut line.command, matches.subcommand())
     {
         arguments.settle_engine(given);
@@ -131,6 +136,7 @@ fn run_command(command: Command, shared: &Shared) -> Result<()> {
         Command::Match(arguments) => matches::run(&arguments, shared),
         Command::Audit(arguments) => audit::run(&arguments, shared),
         Command::Verify(arguments) => verify::run(&arguments, shared),
+        Command::Train(arguments) => train::run(&arguments, shared),
         Command::Doctor(arguments) => doctor::run(&arguments, shared),
         Command::Health(arguments) => health::run(&arguments, shared),
         Command::Lab(arguments) => lab::run(&arguments, shared),

@@ -54,16 +54,19 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     {
         return Err(usage("standard input carries the requests, so it cannot also be the --deck"));
     }
+    let deck = shared.deck()?.choice();
+    let listen = arguments.listen.as_deref();
+    let http = listen.map(|address| arguments.listening.bind(address, shared)).transpose()?;
+    let pilots = shared.server_pilots()?;
     let options = BridgeOptions {
-        deck: shared.deck()?.choice(),
+        deck,
+        is_deck_for_duels: shared.is_deck_named || !pilots.guesses_lists(),
         objective: shared.objective,
         deadline_ms: arguments.deadline_ms,
         ack_timeout: arguments.acks.then_some(arguments.ack_timeout),
         max_message_bytes: arguments.listening.max_message_bytes as usize,
     };
-    let listen = arguments.listen.as_deref();
-    let http = listen.map(|address| arguments.listening.bind(address, shared)).transpose()?;
-    let server = BridgeServer::new(shared.server_pilots()?, options, shared.threads());
+    let server = BridgeServer::new(pilots, options, shared.threads());
     if let Some(http) = http {
         tracing::info!("listening on ws://{}", http.listener.address()?);
         http.run(server)

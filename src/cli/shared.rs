@@ -12,9 +12,10 @@ use serde::Serialize;
 
 use crate::arena::Batch;
 use crate::daemon::log::LogOptions;
-use crate::daemon::{PilotFactory, PilotOptions};
+use crate::daemon::{PilotFactory, PilotOptions, pilot_name};
 use crate::deck::Deck;
 use crate::output::{safe_json, safe_text, stderr};
+use crate::pilot::search::knobs::USUAL_NODES;
 use crate::protocol::Objective;
 use crate::transport::signals;
 use crate::usage::usage;
@@ -27,16 +28,23 @@ pub struct Shared {
     /// A shipped deck, a deck list in any common format, or `-` for standard input
     #[arg(long, global = true, default_value = "madness", value_name = "madness|tron|FILE")]
     pub deck: String,
+    /// Whether `--deck` was given.
+    #[arg(skip)]
+    pub is_deck_named: bool,
     /// What to play for [default: duel for `play` and `match`, otherwise goldfish]
     #[arg(long, global = true)]
     pub objective: Option<Objective>,
-    /// policy, rules, cogas, random, model:DIR, engine (the engine's own AI), or a bot of your own:
-    /// ws://…, wss://… or exec:COMMAND
+    /// policy, search, search:NODES, rules, cogas, random, model:DIR, engine (the engine's own AI),
+    /// or a bot of your own: ws://…, wss://… or exec:COMMAND
     #[arg(long, global = true, default_value = "policy")]
     pub pilot: String,
     /// A model folder for `policy`, preferred to the shipped model; may be repeated
     #[arg(long, global = true, value_name = "DIR")]
     pub model: Vec<PathBuf>,
+    /// How many positions a search may look at for one decision; 0 is its network alone
+    #[arg(long, global = true, default_value_t = USUAL_NODES, value_name = "NODES")]
+    #[arg(value_parser = pilot_name::nodes)]
+    pub think: u32,
     /// Write every decision to a JSON Lines file in this folder
     #[arg(long, global = true, value_name = "DIR")]
     pub log: Option<PathBuf>,
@@ -86,7 +94,7 @@ impl Shared {
     pub fn pilot_options(&self) -> PilotOptions {
         let log =
             self.log.clone().map(|folder| LogOptions { folder, with_frames: self.log_frames });
-        PilotOptions { model_folders: self.model.clone(), log }
+        PilotOptions { model_folders: self.model.clone(), think: self.think, log }
     }
 
     /// The pilots of `--pilot`, for a measurement.

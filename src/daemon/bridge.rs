@@ -24,6 +24,8 @@ pub struct BridgeOptions {
     pub deck: DeckChoice,
     pub objective: Option<Objective>,
     pub deadline_ms: u64,
+    /// If not, a duel's request that gives no deck is left without one.
+    pub is_deck_for_duels: bool,
     /// With `--acks`, how long to wait for one.
     pub ack_timeout: Option<Duration>,
     pub max_message_bytes: usize,
@@ -63,10 +65,11 @@ impl<'a, P: Pilot> Session<'a, P> {
             Message::Request(received) => {
                 oversights::warn_of(received, self.options.objective.is_some());
                 let request = &mut received.request;
-                request.deck.get_or_insert_with(|| self.options.deck.clone());
-                request
-                    .objective
-                    .get_or_insert(self.options.objective.unwrap_or(Objective::Goldfish));
+                let usual = self.options.objective.unwrap_or(Objective::Goldfish);
+                let objective = *request.objective.get_or_insert(usual);
+                if objective == Objective::Goldfish || self.options.is_deck_for_duels {
+                    request.deck.get_or_insert_with(|| self.options.deck.clone());
+                }
                 request.deadline_ms.get_or_insert(self.options.deadline_ms);
             }
             Message::Reject(_) if self.acks.is_some() => drop(METRICS.rejects.inc()),

@@ -12,7 +12,8 @@ use super::pilot_name::{Endpoint, PilotName};
 use super::recorded::RecordedPilot;
 use super::remote::RemotePilot;
 use super::work_queue::WorkQueue;
-use crate::model::{GoldfishModel, ModelError, runtime};
+use crate::deck::Deck;
+use crate::model::{GeneralModel, GoldfishModel, ModelError, runtime};
 use crate::pilot::Pilot;
 use crate::pilot::advisor::{self, Advisor};
 use crate::pilot::cogas::Cogas;
@@ -22,6 +23,7 @@ use crate::pilot::loaded_models::LoadedModels;
 use crate::pilot::policy::Policy;
 use crate::pilot::random::Random;
 use crate::pilot::rules::Rules;
+use crate::protocol::Objective;
 use crate::transport::signals;
 use crate::usage::usage;
 
@@ -29,12 +31,21 @@ use crate::usage::usage;
 pub struct PilotOptions {
     /// For `policy`, which prefers them to the shipped models.
     pub model_folders: Vec<PathBuf>,
+    /// A search's budget, in nodes.
+    pub think: u32,
     pub log: Option<LogOptions>,
+}
+
+/// Which models a pilot seats.
+#[derive(Clone)]
+struct ModelSources {
+    folders: Vec<PathBuf>,
+    think: u32,
 }
 
 #[derive(Clone)]
 enum PilotKind {
-    Policy { models: Arc<LoadedModels>, folders: Vec<PathBuf> },
+    Policy { models: Arc<LoadedModels>, sources: ModelSources },
     Explorer { models: Arc<LoadedModels>, random_stream: u64 },
     Rules,
     Cogas,
@@ -70,16 +81,18 @@ impl PilotFactory {
 
     /// Everything that can be wrong with a model is found here, before a seat is taken.
     fn load(name: &str, options: &PilotOptions) -> Result<Self> {
-        let shared =
-            |folders: &[PathBuf]| load_models(folders).map(LoadedModels::new).map(Arc::new);
-        let policy = |folders: Vec<PathBuf>| {
-            shared(&folders).map(|models| PilotKind::Policy { models, folders })
-        };
+        let from = |folders| ModelSources { folders, think: options.think };
+        let shared = |sources: &ModelSources| sources.load().map(LoadedModels::new).map(Arc::new);
+        let policy = |sources| shared(&sources).map(|models| PilotKind::Policy { models, sources });
         let kind = match PilotName::parse(name)? {
-            PilotName::Policy => policy(options.model_folders.clone())?,
-            PilotName::Model(folder) => policy(vec![folder])?,
+            PilotName::Policy => policy(from(options.model_folders.clone()))?,
+            PilotName::Search(think) => policy(ModelSources {
+                folders: options.model_folders.clone(),
+                think: think.unwrap_or(options.think),
+            })?,
+            PilotName::Model(folder) => policy(from(vec![folder]))?,
             PilotName::Explore(folder) => {
-                PilotKind::Explorer { models: shared(&[folder])?, random_stream: 0 }
+                PilotKind::Explorer { models: shared(&from(vec![folder]))?, random_stream: 0 }
             }
             PilotName::Rules => PilotKind::Rules,
             PilotName::Cogas => PilotKind::Cogas,
@@ -123,7 +136,13 @@ impl PilotFactory {
         other
     }
 
-    /// `None` unless the pilot is `policy`.
+    /// Whether a duel's request is better left without a list than given a default one.
+    pub fn guesses_lists(&self) -> bool {
+        let model = self.models().and_then(|it| it.model_for(Objective::Duel, &Deck::madness()));
+        model.is_some_and(|model| model.guesses_lists())
+    }
+
+    /// `None` unless the pilot is `policy` or `search`.
     pub fn models(&self) -> Option<&LoadedModels> {
         if let PilotKind::Policy { models, .. } = &self.kind { Some(models) } else { None }
     }
@@ -134,10 +153,10 @@ impl PilotFactory {
     }
 
     fn reload(&self) {
-        let PilotKind::Policy { models, folders } = &self.kind else {
+        let PilotKind::Policy { models, sources } = &self.kind else {
             return tracing::info!("this pilot has no models to load");
         };
-        let loaded = load_models(folders).map(|new| models.replace(new));
+        let loaded = sources.load().map(|new| models.replace(new));
         METRICS.count_reload(loaded.is_ok());
         match loaded {
             Ok(()) => tracing::info!("the models are loaded again"),
@@ -146,16 +165,21 @@ impl PilotFactory {
     }
 }
 
-fn load_models(folders: &[PathBuf]) -> Result<Vec<Arc<dyn Advisor>>> {
-    runtime::start()?;
-    let mut models: Vec<Arc<dyn Advisor>> = Vec::new();
-    for folder in folders {
-        models.push(advisor::open(folder).map_err(|error| bad_model(folder, &error))?);
+impl ModelSources {
+    fn load(&self) -> Result<Vec<Arc<dyn Advisor>>> {
+        runtime::start()?;
+        let mut models: Vec<Arc<dyn Advisor>> = Vec::new();
+        for folder in &self.folders {
+            let model = advisor::open(folder, self.think);
+            models.push(model.map_err(|error| bad_model(folder, &error))?);
+        }
+        for shipped in [GoldfishModel::madness, GoldfishModel::tron] {
+            models.push(Arc::new(shipped().context("a shipped model")?));
+        }
+        let general = GeneralModel::shipped().context("a shipped model")?;
+        models.push(Arc::new(advisor::searcher(general, self.think)));
+        Ok(models)
     }
-    for shipped in [GoldfishModel::madness, GoldfishModel::tron] {
-        models.push(Arc::new(shipped().context("a shipped model")?));
-    }
-    Ok(models)
 }
 
 pub fn bad_model(folder: &Path, error: &ModelError) -> anyhow::Error {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use sha2::{Digest, Sha256};
 
+use crate::pilot::search::knobs::MOST_NODES;
 use crate::transport::Address;
 use crate::transport::child::program_name;
 use crate::usage::usage;
@@ -19,6 +20,8 @@ pub const OUTSIDE_BOT: &str = "bot:";
 
 pub enum PilotName {
     Policy,
+    /// `policy`, with this budget in place of `--think`.
+    Search(Option<u32>),
     /// `policy` with this model folder, and without those of `--model`.
     Model(PathBuf),
     /// For training: it samples this model's scores.
@@ -52,6 +55,10 @@ impl PilotName {
     pub fn parse(name: &str) -> Result<Self> {
         Ok(match (name, name.split_once(':')) {
             ("policy", _) => Self::Policy,
+            ("search", _) => Self::Search(None),
+            (_, Some(("search", budget))) => Self::Search(Some(
+                nodes(budget).map_err(|cause| usage(format!("search:N: {cause}")))?,
+            )),
             ("rules", _) => Self::Rules,
             ("cogas", _) => Self::Cogas,
             ("random", _) => Self::Random,
@@ -69,6 +76,12 @@ impl PilotName {
             _ => return Err(no_such_pilot(name)),
         })
     }
+}
+
+/// Reads a search's budget.
+pub fn nodes(text: &str) -> Result<u32, String> {
+    let nodes = text.parse().ok().filter(|nodes| *nodes <= MOST_NODES);
+    nodes.ok_or_else(|| format!("expected a number of nodes from 0 to {MOST_NODES}"))
 }
 
 /// The words of the command that follows `prefix` in a pilot's name.
@@ -105,7 +118,7 @@ fn no_such_pilot(name: &str) -> anyhow::Error {
     // What follows may be the rest of a URL or of a command, with a secret.
     let name = name.split(['/', '?', '@', '=', ' ']).next().unwrap_or_default();
     usage(format!(
-        "there is no pilot `{name}`: use policy, rules, cogas, random, model:DIR, ws://… or \
-         exec:COMMAND"
+        "there is no pilot `{name}`: use policy, search, rules, cogas, random, model:DIR, ws://… \
+         or exec:COMMAND"
     ))
 }

@@ -6,13 +6,16 @@
 pub mod duels;
 pub mod keeps;
 pub mod layout;
+pub mod learning;
 pub mod lessons;
 mod mulligans;
 mod playout;
 mod search;
+pub mod self_play;
 pub mod teacher;
 mod teacher_inputs;
 mod tensors;
+pub mod timing;
 mod value_net;
 mod variety;
 

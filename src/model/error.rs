@@ -14,6 +14,8 @@ pub enum ModelError {
     Runtime(String),
     #[error("{0} gave a score that is not a number")]
     NotFinite(String),
+    #[error("the simulator cannot take this request: {0}")]
+    Unplayable(String),
     #[error("it gave no answer within {0} ms")]
     Late(u64),
     #[error("it panicked")]

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use sha2::{Digest, Sha256};
 
 use super::error::ModelError;
@@ -24,6 +25,8 @@ pub struct Manifest {
     #[serde(default)]
     pub cards: Vec<String>,
     pub policy: OnnxFile,
+    /// Only a general duel model has one. It turns what cards do into the policy's inputs.
+    pub embedder: Option<OnnxFile>,
     /// Without one, the `rules` pilot decides on mulligans.
     pub scorer: Option<ScorerEntry>,
 }
@@ -56,12 +59,16 @@ impl Manifest {
             feature_version: u32,
             #[serde(default)]
             objective: serde_json::Value,
+            embedder: Option<IgnoredAny>,
         }
 
         // Versions first: a newer manifest may differ in everything else.
         let versions: Versions = serde_json::from_slice(bytes)?;
-        let features =
-            if versions.objective == "duel" { DUEL_FEATURE_VERSION } else { FEATURE_VERSION };
+        let features = match (versions.objective == "duel", versions.embedder) {
+            (true, Some(_)) => deckpilot_sim::features::VERSION,
+            (true, None) => DUEL_FEATURE_VERSION,
+            (false, _) => FEATURE_VERSION,
+        };
         check_version("format_version", FORMAT_VERSION, versions.format_version)?;
         check_version("feature_version", features, versions.feature_version)?;
         Ok(serde_json::from_slice(bytes)?)

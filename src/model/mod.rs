@@ -3,6 +3,7 @@
 mod duel;
 mod error;
 pub mod folder;
+pub mod general;
 mod goldfish;
 mod leak_fix;
 pub mod manifest;
@@ -16,4 +17,5 @@ mod shared_library;
 
 pub use duel::DuelModel;
 pub use error::ModelError;
+pub use general::GeneralModel;
 pub use goldfish::{GoldfishModel, Scores};

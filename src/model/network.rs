@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use ort::session::builder::GraphOptimizationLevel;
 use ort::session::{Session, SessionInputValue};
-use ort::value::{Outlet, Tensor};
+use ort::value::{Outlet, PrimitiveTensorElementType, Tensor, TensorRef};
 
 use super::error::ModelError;
 use super::onnx_file::Header;
@@ -23,6 +23,8 @@ pub struct Network {
     bytes: Vec<u8>,
     /// It is a small graph that cannot loop, so it answers soon.
     pub is_quick: bool,
+    /// Whether its inputs have few enough shapes for a memory plan to be used twice.
+    plans_memory: bool,
     /// A session runs one request at a time, so the pool grows to one for each busy thread.
     idle: Mutex<Vec<PooledSession>>,
 }
@@ -52,14 +54,31 @@ impl Network {
         inputs: &[&str],
         outputs: &[&str],
     ) -> Result<Self, ModelError> {
-        let header = Header::read(file, &bytes)?;
-        let is_quick = header.is_quick(bytes.len());
-        let network = Self { file: file.to_owned(), bytes, is_quick, idle: Mutex::default() };
-        let pooled = network.open_session()?;
-        network.check_names("inputs", inputs, pooled.session.inputs())?;
-        network.check_names("outputs", outputs, pooled.session.outputs())?;
-        network.put_back(pooled);
-        Ok(network)
+        Self::unopened(file, bytes)?.opened(inputs, outputs)
+    }
+
+    /// For [`Self::run_into`], whose inputs seldom have the same shape twice.
+    pub fn for_batches(
+        file: &str,
+        bytes: Vec<u8>,
+        inputs: &[&str],
+        outputs: &[&str],
+    ) -> Result<Self, ModelError> {
+        Self { plans_memory: false, ..Self::unopened(file, bytes)? }.opened(inputs, outputs)
+    }
+
+    fn unopened(file: &str, bytes: Vec<u8>) -> Result<Self, ModelError> {
+        let is_quick = Header::read(file, &bytes)?.is_quick(bytes.len());
+        let (file, idle) = (file.to_owned(), Mutex::default());
+        Ok(Self { file, bytes, is_quick, plans_memory: true, idle })
+    }
+
+    fn opened(self, inputs: &[&str], outputs: &[&str]) -> Result<Self, ModelError> {
+        let pooled = self.open_session()?;
+        self.check_names("inputs", inputs, pooled.session.inputs())?;
+        self.check_names("outputs", outputs, pooled.session.outputs())?;
+        self.put_back(pooled);
+        Ok(self)
     }
 
     fn check_names(
@@ -86,12 +105,17 @@ impl Network {
                 builder = (builder.with_intra_threads(1)?.with_inter_threads(1)?)
                     .with_intra_op_spinning(false)?
                     .with_inter_op_spinning(false)?
-                    .with_memory_pattern(true)?;
+                    .with_memory_pattern(self.plans_memory)?;
             }
             builder.commit_from_memory(&self.bytes)
         };
         let session = open().map_err(|error| self.failure(&error))?;
         Ok(PooledSession { session, shapes: BTreeSet::new() })
+    }
+
+    fn take_session(&self) -> Result<PooledSession, ModelError> {
+        let idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        idle.map_or_else(|| self.open_session(), Ok)
     }
 
     fn put_back(&self, pooled: PooledSession) {
@@ -111,8 +135,7 @@ impl Network {
         inputs: &[Input],
         outputs: [Output; N],
     ) -> Result<[Vec<f32>; N], ModelError> {
-        let idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
-        let mut pooled = idle.map_or_else(|| self.open_session(), Ok)?;
+        let mut pooled = self.take_session()?;
         let row_count = |index: usize| inputs.get(index).map_or(0, |input| input.rows.len());
         pooled.shapes.insert(std::array::from_fn(row_count));
         let results = evaluate(&mut pooled.session, inputs, outputs);
@@ -124,7 +147,28 @@ impl Network {
         Ok(results)
     }
 
-    fn check_values(&self, output: Output, values: &[f32]) -> Result<(), ModelError> {
+    /// Writes the values of each of `outputs` over its buffer. They are not checked.
+    pub fn run_into<'v>(
+        &self,
+        inputs: impl FnOnce() -> ort::Result<Vec<(&'static str, SessionInputValue<'v>)>>,
+        outputs: &[&str],
+        buffers: &mut [Vec<f32>],
+    ) -> Result<(), ModelError> {
+        let mut pooled = self.take_session()?;
+        let run = || -> ort::Result<()> {
+            let computed = pooled.session.run(inputs()?)?;
+            for (buffer, output) in buffers.iter_mut().zip(outputs) {
+                computed[*output].try_extract_tensor::<f32>()?.1.clone_into(buffer);
+            }
+            Ok(())
+        };
+        let result = run();
+        self.put_back(pooled);
+        result.map_err(|error| self.failure(&error))
+    }
+
+    /// They must be finite, and as many as asked for.
+    pub fn check_values(&self, output: Output, values: &[f32]) -> Result<(), ModelError> {
         if values.len() != output.length {
             let what = format!("the length of {} in {}", output.name, self.file);
             return Err(ModelError::mismatch(what, output.length, values.len()));
@@ -134,6 +178,17 @@ impl Network {
         }
         Ok(())
     }
+}
+
+/// An input that borrows its values.
+pub fn view<T, const RANK: usize>(
+    shape: [usize; RANK],
+    values: &[T],
+) -> ort::Result<SessionInputValue<'_>>
+where
+    T: PrimitiveTensorElementType + Clone + std::fmt::Debug + 'static,
+{
+    Ok(TensorRef::from_array_view((shape, values))?.into())
 }
 
 fn evaluate<const N: usize>(

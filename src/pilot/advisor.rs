@@ -4,13 +4,16 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::choice::by_rule;
-use super::guard::safe_options;
+use super::guard::{safe_options, way_out_of_self_harm};
 use super::rules::duel::{Assessment, assess};
+use super::search::knobs::Knobs;
+use super::search::searcher::{Searcher, Thought};
+use crate::card_store::catalog_for_play;
 use crate::deck::Deck;
 use crate::model::folder::read_file;
 use crate::model::manifest::Manifest;
 use crate::model::released_features::duel::{DuelInputs, RulesOpinion};
-use crate::model::{DuelModel, GoldfishModel, ModelError};
+use crate::model::{DuelModel, GeneralModel, GoldfishModel, ModelError};
 use crate::protocol::{By, Decision, Objective, Request};
 use crate::scores::{first_best, softmax};
 
@@ -25,18 +28,53 @@ pub trait Advisor: Send + Sync {
         false
     }
 
+    /// Whether it guesses a list that a request does not give, and so is misled by a default one.
+    fn guesses_lists(&self) -> bool {
+        false
+    }
+
     fn as_goldfish(&self) -> Option<&GoldfishModel> {
         None
     }
 }
 
-/// Opens a model folder for either objective.
-pub fn open(folder: &Path) -> Result<Arc<dyn Advisor>, ModelError> {
+/// Opens a model folder for either objective. A general model searches with this many nodes.
+pub fn open(folder: &Path, nodes: u32) -> Result<Arc<dyn Advisor>, ModelError> {
     let manifest = Manifest::parse(&read_file(folder, "manifest.json")?)?;
     Ok(match manifest.objective {
         Objective::Goldfish => Arc::new(GoldfishModel::open(folder)?),
+        Objective::Duel if manifest.embedder.is_some() => {
+            Arc::new(searcher(GeneralModel::open(folder)?, nodes))
+        }
         Objective::Duel => Arc::new(DuelModel::open(folder, manifest)?),
     })
+}
+
+pub fn searcher(model: GeneralModel, nodes: u32) -> Searcher {
+    Searcher::new(model, Arc::new(catalog_for_play()), Knobs::with_nodes(nodes))
+}
+
+impl Advisor for Searcher {
+    fn name(&self) -> Arc<str> {
+        self.model.name.clone()
+    }
+
+    fn plays(&self, objective: Objective, _deck: &Deck) -> bool {
+        objective == Objective::Duel
+    }
+
+    fn advise(&self, request: &Request, _deck: &Deck) -> Result<Option<Decision>, ModelError> {
+        let Thought { decision, nodes, .. } = self.think(request)?;
+        tracing::trace!("a `{}` decision took {nodes} nodes", request.kind.as_str());
+        // Where nothing was played forward, the network was not offered the way out.
+        let way_out =
+            way_out_of_self_harm(request, decision.choice).filter(|_| decision.values.is_none());
+        Ok(Some(way_out.map_or(decision, |cancel| Decision::new(cancel, By::Guard))))
+    }
+
+    fn guesses_lists(&self) -> bool {
+        true
+    }
 }
 
 impl Advisor for GoldfishModel {

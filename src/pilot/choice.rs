@@ -42,12 +42,17 @@ pub(crate) fn choose_among(
     let options = indices.iter().map(|&index| request.options[index].clone()).collect();
     let mut decision = pilot.choose(&request.clone().with_options(options));
     decision.choice = indices[decision.choice];
-    decision.scores = decision.scores.map(|narrow| {
-        let mut scores = vec![0.0; request.options.len()];
-        indices.iter().zip(narrow).for_each(|(&index, score)| scores[index] = score);
-        scores
-    });
+    let count = request.options.len();
+    decision.scores = decision.scores.map(|narrow| spread(narrow, indices, count));
+    decision.values = decision.values.map(|narrow| spread(narrow, indices, count));
     decision
+}
+
+/// Puts each value at its index, in a list of `count`.
+fn spread<T: Copy + Default>(values: Vec<T>, indices: &[usize], count: usize) -> Vec<T> {
+    let mut all = vec![T::default(); count];
+    indices.iter().zip(values).for_each(|(&index, value)| all[index] = value);
+    all
 }
 
 /// A hand-written pilot's decision.

@@ -164,6 +164,13 @@ pub fn safe_after_rejects(request: &Request, open: &[usize]) -> Vec<usize> {
     allowed
 }
 
+/// The option that cancels, if the choice aims damage at the player itself.
+pub fn way_out_of_self_harm(request: &Request, choice: usize) -> Option<usize> {
+    let Request { options, state, .. } = request;
+    let is_harm = options[choice].player == Some(Player::Own) && may_deal_damage(state);
+    options.iter().position(|option| is_harm && option.action == Action::Cancel)
+}
+
 /// A source that cannot be read is taken to be harmful.
 fn may_deal_damage(state: &State) -> bool {
     let source = state.source.as_ref().or(state.stack.last());

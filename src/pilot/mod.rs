@@ -1,6 +1,7 @@
 //! Pilots: each takes a request and returns the index of an offered option.
 
 pub(crate) mod advisor;
+mod beliefs;
 mod choice;
 pub(crate) mod cogas;
 pub(crate) mod deadline;
@@ -12,6 +13,7 @@ pub(crate) mod policy;
 pub(crate) mod random;
 mod reflex;
 pub(crate) mod rules;
+pub(crate) mod search;
 mod sides;
 
 pub use choice::Pilot;

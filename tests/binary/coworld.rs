@@ -46,7 +46,7 @@ pub fn end_match(mut host: Peer) {
 #[test]
 fn a_match_with_a_host_that_never_pongs_is_played_and_logged_without_the_token() {
     let logs = tempfile::tempdir().unwrap();
-    let (player, listener) = seat(&["--log", logs.path().to_str().unwrap()]);
+    let (player, listener) = seat(&["--pilot", "rules", "--log", logs.path().to_str().unwrap()]);
     let mut host = ask(&listener, 30_000);
     let first = host.receive();
     host.send(&json!({"type": "weather", "sky": "grey"}));
@@ -71,7 +71,7 @@ fn a_match_with_a_host_that_never_pongs_is_played_and_logged_without_the_token()
 
 #[test]
 fn a_stream_that_ends_in_mid_game_is_resumed() {
-    let (player, listener) = seat(&[]);
+    let (player, listener) = seat(&["--pilot", "rules"]);
     ask(&listener, 30_000).receive();
     ask(&listener, 30_000).close(1000);
     let mut host = ask(&listener, 30_000);

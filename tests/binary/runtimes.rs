@@ -165,12 +165,12 @@ mod resources {
 }
 
 #[test]
-fn duels_are_played_by_the_rules_unless_a_duel_model_is_given_which_runs_on_tract_too() {
+fn duels_are_played_by_the_search_unless_a_duel_model_is_given_and_both_run_on_tract() {
     let options = serde_json::json!([{"action": "keep"}, {"action": "mulligan"}]);
     let request = serde_json::json!({
         "kind": "mulligan", "options": options, "state": {"hand": vec!["Mountain"; 7]},
     });
-    for (flags, by) in [(&[][..], "rules"), (&["--model", "models/duel"], "policy")] {
+    for (flags, by) in [(["--think", "300"], "scorer"), (["--model", "models/duel"], "policy")] {
         let mut command = deckpilot(&["serve", "--objective", "duel"]);
         command.args(flags).current_dir(in_checkout("")).env("DECKPILOT_RUNTIME", "tract");
         let finished = Running::start(&mut command).finish(request.to_string().as_bytes());

@@ -56,8 +56,8 @@ fn a_match_needs_no_engine_and_is_the_same_at_any_thread_count() {
 #[test]
 fn a_bot_gets_the_games_of_the_pilot_behind_it_and_the_logs_can_be_audited() {
     let folder = folder_with(&[], "");
-    let bot = format!("exec:'{BINARY}' serve");
-    let [own, served] = [("policy", "own"), (&bot, "served")].map(|(pilot, logs)| {
+    let bot = format!("exec:'{BINARY}' serve --think 0");
+    let [own, served] = [("search:0", "own"), (&bot, "served")].map(|(pilot, logs)| {
         let words = ["match", pilot, "cogas", "--strict", "--json", "--games", "2", "--log", logs];
         run(&mut within(folder.path(), &words)).report();
         requests(&folder.path().join(logs))

@@ -56,6 +56,24 @@ def make_parser() -> argparse.ArgumentParser:
         help="for duels: rounds of self-play; a larger number extends a run",
     )
     add(
+        "--field",
+        type=Path,
+        metavar="FILE",
+        help="train the general duel model in the built-in simulator, on the decks of this file",
+    )
+    add(
+        "--minutes",
+        type=float,
+        metavar="M",
+        help="with --field: how long to train in all; a larger number extends a run (default: 25)",
+    )
+    add(
+        "--model",
+        type=Path,
+        metavar="DIR",
+        help="with --field: the model folder to start from (default: random weights)",
+    )
+    add(
         "--out",
         type=Path,
         required=True,

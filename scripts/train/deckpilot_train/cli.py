@@ -2,11 +2,13 @@
 
 import argparse
 import json
+import math
 import os
 import shutil
 import subprocess
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import torch
@@ -16,6 +18,10 @@ from .arguments import make_parser
 from .duel import pipeline as duel
 from .duel.games import MatchSetup
 from .errors import InputError, TrainingError
+from .general import recipe as general_recipe
+from .general import training as general
+from .general.cluster import Cluster
+from .general.games import Simulator
 from .jobs import Workers
 from .lab import Lab
 from .recipe import RECIPES
@@ -95,6 +101,22 @@ def _train_duel(arguments: argparse.Namespace, name: str, work: Path) -> None:
     run.train(arguments.out, arguments.rounds)
 
 
+def _train_general(arguments: argparse.Namespace, name: str, work: Path) -> None:
+    foreign = ("deck", "opponent_deck", "corpus", "rounds", "stage")
+    if given := [flag for flag in foreign if getattr(arguments, flag) is not None]:
+        raise InputError(f"--{given[0].replace('_', '-')} has no place beside --field")
+    recipe = general_recipe.RECIPES[arguments.recipe]
+    if arguments.minutes is not None:
+        if not 0 < arguments.minutes < math.inf:
+            raise InputError("--minutes must be above 0")
+        recipe = replace(recipe, minutes=arguments.minutes)
+    # On a GPU, the cores are the simulator's.
+    torch.set_num_threads(1 if torch.cuda.is_available() else arguments.threads)
+    simulator = Simulator(_find_binary(), arguments.field, arguments.threads)
+    source = Cluster(simulator, arguments.ray) if arguments.ray else simulator
+    general.Run(name, arguments.out, work, recipe, arguments.seed).train(source, arguments.model)
+
+
 def _train_goldfish(arguments: argparse.Namespace, name: str, work: Path) -> None:
     if arguments.corpus or arguments.opponent_deck or arguments.rounds is not None:
         raise InputError("--corpus, --opponent-deck and --rounds are for --objective duel")
@@ -116,8 +138,14 @@ def _train(arguments: argparse.Namespace) -> None:
         raise InputError("--seed must be from 0 to 999999, and --threads at least 1")
     name = arguments.out.resolve().name
     work = arguments.work or Path("runs") / name
-    train = _train_duel if arguments.objective == "duel" else _train_goldfish
-    train(arguments, name, work)
+    if arguments.field:
+        _train_general(arguments, name, work)
+    elif arguments.minutes is not None or arguments.model:
+        raise InputError("--minutes and --model need --field")
+    elif arguments.objective == "duel":
+        _train_duel(arguments, name, work)
+    else:
+        _train_goldfish(arguments, name, work)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -42,7 +42,12 @@ class Muon(torch.optim.Optimizer):
             # Scaled to the size of an Adam step, so that one learning rate serves both.
             scale = 0.2 * columns**0.5 * rate
             for step, update in zip(steps, updates, strict=True):
-                step.matrix.mul_(1 - WEIGHT_DECAY * rate).sub_(update, alpha=scale)
+                step.matrix.mul_(1 - WEIGHT_DECAY * rate)
+                # A rate that is a tensor can change under a recorded CUDA graph.
+                if isinstance(scale, Tensor):
+                    step.matrix.addcmul_(update, scale, value=-1)
+                else:
+                    step.matrix.sub_(update, alpha=scale)
 
 
 def _orthogonalised(matrices: Tensor) -> Tensor:

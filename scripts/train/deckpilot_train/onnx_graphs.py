@@ -18,17 +18,21 @@ from .networks import HEADS, LAYERS, WIDTH, PolicyNetwork, ScorerNetwork
 
 OPSET = 17
 IR_VERSION = 8
+HALF = ".half"
 Shape = Sequence[int | str]
 
 
 class Graph:
-    def __init__(self, network: nn.Module) -> None:
+    def __init__(self, network: nn.Module, halved: bool = False) -> None:
+        """`halved` stores the weights in half precision. A runtime widens them on loading."""
         self._nodes: list[onnx.NodeProto] = []
         # Matrices are stored transposed, as MatMul takes them.
-        self._constants = {
-            name: numpy_helper.from_array(np.ascontiguousarray(weight.cpu().numpy().T), name)
-            for name, weight in network.state_dict().items()
-        }
+        self._constants: dict[str, onnx.TensorProto] = {}
+        for name, weight in network.state_dict().items():
+            values = np.ascontiguousarray((weight.half() if halved else weight).cpu().numpy().T)
+            self._constants[name] = numpy_helper.from_array(values, name + HALF * halved)
+            if halved:
+                self.node("Cast", name + HALF, output=name, to=TensorProto.FLOAT)
 
     def node(
         self, operator: str, *inputs: str, output: str | None = None, **attributes: Any
@@ -38,10 +42,11 @@ class Graph:
         self._nodes.append(node)
         return output
 
-    def split(self, rows: str, *sizes: int) -> list[str]:
+    def split(self, rows: str, *sizes: int, **attributes: Any) -> list[str]:
         parts = [f"Split_{len(self._nodes)}_{part}" for part in range(len(sizes))]
         inputs = [rows, self.integers(*sizes)]
-        self._nodes.append(helper.make_node("Split", inputs, parts, name=f"node_{parts[0]}"))
+        node = helper.make_node("Split", inputs, parts, name=f"node_{parts[0]}", **attributes)
+        self._nodes.append(node)
         return parts
 
     def constant(self, value: np.typing.NDArray[Any]) -> str:
@@ -66,19 +71,27 @@ class Graph:
         return self.node("Reshape", rows, self.integers(*shape))
 
     def serialize(
-        self, name: str, inputs: Mapping[str, Shape], outputs: Mapping[str, Shape]
+        self,
+        name: str,
+        inputs: Mapping[str, Shape],
+        outputs: Mapping[str, Shape],
+        indexes: Sequence[str] = (),
     ) -> bytes:
+        """`indexes` are the inputs that hold integers."""
         constants = list(self._constants.values())
-        graph = helper.make_graph(self._nodes, name, _declare(inputs), _declare(outputs), constants)
+        declared = _declare(inputs, indexes), _declare(outputs, indexes)
+        graph = helper.make_graph(self._nodes, name, *declared, constants)
         opsets = [helper.make_opsetid("", OPSET)]
         model = helper.make_model(graph, opset_imports=opsets, ir_version=IR_VERSION)
         onnx.checker.check_model(model)
         return bytes(model.SerializeToString())
 
 
-def _declare(shapes: Mapping[str, Shape]) -> list[onnx.ValueInfoProto]:
+def _declare(shapes: Mapping[str, Shape], indexes: Sequence[str]) -> list[onnx.ValueInfoProto]:
     return [
-        helper.make_tensor_value_info(name, TensorProto.FLOAT, shape)
+        helper.make_tensor_value_info(
+            name, TensorProto.INT64 if name in indexes else TensorProto.FLOAT, shape
+        )
         for name, shape in shapes.items()
     ]
 
@@ -144,7 +157,8 @@ def export_scorer(network: ScorerNetwork) -> bytes:
 
 def import_weights(network: nn.Module, exported: bytes) -> None:
     """Loads an exported file's weights back into PyTorch."""
-    stored = {tensor.name: tensor for tensor in onnx.load_from_string(exported).graph.initializer}
+    tensors = onnx.load_from_string(exported).graph.initializer
+    stored = {tensor.name.removesuffix(HALF): tensor for tensor in tensors}
     weights = {
         name: torch.tensor(numpy_helper.to_array(stored[name]).T.copy())
         for name in network.state_dict()

@@ -21,21 +21,25 @@ class LocalWorkers:
             return list(pool.map(self._execute, jobs))
 
 
+def join_cluster(address: str) -> None:
+    try:
+        import ray
+    except ImportError as error:
+        raise InputError("--ray needs Ray: install deckpilot-train with its `ray` extra") from error
+    environment = {"py_modules": [str(Path(__file__).parent)]}
+    try:
+        ray.init(address=address, runtime_env=environment, log_to_driver=False)
+    except (ConnectionError, ValueError) as error:
+        raise TrainingError(f"no Ray cluster answers at {address}: {error}") from error
+
+
 class RayWorkers:
     """A node needs only Ray and ONNX Runtime: the binary and this code travel with the jobs."""
 
     def __init__(self, binary: Path, address: str) -> None:
-        try:
-            import ray
-        except ImportError as error:
-            raise InputError(
-                "--ray needs Ray: install deckpilot-train with its `ray` extra"
-            ) from error
-        environment = {"py_modules": [str(Path(__file__).parent)]}
-        try:
-            ray.init(address=address, runtime_env=environment, log_to_driver=False)
-        except (ConnectionError, ValueError) as error:
-            raise TrainingError(f"no Ray cluster answers at {address}: {error}") from error
+        join_cluster(address)
+        import ray
+
         content = binary.read_bytes()
         self._digest = hashlib.sha256(content).hexdigest()
         self._binary = ray.put(content)

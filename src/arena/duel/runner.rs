@@ -14,6 +14,7 @@ use crate::arena::corpus::{Corpus, DECK_IDS};
 use crate::arena::parallel::Batch;
 use crate::daemon::Tally;
 use crate::deck::Deck;
+use crate::pilot::search::knobs::USUAL_NODES;
 use crate::protocol::Objective;
 use crate::usage::usage;
 
@@ -25,6 +26,8 @@ pub struct MatchOptions {
     pub journal: Option<PathBuf>,
     /// The journal records these, so that a match is not resumed with other models.
     pub model_folders: Vec<PathBuf>,
+    /// Likewise a search's budget.
+    pub think: u32,
     /// Of the engine's own AI. `None` is its usual one.
     pub level: Option<&'static str>,
     /// Attack and block only as the Coworld host allows, whatever the decks are.
@@ -95,6 +98,9 @@ impl Match {
         });
         if let Some(level) = self.options.level {
             settings["level"] = level.into();
+        }
+        if self.options.think != USUAL_NODES {
+            settings["think"] = self.options.think.into();
         }
         if self.options.host_limits {
             settings["host_limits"] = true.into();

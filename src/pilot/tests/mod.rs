@@ -3,6 +3,7 @@ mod guards;
 mod hand_written;
 mod models;
 mod positions;
+mod search;
 mod tron;
 
 use std::sync::{Arc, LazyLock};
@@ -20,13 +21,23 @@ use crate::protocol::{Choice, Request};
 pub fn policy() -> Guarded<Policy<Inline>> {
     static MODELS: LazyLock<Arc<LoadedModels>> = LazyLock::new(|| {
         let duel =
-            super::advisor::open(concat!(env!("CARGO_MANIFEST_DIR"), "/models/duel").as_ref())
+            super::advisor::open(concat!(env!("CARGO_MANIFEST_DIR"), "/models/duel").as_ref(), 0)
                 .unwrap();
         Arc::new(LoadedModels::new(vec![
             Arc::new(GoldfishModel::madness().unwrap()),
             Arc::new(GoldfishModel::tron().unwrap()),
             duel,
         ]))
+    });
+    Guarded::new(Policy::new(MODELS.clone(), Inline))
+}
+
+/// The default pilot of duels, with a small budget.
+pub fn searching() -> Guarded<Policy<Inline>> {
+    static MODELS: LazyLock<Arc<LoadedModels>> = LazyLock::new(|| {
+        let searcher =
+            super::advisor::searcher(crate::model::GeneralModel::shipped().unwrap(), 100);
+        Arc::new(LoadedModels::new(vec![Arc::new(searcher)]))
     });
     Guarded::new(Policy::new(MODELS.clone(), Inline))
 }

@@ -1,0 +1,6 @@
+//! What a player's unseen cards may be: those of their list, of the known lists that fit what they
+//! have shown, or cards like those.
+
+pub mod belief;
+mod known_lists;
+pub mod stand_ins;

@@ -1,0 +1,255 @@
+//! Plays options forward, all in step, with the policy moving for both players.
+
+use std::ops::Range;
+use std::time::Instant;
+
+use deckpilot_sim::{Id, MenuItem, Move, Outcome, Position, Rebuilt, Set};
+use smallvec::SmallVec;
+
+use super::judge::{Judge, Verdict};
+use super::knobs::Knobs;
+use super::worlds::Worlds;
+use crate::model::ModelError;
+
+/// The network's values are kept this far from 0 and 1, so that the end of a game outweighs them.
+pub const UNCERTAINTY: f32 = 0.02;
+/// What each turn takes from a win, and adds to a loss.
+const DELAY: f32 = 0.004;
+/// Of one play in a rollout. Training gives the policy little reason not to repeat a free ability.
+const MOST_REPEATS: usize = 7;
+
+/// One way to go on from a request.
+#[derive(Clone, Copy)]
+pub struct Opening<'a> {
+    pub item: &'a MenuItem,
+    pub hold: Hold,
+}
+
+/// Cards that the pilot does not play.
+#[derive(Clone, Copy, Default)]
+pub struct Hold {
+    pub cards: Set,
+    /// Or else for the whole rollout.
+    pub is_for_this_turn: bool,
+}
+
+/// How one option fared on one sample.
+pub struct Played {
+    /// The pilot's chance of winning.
+    pub value: f32,
+    pub outcome: Option<Outcome>,
+    /// Those after the option's own.
+    pub moves: Vec<Move>,
+}
+
+pub struct Rollouts<'a, 'c> {
+    judge: &'a mut Judge<'c>,
+    worlds: &'a Worlds<'a, 'c>,
+    most_moves: usize,
+    turns: u16,
+    /// Before the game, only the pilot's own value counts: the other cannot see the hand.
+    is_opening: bool,
+    /// Thinking is cut short at this time.
+    until: Option<Instant>,
+    pub nodes_left: u32,
+    /// How many have been played.
+    pub count: u32,
+    spare: Vec<Position<'c>>,
+}
+
+struct Rollout<'c> {
+    position: Position<'c>,
+    deck_rows: [u32; 2],
+    hold: Hold,
+    first_turn: u16,
+    moves: Vec<Move>,
+    /// The values of its turns: their sum, and how many.
+    total: f32,
+    turns_judged: u16,
+    latest_value: f32,
+    is_over: bool,
+}
+
+/// The card of a spell or an activation.
+pub fn played_card(answer: Move) -> Option<Id> {
+    match answer {
+        Move::Cast(id, _) | Move::Activate(id, _) | Move::CastPrepared(id) => Some(id),
+        _ => None,
+    }
+}
+
+impl<'c> Rollout<'c> {
+    /// Plays the policy's favourite, or the next if that loses on the spot: one slip by either
+    /// player would outweigh many samples. `before` is written over.
+    fn advance(&mut self, verdict: &Verdict, before: &mut Position<'c>) {
+        let loss = self.position.question().map(|it| Outcome::Won(it.player.opponent()));
+        before.clone_from(&self.position);
+        let answer = |index: u8| before.moves()[usize::from(index)];
+        let mut answers: SmallVec<[Move; 4]> = verdict
+            .favourites
+            .into_iter()
+            .flatten()
+            .map(answer)
+            .filter(|it| self.allows(*it))
+            .collect();
+        if answers.is_empty() {
+            answers.push(Move::Pass);
+        }
+        let mut answers = answers.into_iter().peekable();
+        while let Some(answer) = answers.next() {
+            self.position.play(answer);
+            if self.position.outcome() != loss || answers.peek().is_none() {
+                self.moves.push(answer);
+                break;
+            }
+            self.position.clone_from(before);
+        }
+        self.is_over = self.position.outcome().is_some();
+    }
+
+    fn allows(&self, answer: Move) -> bool {
+        let Some(card) = played_card(answer) else { return true };
+        let holds = !self.hold.is_for_this_turn || self.turns_ended() == 0;
+        let repeats = self.moves.iter().filter(|earlier| **earlier == answer).count();
+        !(holds && self.hold.cards.has(card)) && repeats < MOST_REPEATS
+    }
+
+    fn turns_ended(&self) -> u16 {
+        self.position.turns_begun().saturating_sub(self.first_turn)
+    }
+
+    /// The mean over its turns is less noisy than the last value, and sees further than the first.
+    fn result(&self, turns: u16) -> f32 {
+        let delay = (DELAY * f32::from(self.turns_ended())).min(UNCERTAINTY);
+        match self.position.outcome() {
+            Some(Outcome::Won(Rebuilt::VIEWER)) => 1.0 - delay,
+            Some(Outcome::Won(_)) => delay,
+            Some(Outcome::Draw) => 0.5,
+            None => {
+                let rest = f32::from(turns - self.turns_judged) * self.latest_value;
+                UNCERTAINTY + (1.0 - 2.0 * UNCERTAINTY) * (self.total + rest) / f32::from(turns)
+            }
+        }
+    }
+}
+
+impl<'a, 'c> Rollouts<'a, 'c> {
+    pub fn new(
+        judge: &'a mut Judge<'c>,
+        worlds: &'a Worlds<'a, 'c>,
+        knobs: &Knobs,
+        is_opening: bool,
+        until: Option<Instant>,
+    ) -> Self {
+        Self {
+            judge,
+            worlds,
+            most_moves: knobs.most_moves,
+            turns: if is_opening { 1 } else { knobs.turns },
+            is_opening,
+            until,
+            nodes_left: knobs.nodes,
+            count: 0,
+            spare: Vec::new(),
+        }
+    }
+
+    /// Each item on the first of these samples, then on the next. `None` if the time or the nodes
+    /// are used up. If the nodes run out on the way, only the first wave is judged where it stands.
+    pub fn play(
+        &mut self,
+        items: &[Opening],
+        samples: Range<usize>,
+    ) -> Result<Option<Vec<Played>>, ModelError> {
+        if items.len() * samples.len() > self.nodes_left as usize || self.is_late() {
+            return Ok(None);
+        }
+        let mut all = self.begin(items, samples);
+        while self.step(&mut all)? {
+            if self.is_late() {
+                return Ok(None);
+            }
+        }
+        if self.count > 0 && all.iter().any(|rollout| !rollout.is_over) {
+            return Ok(None);
+        }
+        self.count += all.len() as u32;
+        let finish = |rollout: Rollout<'c>| {
+            let (value, outcome) = (rollout.result(self.turns), rollout.position.outcome());
+            self.spare.push(rollout.position);
+            Played { value, outcome, moves: rollout.moves }
+        };
+        Ok(Some(all.into_iter().map(finish).collect()))
+    }
+
+    fn is_late(&self) -> bool {
+        self.until.is_some_and(|until| Instant::now() >= until)
+    }
+
+    fn scratch(&mut self) -> Position<'c> {
+        self.spare.pop().unwrap_or_else(|| self.worlds.scratch())
+    }
+
+    fn begin(&mut self, items: &[Opening], samples: Range<usize>) -> Vec<Rollout<'c>> {
+        let (mut all, mut sample) = (Vec::new(), self.scratch());
+        for number in samples {
+            let deck_rows = self.worlds.sample(number, &mut sample);
+            for &Opening { item, hold } in items {
+                let mut position = self.scratch();
+                position.clone_from(&sample);
+                item.play(&mut position);
+                // One that ends at once counts too, so that the budget bounds all of the work.
+                let is_over = position.outcome().is_some();
+                self.nodes_left -= u32::from(is_over);
+                all.push(Rollout {
+                    position,
+                    deck_rows,
+                    hold,
+                    first_turn: sample.turns_begun(),
+                    moves: Vec::new(),
+                    total: 0.0,
+                    turns_judged: 0,
+                    latest_value: 0.5,
+                    is_over,
+                });
+            }
+        }
+        self.spare.push(sample);
+        all
+    }
+
+    /// Makes one move in each rollout that goes on. False if there is none, or no budget for it.
+    fn step(&mut self, all: &mut [Rollout<'c>]) -> Result<bool, ModelError> {
+        let going: Vec<&mut Rollout> = all.iter_mut().filter(|it| !it.is_over).collect();
+        if going.is_empty() || going.len() > self.nodes_left as usize {
+            return Ok(false);
+        }
+        self.nodes_left -= going.len() as u32;
+        let submit = |rollout: &&mut Rollout| {
+            let asked = rollout.position.question().map_or(0, |it| it.player.index());
+            self.judge.submit(&rollout.position, rollout.deck_rows[asked])
+        };
+        let tickets: Vec<_> = going.iter().map(submit).collect();
+        self.judge.decide()?;
+        let mut before = self.scratch();
+        for (rollout, ticket) in going.into_iter().zip(tickets) {
+            let verdict = self.judge.verdict(ticket);
+            rollout.latest_value = verdict.value;
+            let position = &rollout.position;
+            let is_own = position.question().is_some_and(|it| it.player == Rebuilt::VIEWER);
+            // Every rollout is judged at the same points, and through the same eyes.
+            let is_judged = position.is_at_first_play() && (is_own || !self.is_opening);
+            if is_judged && rollout.turns_ended() > 0 {
+                rollout.total += verdict.value;
+                rollout.turns_judged += 1;
+            }
+            rollout.is_over =
+                rollout.turns_judged == self.turns || rollout.moves.len() >= self.most_moves;
+            if !rollout.is_over {
+                rollout.advance(&verdict, &mut before);
+            }
+        }
+        self.spare.push(before);
+        Ok(true)
+    }
+}
