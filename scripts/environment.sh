@@ -23,21 +23,23 @@ sync_hosts() {
     npm ci --silent --no-audit --no-fund --prefix "$root/tests"
 }
 
-# Installs Debian's Chromium, unless there is one. CHROMIUM names one that is not on PATH.
-sync_browser() {
-    [[ -z ${CHROMIUM:-} ]] || return 0
-    if ! command -v chromium chromium-browser google-chrome >/dev/null; then
-        local as_root=()
-        [[ $EUID -eq 0 ]] || as_root=(sudo)
-        {
-            "${as_root[@]}" apt-get update -qq &&
-                "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-                    apt-get install -qq --yes --no-install-recommends chromium fonts-dejavu-core
-        } >/dev/null || {
-            echo "install Chromium, or name it with CHROMIUM" >&2
-            return 1
-        }
-    fi
+# Installs Debian's Chromium and Firefox, unless they are there. CHROMIUM and FIREFOX name ones that
+# are not on PATH.
+sync_browsers() {
+    local missing=() as_root=()
+    [[ -n ${CHROMIUM:-} ]] || command -v chromium chromium-browser google-chrome >/dev/null ||
+        missing+=(chromium)
+    [[ -n ${FIREFOX:-} ]] || command -v firefox-esr firefox >/dev/null || missing+=(firefox-esr)
+    ((${#missing[@]} > 0)) || return 0
+    [[ $EUID -eq 0 ]] || as_root=(sudo)
+    {
+        "${as_root[@]}" apt-get update -qq &&
+            "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes \
+                --no-install-recommends "${missing[@]}" fonts-dejavu-core
+    } >/dev/null || {
+        echo "install ${missing[*]}, or name the browsers with CHROMIUM and FIREFOX" >&2
+        return 1
+    }
 }
 
 # Sets $uv, and installs that program if it is missing.

@@ -15,7 +15,7 @@ mod engines;
 #[cfg(any(test, feature = "fuzz"))]
 #[doc(hidden)]
 pub mod fuzz;
-mod goldfish_sim;
+mod goldfish;
 mod lab;
 mod model;
 mod output;

@@ -15,8 +15,9 @@ const LAYERS: &[&[&str]] = &[
     &["daemon"],
     &["transport", "engines", "pilot"],
     &["model"],
-    &["goldfish_sim"],
-    &["deck", "card_store"],
+    &["goldfish"],
+    &["deck"],
+    &["card_store"],
     &["card_text"],
     &["output", "protocol", "scores", "throttle", "usage"],
 ];

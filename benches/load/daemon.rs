@@ -1,4 +1,4 @@
-//! A running `serve --listen`, and what it costs the machine.
+//! A running `serve --listen` or `table`, and what it costs the machine.
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
@@ -28,13 +28,20 @@ impl Daemon {
     }
 
     pub fn with_pilot(pilot: &str) -> Result<Self> {
-        let words = ["serve", "--listen", "0", "--pilot", pilot];
-        let mut process = deckpilot(&words).stderr(Stdio::piped()).spawn()?;
+        Self::run(&["serve", "--listen", "0", "--pilot", pilot])
+    }
+
+    pub fn table() -> Result<Self> {
+        Self::run(&["table", "--listen", "0"])
+    }
+
+    fn run(words: &[&str]) -> Result<Self> {
+        let mut process = deckpilot(words).stderr(Stdio::piped()).spawn()?;
         let stderr = process.stderr.take().context("no stderr")?;
         let mut log = BufReader::new(stderr).lines().map_while(Result::ok);
         let first_line = log.next().unwrap_or_default();
         std::thread::spawn(move || log.for_each(|line| eprintln!("{line}")));
-        let (_, address) = first_line.split_once("ws://").context(first_line.clone())?;
+        let (_, address) = first_line.split_once("://").context(first_line.clone())?;
         Ok(Self { process, address: address.to_owned() })
     }
 

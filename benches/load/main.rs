@@ -7,6 +7,7 @@ mod figures;
 mod peer;
 mod requests;
 mod scaling;
+mod table;
 
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpStream;
@@ -32,7 +33,9 @@ async fn main() -> Result<()> {
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let requests = Recorded::of_games(30)?;
     allow_more_files();
-    for part in ["startup", "season", "neighbours", "sizes", "connections", "games"] {
+    for part in
+        ["startup", "season", "neighbours", "sizes", "connections", "games", "duel", "review"]
+    {
         let figures = match part {
             _ if !named.is_empty() && !named.iter().any(|name| name == part) => continue,
             "startup" => startup(&requests[0])?,
@@ -40,6 +43,8 @@ async fn main() -> Result<()> {
             "neighbours" => neighbours(&requests).await?,
             "sizes" => scaling::sizes().await?,
             "connections" => scaling::connections(&requests).await?,
+            "duel" => table::replies().await?,
+            "review" => table::reviews().await?,
             _ => scaling::games()?,
         };
         println!("{}", json!({part: figures}));

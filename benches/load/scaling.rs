@@ -54,7 +54,7 @@ pub async fn connections(requests: &[Recorded]) -> Result<Value> {
 /// `rules` in the built-in simulator, by the number of games and of threads. Two processes with
 /// half of the games each show the best speed-up that the machine allows.
 pub fn games() -> Result<Value> {
-    const GAMES: u32 = 20_000;
+    const GAMES: u32 = 2_000;
     let mut per_cpu_second = Vec::new();
     let mut ten_times = Vec::new();
     let mut two_threads = Vec::new();

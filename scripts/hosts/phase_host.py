@@ -99,9 +99,13 @@ class HostedGame:
         for _ in range(MOST_ACTIONS):
             prompt = self.game.waiting_for()
             if prompt["type"] == "GameOver":
-                return self.ending(prompt["data"]["winner"])
+                self.end(prompt["data"]["winner"])
+                self.offered = (0, [])
+                # A duel's last state tells each pilot what followed its last decision.
+                return [] if goldfish_turns else [(it, self.frame(it, prompt)) for it in self.slots]
             if goldfish_turns and self.game.turn > 2 * goldfish_turns - 1 + self.first_player:
-                return self.ending(None)
+                self.end(None)
+                return []
             slot = acting_player(prompt)
             player = self.deal["players"][slot]
             if player == "engine":
@@ -178,10 +182,9 @@ class HostedGame:
             "events": self.view.take_events(slot),
         }
 
-    def ending(self, winner: int | None) -> Frames:
+    def end(self, winner: int | None) -> None:
         lives = [self.game.player(seat)["life"] for seat in (0, 1)]
         self.outcome = {"winner_slot": winner, "turns": self.game.turn, "final_life": lives}
-        return []
 
 
 def acting_player(prompt: Json) -> int:

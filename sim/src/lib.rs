@@ -14,9 +14,11 @@ mod set;
 mod state;
 
 pub use bridge::{
-    Approximations, Asked, Cards, Identity, Menu, MenuItem, NoSuchOption, RebuildError, Rebuilt,
-    Table,
+    Approximations, Asked, Cards, Identity, Menu, MenuItem, NoSuchOption, Place, RebuildError,
+    Rebuilt, Table,
 };
 pub use pool::{AbilityId, FaceId, Pool};
 pub use set::{Id, Set};
-pub use state::{Asking, DealError, Move, Outcome, Position, Question, Settings};
+pub use state::{
+    Asking, DealError, Move, Outcome, Position, Question, Settings, Shuffle, Shuffler, Stacking,
+};

@@ -9,6 +9,8 @@ pub struct Id(pub(crate) u8);
 impl Id {
     /// The first plays first.
     pub const PLAYERS: [Self; 2] = [Self(0), Self(1)];
+    /// In a game that has one.
+    pub const GOLDFISH: Self = Self(1);
     pub(crate) const NONE: Self = Self(u8::MAX);
 
     pub fn index(self) -> usize {

@@ -4,7 +4,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread::ScopedJoinHandle;
 
 use anyhow::{Context, Result, bail};
-use indicatif::{ProgressBar, ProgressStyle};
+
+use super::progress::{Pace, Progress};
 
 const MOST_SKIPS_IN_A_ROW: u32 = 100;
 
@@ -30,15 +31,24 @@ impl Batch {
         start_worker: impl Fn() -> Result<Worker> + Sync,
         play: impl Fn(&mut Worker, u64) -> Result<Outcome> + Sync,
     ) -> Result<Vec<Outcome>> {
+        self.play_at(Pace::Quiet, start_worker, play)
+    }
+
+    /// As [`Self::play_games`]. If the time runs out, the results are those of the first games.
+    pub fn play_at<Worker, Outcome: Send>(
+        self,
+        pace: Pace,
+        start_worker: impl Fn() -> Result<Worker> + Sync,
+        play: impl Fn(&mut Worker, u64) -> Result<Outcome> + Sync,
+    ) -> Result<Vec<Outcome>> {
         let Self { games, threads, .. } = self;
-        let progress = ProgressBar::new(games);
-        progress.set_style(ProgressStyle::with_template("{bar:40} {pos}/{len} games, {eta} left")?);
-        let next_game = AtomicU64::new(0);
+        let (progress, next_game) = (Progress::new(games, pace)?, AtomicU64::new(0));
         let work = || -> Result<Vec<(u64, Outcome)>> {
             let mut worker = start_worker()?;
-            std::iter::repeat_with(|| next_game.fetch_add(1, Ordering::Relaxed))
+            let next = || progress.goes_on().then(|| next_game.fetch_add(1, Ordering::Relaxed));
+            std::iter::from_fn(next)
                 .take_while(|&game| game < games)
-                .map(|game| Ok((game, play(&mut worker, game).inspect(|_| progress.inc(1))?)))
+                .map(|game| Ok((game, play(&mut worker, game).inspect(|_| progress.count())?)))
                 .collect()
         };
         let work_or_stop_all = || work().inspect_err(|_| next_game.store(games, Ordering::Relaxed));
@@ -47,7 +57,7 @@ impl Batch {
                 (0..games.min(threads as u64)).map(|_| scope.spawn(work_or_stop_all)).collect();
             workers.into_iter().map(join).collect()
         });
-        progress.finish_and_clear();
+        progress.finish();
         Ok(in_order(shares?.into_iter().flatten().collect()))
     }
 

@@ -14,10 +14,35 @@ impl Mean {
         let samples: Vec<f64> = samples.into_iter().collect();
         let count = samples.len() as f64;
         let value = samples.iter().sum::<f64>() / count;
-        let squares: f64 = samples.iter().map(|sample| (sample - value).powi(2)).sum();
-        let variance = squares / (count - 1.0);
+        let variance = squares(&samples) / (count - 1.0);
         Self { value, margin: (samples.len() > 1).then(|| Z_95 * (variance / count).sqrt()) }
     }
+
+    /// Each stratum has its weight and its samples. One with no samples is left out.
+    pub fn of_strata(strata: &[(f64, Vec<f64>)]) -> Self {
+        let strata = || strata.iter().filter(|(_, samples)| !samples.is_empty());
+        let all: Vec<f64> = strata().flat_map(|(_, samples)| samples).copied().collect();
+        let total: f64 = strata().map(|(weight, _)| weight).sum();
+        let usual = squares(&all) / (all.len() as f64 - 1.0);
+        let (mut value, mut variance) = (0.0, 0.0);
+        for (weight, samples) in strata() {
+            let (weight, count) = (weight / total, samples.len() as f64);
+            value += weight * samples.iter().sum::<f64>() / count;
+            // A few samples may all be alike, so the spread of all counts for one more.
+            variance += weight * weight * (squares(samples) + usual) / (count * count);
+        }
+        Self { value, margin: (all.len() > 1).then(|| Z_95 * variance.sqrt()) }
+    }
+
+    pub fn is_clear_of_zero(self) -> bool {
+        self.margin.is_some_and(|margin| self.value.abs() > margin)
+    }
+}
+
+/// Of the distances from their mean.
+fn squares(samples: &[f64]) -> f64 {
+    let mean = samples.iter().sum::<f64>() / samples.len() as f64;
+    samples.iter().map(|sample| (sample - mean).powi(2)).sum()
 }
 
 /// The low and high ends of Wilson's interval, which holds for few trials and near 0 and 1 too.

@@ -1,14 +1,45 @@
 //! Cards by name, however the name is typed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use deckpilot_cards::{PrintedCard, name_key};
+use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Collection {
     by_name: BTreeMap<String, PrintedCard>,
     /// From a card's other names to its key in `by_name`.
     aliases: BTreeMap<String, String>,
+    /// Those of a source. The store keeps its own in another file, as few commands need them.
+    pub translations: Translations,
+}
+
+/// From a name in another language, in lower case, to the cards that have it.
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Translations(BTreeMap<String, BTreeSet<String>>);
+
+impl Translations {
+    pub fn insert(&mut self, foreign: &str, english: &str) {
+        if foreign != english {
+            self.0.entry(Self::key(foreign)).or_default().insert(english.into());
+        }
+    }
+
+    pub fn append(&mut self, other: Self) {
+        other.0.into_iter().for_each(|(key, cards)| self.0.entry(key).or_default().extend(cards));
+    }
+
+    pub fn english(&self, foreign: &str) -> impl Iterator<Item = &str> + use<'_> {
+        self.0.get(&Self::key(foreign)).into_iter().flatten().map(String::as_str)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    fn key(name: &str) -> String {
+        name.to_lowercase().replace('’', "'")
+    }
 }
 
 impl Collection {

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use deckpilot_cards::PrintedCard;
 use serde::{Deserialize, Serialize};
 
-use super::collection::Collection;
+use super::collection::{Collection, Translations};
 
 const VERSION: u32 = 1;
 /// For messages about a card that the store lacks.
@@ -32,6 +32,12 @@ struct Saved {
     version: u32,
     scryfall_date: Option<String>,
     cards: Vec<PrintedCard>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedTranslations {
+    version: u32,
+    names: Translations,
 }
 
 #[derive(Deserialize)]
@@ -86,8 +92,25 @@ impl Store {
         bail!(Damaged(self.path.clone()))
     }
 
+    fn translations_path(&self) -> PathBuf {
+        self.path.with_extension("translations.json")
+    }
+
+    pub fn translations(&self) -> Result<Translations> {
+        let path = self.translations_path();
+        let read = || match std::fs::read(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Translations::default()),
+            bytes => {
+                let SavedTranslations { version, names } = serde_json::from_slice(&bytes?)?;
+                ensure!(version == VERSION, "its version is {version}");
+                Ok(names)
+            }
+        };
+        read().with_context(|| format!("cannot read the cards' other names in {}", path.display()))
+    }
+
     /// The new cards replace those with their names, and all others stay.
-    pub fn add(&self, cards: Collection, scryfall_date: Option<String>) -> Result<Added> {
+    pub fn add(&self, mut cards: Collection, scryfall_date: Option<String>) -> Result<Added> {
         let cannot_write = || format!("cannot write the card store {}", self.path.display());
         let folder = self.path.parent().with_context(cannot_write)?;
         let _lock = lock(folder).with_context(cannot_write)?;
@@ -100,22 +123,28 @@ impl Store {
             }
             read => read?.cards,
         };
+        if !cards.translations.is_empty() {
+            let mut names = self.translations()?;
+            names.append(std::mem::take(&mut cards.translations));
+            let saved = SavedTranslations { version: VERSION, names };
+            replace(&self.translations_path(), folder, &saved).with_context(cannot_write)?;
+        }
         let (imported, before) = (cards.len(), all.len());
         all.extend(cards.into_cards());
         let added = Added { imported, new: all.len() - before, total: all.len() };
         let saved = Saved { version: VERSION, scryfall_date, cards: all.into_cards().collect() };
-        self.replace(folder, &saved).with_context(cannot_write)?;
+        replace(&self.path, folder, &saved).with_context(cannot_write)?;
         Ok(added)
     }
+}
 
-    fn replace(&self, folder: &Path, saved: &Saved) -> Result<()> {
-        let mut draft = BufWriter::new(tempfile::NamedTempFile::new_in(folder)?);
-        serde_json::to_writer(&mut draft, saved)?;
-        let draft = draft.into_inner().map_err(|error| error.into_error())?;
-        draft.as_file().sync_all()?;
-        draft.persist(&self.path)?;
-        Ok(())
-    }
+fn replace(path: &Path, folder: &Path, saved: &impl Serialize) -> Result<()> {
+    let mut draft = BufWriter::new(tempfile::NamedTempFile::new_in(folder)?);
+    serde_json::to_writer(&mut draft, saved)?;
+    let draft = draft.into_inner().map_err(|error| error.into_error())?;
+    draft.as_file().sync_all()?;
+    draft.persist(path)?;
+    Ok(())
 }
 
 /// Without it, one of two imports at once would lose the other's cards.

@@ -22,11 +22,10 @@ const KEPT_FIELDS: &[&str] = &[
     "name", "layout", "power", "toughness", "loyalty", "defense",
     "type_line", "mana_cost", "oracle_text", "color_indicator", "card_faces", "set_type",
     "faceName", "side", "type", "types", "manaCost", "text", "colorIndicator", "isFunny",
-    "card_type", "color_override", "scryfall_oracle_id", "face_index",
+    "card_type", "color_override", "scryfall_oracle_id", "face_index", "printed_name", "foreignData",
 ];
 /// These hold things that look like cards, or nothing of use.
-const SKIPPED_FIELDS: &[&str] =
-    &["all_parts", "tokens", "foreignData", "legalities", "abilities", "triggers"];
+const SKIPPED_FIELDS: &[&str] = &["all_parts", "tokens", "legalities", "abilities", "triggers"];
 const NOT_FOR_DECKS: &[&str] =
     &["token", "double_faced_token", "emblem", "art_series", "planar", "scheme", "vanguard"];
 
@@ -77,12 +76,27 @@ impl CardFinder {
         if !object["name"].is_string() || NOT_FOR_DECKS.contains(&layout) {
             return;
         }
+        self.take_translations(object);
         if object["type_line"].is_string() || object["card_faces"].is_array() {
             self.take_scryfall(object, layout);
         } else if object["type"].is_string() && object["types"].is_array() {
             self.take_mtgjson(object, layout);
         } else if object["card_type"]["core_types"].is_array() {
             self.take_phase(object, layout);
+        }
+    }
+
+    /// Scryfall has a printing's own name, and MTGJSON every language's.
+    fn take_translations(&mut self, object: &Value) {
+        let all = |list: &'static str| object[list].as_array().into_iter().flatten();
+        let faces = [object].into_iter().chain(all("card_faces"));
+        let printed = faces.map(|face| (&face["printed_name"], &face["name"]));
+        let foreign = all("foreignData")
+            .flat_map(|it| ["name", "faceName"].map(|field| (&it[field], &object[field])));
+        for (foreign, english) in printed.chain(foreign) {
+            if let Some((foreign, english)) = foreign.as_str().zip(english.as_str()) {
+                self.cards.translations.insert(foreign, english);
+            }
         }
     }
 

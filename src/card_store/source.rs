@@ -90,7 +90,9 @@ fn read_zip(mut archive: ZipArchive<impl Read + std::io::Seek>) -> Result<Collec
         // macOS adds a hidden twin of each file.
         let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
         if name.ends_with(".json") && !name.starts_with("__MACOSX") {
-            cards.extend(json::read(entry)?.into_cards());
+            let mut more = json::read(entry)?;
+            cards.translations.append(std::mem::take(&mut more.translations));
+            cards.extend(more.into_cards());
         } else if name.ends_with(".txt") {
             scripts.push(read_script(entry, &mut room)?);
         }

@@ -110,7 +110,10 @@ fn every_format_gives_the_same_cards() {
     assert_eq!(expected.len(), 2);
     assert_eq!(expected.find("Tin Knight").unwrap().faces[1].oracle_text, "Scry 1.");
     for (file, bytes, named) in sources() {
-        assert_eq!(import(file, &bytes, named).unwrap(), expected, "{file}");
+        let mut cards = import(file, &bytes, named).unwrap();
+        // Only some formats have them.
+        cards.translations = Default::default();
+        assert_eq!(cards, expected, "{file}");
     }
 }
 

@@ -69,7 +69,7 @@ impl fmt::Display for Report {
 pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     let host = arguments.host.as_deref().context("no program is named").and_then(find_program);
     let mut engines = vec![
-        Finding::of("builtin", Ok("the goldfish simulator".into()), ""),
+        Finding::of("builtin", Ok("the simulator".into()), ""),
         Finding::of(
             "coworld",
             host,

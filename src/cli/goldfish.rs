@@ -9,16 +9,16 @@ use super::shared::Shared;
 use super::strict::Strict;
 use crate::arena::goldfish::{measure_in_simulator, measure_on_engine};
 use crate::arena::shim;
-use crate::daemon::model_fit;
 use crate::daemon::pilot_name::ENGINES_OWN_AI;
+use crate::daemon::{PilotFactory, model_fit};
 use crate::deck::{Deck, Goal};
-use crate::goldfish_sim::SimDeck;
+use crate::goldfish::{Setup, goal_of};
 use crate::protocol::Objective;
 use crate::usage::usage;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// How many games to play
+    /// How many games to play. In the simulator, a search plays only 45 seconds of the default
     #[arg(long, default_value_t = 1000, value_name = "N")]
     #[arg(value_parser = value_parser!(u64).range(1..))]
     games: u64,
@@ -69,20 +69,20 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
             "--blanks is for the built-in simulator: an engine plays the real cards",
         ));
     }
-    let deck = arguments.blanks.apply(&shared.deck()?);
-    let load_pilots = || {
-        let pilots = shared.measured_pilots();
-        pilots.inspect(|pilots| model_fit::warn_if_poor(pilots, &deck, &shared.deck))
-    };
     let on_the_play = !arguments.draw;
     let report = match engine {
-        None => measure_in_simulator(&SimDeck::new(&deck)?, on_the_play, &load_pilots()?, batch)?,
+        None => {
+            let setup = Setup::new(&arguments.blanks.apply(shared.deck()?)?, on_the_play)?;
+            let pilots = pilots_for(&setup.deck, setup.goal, shared)?;
+            let pace = shared.pace(pilots.searches(Objective::Goldfish, &setup.deck));
+            measure_in_simulator(&setup, &pilots, batch, pace)?
+        }
         Some(engine) => {
-            let has_pilot = shared.pilot != ENGINES_OWN_AI;
-            check_deck_fits(engine, &deck, has_pilot)?;
-            let pilots = has_pilot.then(load_pilots).transpose()?;
+            let (deck, has_pilot) = (shared.deck()?, shared.pilot != ENGINES_OWN_AI);
+            let goal = goal_on(engine, &deck, has_pilot)?;
+            let pilots = has_pilot.then(|| pilots_for(&deck, goal, shared)).transpose()?;
             let launcher = arguments.paths.launcher(engine, &[&deck])?;
-            measure_on_engine(&launcher, &deck, on_the_play, pilots.as_ref(), batch)?
+            measure_on_engine(&launcher, &deck, goal, on_the_play, pilots.as_ref(), batch)?
         }
     };
     shared.report(&report)?;
@@ -92,12 +92,25 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     arguments.strict.check(report.fallbacks)
 }
 
-fn check_deck_fits(engine: shim::Engine, deck: &Deck, has_pilot: bool) -> Result<()> {
-    if deck.goal() == Goal::Tron && !(engine == shim::Engine::Forge && has_pilot) {
+/// Forge plays any card, so there any list with the three lands is measured by its Tron turn.
+fn goal_on(engine: shim::Engine, deck: &Deck, has_pilot: bool) -> Result<Goal> {
+    if engine == shim::Engine::Forge && has_pilot {
+        return Ok(deck.goal());
+    } else if goal_of(deck) == Goal::Tron {
         return Err(usage(
             "Tron is measured in the built-in simulator and on Forge, and not with an engine's \
              own AI",
         ));
     }
-    Ok(())
+    Ok(Goal::Kill)
+}
+
+fn pilots_for(deck: &Deck, goal: Goal, shared: &Shared) -> Result<PilotFactory> {
+    let pilots = shared.measured_pilots()?;
+    if goal != goal_of(deck) && pilots.searches(Objective::Goldfish, deck) {
+        tracing::warn!("no model plays this list for its Tron turn, so `rules` does");
+        return PilotFactory::for_measurement("rules", &shared.pilot_options());
+    }
+    model_fit::warn_if_poor(&pilots, deck, &shared.deck);
+    Ok(pilots)
 }

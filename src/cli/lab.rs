@@ -13,15 +13,17 @@ use super::shared::Shared;
 use crate::arena::goldfish::{Outcome, Report};
 use crate::arena::known_cards::KnownCards;
 use crate::daemon::bad_model;
-use crate::goldfish_sim::{Setup, SimDeck};
+use crate::goldfish::{Game, Setup, released};
+use crate::lab::learning::Coach;
 use crate::lab::lessons::{self, Method};
 use crate::lab::self_play::{Plan, Session};
-use crate::lab::teacher::Teacher;
-use crate::lab::{FIRST_TRAINING_SEED, keeps, layout, timing};
+use crate::lab::tensors::{self, Tensors};
+use crate::lab::{FIRST_TRAINING_SEED, keeps, layout, teacher, timing};
 use crate::model::manifest::MulliganTurns;
 use crate::model::released_features::goldfish::Featurizer;
 use crate::model::{GeneralModel, GoldfishModel};
 use crate::pilot::advisor;
+use crate::protocol::Objective;
 use crate::usage::usage;
 
 #[derive(Args)]
@@ -92,7 +94,13 @@ enum Job {
 pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     rayon::ThreadPoolBuilder::new().num_threads(shared.threads()).build_global()?;
     let deck = shared.deck()?;
-    let setup = Setup::new(SimDeck::new(&deck)?, true);
+    if let Some((name, _)) = deck.entries().find(|(name, _)| !released::has(name)) {
+        return Err(usage(format!(
+            "a model of this kind does not know {name}, nor any card but those of Madness and \
+             green Tron. `deckpilot train` takes any list, and --blanks makes the others dead"
+        )));
+    }
+    let setup = Setup::new(&deck, true)?;
     let batch = shared.batch(arguments.seed, arguments.games)?;
     let seeds = batch.first_seed..batch.first_seed + batch.games;
     let cards = layout::taught_cards(&setup.deck);
@@ -103,7 +111,8 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
         .first()
         .map(|folder| GoldfishModel::open(folder).map_err(|error| bad_model(folder, &error)))
         .transpose()?;
-    let given_teacher = arguments.teacher.as_deref().map(Teacher::open).transpose()?;
+    let open_teacher = |path| Coach::new(Some(&tensors::read_floats(path, "weights")?));
+    let given_teacher = arguments.teacher.as_deref().map(open_teacher).transpose()?;
     let model = || given_model.as_ref().ok_or_else(|| usage("this job needs --model"));
     let teacher = || given_teacher.as_ref().ok_or_else(|| usage("this job needs --teacher"));
     let out = || arguments.out.as_deref().ok_or_else(|| usage("this job needs --out"));
@@ -115,11 +124,11 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
         Job::DuelLayout => shared.report(&layout::duel()),
         Job::Teach => {
             let out = out()?;
-            let mut teacher = given_teacher.unwrap_or_else(|| Teacher::new(seeds.start));
-            for (game, seed) in (arguments.done..).zip(seeds) {
-                teacher.practise(&setup, seed, game as f32 / arguments.total as f32);
-            }
-            teacher.save(out)
+            let share_done = |games| (arguments.done + games) as f32 / arguments.total as f32;
+            let teacher = given_teacher.map_or_else(|| Coach::new(None), Ok)?;
+            let mut tensors = Tensors::default();
+            tensors.push_floats("weights", &teacher.practise(&setup, seeds, share_done)?.weights());
+            tensors.save(out)
         }
         Job::RateTeacher => shared.report(&rate_teacher(teacher()?, &setup, seeds)),
         Job::Clone => record(Method::Clone),
@@ -138,7 +147,7 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
         Job::MulliganTurns => {
             let turns = |on_the_play| {
                 keeps::scorer_mulligan_turns(
-                    &Setup { on_the_play, ..setup.clone() },
+                    &Setup::new(&deck, on_the_play)?,
                     model()?,
                     seeds.clone(),
                 )
@@ -147,7 +156,7 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
         }
         Job::SelfPlay => self_play(arguments, out()?),
         Job::TimeSearch => {
-            let searcher = advisor::searcher(GeneralModel::shipped()?, shared.think);
+            let searcher = advisor::searcher(GeneralModel::shipped(Objective::Duel)?, shared.think);
             shared.report(&timing::of_search(&searcher, std::io::stdin().lock())?)
         }
     }
@@ -170,18 +179,12 @@ fn self_play(arguments: &Arguments, folder: &Path) -> Result<()> {
     session.serve(std::io::stdin().lock(), std::io::stdout().lock())
 }
 
-fn rate_teacher(teacher: &Teacher, setup: &Setup, seeds: Range<u64>) -> Report {
-    const HANDS_PER_MULLIGAN: u64 = 2000;
-    let mulligan_turns = teacher
-        .mulligan_turns(setup, FIRST_TRAINING_SEED..FIRST_TRAINING_SEED + HANDS_PER_MULLIGAN);
-    let play =
-        |seed| Outcome { turn: teacher.play(setup, seed, mulligan_turns), ..Outcome::default() };
-    Report::new(
-        "builtin",
-        setup.deck.goal,
-        seeds.start,
-        setup.on_the_play,
-        &seeds.into_par_iter().map(play).collect::<Vec<_>>(),
-        0,
-    )
+fn rate_teacher(coach: &Coach, setup: &Setup, seeds: Range<u64>) -> Report {
+    let play = |coach: &mut _, seed| Outcome {
+        turn: teacher::play(coach, Game::new(setup, seed)),
+        ..Outcome::default()
+    };
+    let outcomes: Vec<_> =
+        seeds.clone().into_par_iter().map_init(|| coach.for_list(setup), play).collect();
+    Report::new("builtin", setup.goal, seeds.start, setup.on_the_play, &outcomes, 0)
 }

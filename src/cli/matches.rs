@@ -50,7 +50,7 @@ pub struct Arguments {
     #[arg(long, env = "COGAME_CORPUS_DIR", value_name = "DIR")]
     corpus: Option<PathBuf>,
     /// The deck that is rotated with --deck, except on the Coworld host [default: the same one]
-    #[arg(long, value_name = "madness|tron|FILE")]
+    #[arg(long, value_name = "NAME|FILE")]
     opponent_deck: Option<String>,
     /// How well the engine's own AI plays, such as Hard on Phase
     #[arg(long)]

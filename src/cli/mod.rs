@@ -1,5 +1,6 @@
 //! The command line: arguments in, report out.
 
+mod against;
 mod audit;
 mod blanks;
 mod cards;
@@ -8,6 +9,7 @@ mod deck;
 mod doctor;
 mod engine_paths;
 mod environment;
+mod gauntlet;
 mod given_secrets;
 mod goldfish;
 mod health;
@@ -17,6 +19,7 @@ mod matches;
 mod messages;
 mod mulligan;
 mod play;
+mod review;
 mod serve;
 mod shared;
 mod strict;
@@ -28,12 +31,12 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::parser::ValueSource;
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::shared::Shared;
 use crate::deck::DeckError;
 use crate::engines::Unseated;
-use crate::goldfish_sim::SimDeckError;
+use crate::goldfish::SetupError;
 use crate::output::{safe_text, stderr};
 use crate::transport::signals;
 use crate::usage::UsageError;
@@ -56,7 +59,7 @@ enum Command {
     /// Take a seat in an engine's own protocol
     #[command(subcommand)]
     Play(play::Engine),
-    /// Play with the pilot's advice, and watch its games, in a browser
+    /// Duel the pilot, goldfish with its advice, and review games, in a browser
     Table(table::Arguments),
     /// Measure how fast a deck wins against an opponent who does nothing
     Goldfish(goldfish::Arguments),
@@ -67,15 +70,19 @@ enum Command {
     /// Fill the store of card text, look a card up, or check which cards play exactly
     #[command(subcommand)]
     Cards(cards::Job),
-    /// Say which of two lists wins faster, on paired shuffles
+    /// Play a list against a field, and give each matchup
+    Gauntlet(gauntlet::Arguments),
+    /// Say which of two lists wins faster, or more often, on paired games
     Compare(compare::Arguments),
     /// Play two pilots against each other, with seats and decks rotated
     Match(matches::Arguments),
     /// Count what went wrong in game logs, and compare them with the host's result
     Audit(audit::Arguments),
+    /// Say where a duel was won and lost, and what each decision cost
+    Review(review::Arguments),
     /// Compare the built-in simulator's games with an engine's, and report every difference
     Verify(verify::Arguments),
-    /// Train a duel model by self-play in the built-in simulator
+    /// Sharpen a model for one list, in the built-in simulator
     Train(train::Arguments),
     /// Say which engines and which ONNX runtime are found, and how to get the rest
     Doctor(doctor::Arguments),
@@ -111,7 +118,13 @@ pub fn run() -> ExitCode {
 fn parse(words: &[String]) -> Result<CommandLine, clap::Error> {
     let matches = environment::with_variables(CommandLine::command(), words).try_get_matches()?;
     let mut line = CommandLine::from_arg_matches(&matches)?;
-    line.shared.is_deck_named = matches.value_source("deck") != Some(ValueSource::DefaultValue);
+    let is_named = |matches: &ArgMatches, flag| {
+        matches.ids().any(|id| id == flag)
+            && matches.value_source(flag) != Some(ValueSource::DefaultValue)
+    };
+    line.shared.is_deck_named = is_named(&matches, "deck");
+    line.shared.is_think_named = is_named(&matches, "think");
+    line.shared.are_games_named = matches.subcommand().is_some_and(|it| is_named(it.1, "games"));
     if let (Command::Match(arguments), Some((_, given))) = (&mut line.command, matches.subcommand())
     {
         arguments.settle_engine(given);
@@ -130,11 +143,13 @@ fn run_command(command: Command, shared: &Shared) -> Result<()> {
         Command::Deck(arguments) => deck::run(&arguments, shared),
         Command::Cards(job) => cards::run(&job, shared),
         Command::Compare(arguments) => compare::run(&arguments, shared),
+        Command::Gauntlet(arguments) => gauntlet::run(&arguments, shared),
         Command::Serve(arguments) => serve::run(&arguments, shared),
         Command::Play(engine) => play::run(&engine, shared),
         Command::Table(arguments) => table::run(&arguments, shared),
         Command::Match(arguments) => matches::run(&arguments, shared),
         Command::Audit(arguments) => audit::run(&arguments, shared),
+        Command::Review(arguments) => review::run(&arguments, shared),
         Command::Verify(arguments) => verify::run(&arguments, shared),
         Command::Train(arguments) => train::run(&arguments, shared),
         Command::Doctor(arguments) => doctor::run(&arguments, shared),
@@ -147,7 +162,7 @@ fn fail(error: &anyhow::Error, shared: &Shared) -> ExitCode {
     messages::error(shared.log_format, &format!("{error:#}"));
     let bad_input = error.is::<UsageError>()
         || error.is::<DeckError>()
-        || error.is::<SimDeckError>()
+        || error.is::<SetupError>()
         || matches!(error.downcast_ref(), Some(Unseated::BadInput(_)));
     if bad_input { ExitCode::from(BAD_INPUT) } else { ExitCode::FAILURE }
 }

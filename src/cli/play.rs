@@ -68,7 +68,7 @@ pub struct ArgentumArguments {
     #[arg(long, group = "company", value_name = "CODE")]
     join: Option<String>,
     /// The AI's deck [default: the server picks one]
-    #[arg(long, group = "company", value_name = "madness|tron|FILE")]
+    #[arg(long, group = "company", value_name = "NAME|FILE")]
     opponent_deck: Option<String>,
     /// The name that the opponent sees
     #[arg(long, default_value = "deckpilot")]
@@ -83,7 +83,7 @@ pub struct LocalGame {
     #[arg(long, value_enum, default_value_t = Opponent::Ai)]
     opponent: Opponent,
     /// The opponent's deck [default: the same deck for the AI, and Islands for a goldfish]
-    #[arg(long, value_name = "madness|tron|FILE")]
+    #[arg(long, value_name = "NAME|FILE")]
     opponent_deck: Option<String>,
     /// Decides the shuffles and who starts [default: a random one]
     #[arg(long, value_name = "S")]

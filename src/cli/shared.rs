@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 
-use crate::arena::Batch;
+use crate::arena::{Batch, Pace};
 use crate::daemon::log::LogOptions;
 use crate::daemon::{PilotFactory, PilotOptions, pilot_name};
 use crate::deck::Deck;
@@ -22,19 +22,28 @@ use crate::usage::usage;
 
 /// Docker kills a container ten seconds after its SIGTERM.
 const SERVERS_TIME_TO_STOP: Duration = Duration::from_secs(8);
+/// Without `--games`, a figure that needs a search comes within a minute.
+const TIME_FOR_A_FIGURE: Duration = Duration::from_secs(45);
+/// A schedule of opponents is kept whole.
+pub const MOST_SCHEDULED_GAMES: u64 = 1_000_000;
 
 #[derive(Args)]
 pub struct Shared {
     /// A shipped deck, a deck list in any common format, or `-` for standard input
-    #[arg(long, global = true, default_value = "madness", value_name = "madness|tron|FILE")]
+    #[arg(long, global = true, default_value = "madness", value_name = "NAME|FILE")]
     pub deck: String,
     /// Whether `--deck` was given.
     #[arg(skip)]
     pub is_deck_named: bool,
-    /// What to play for [default: duel for `play` and `match`, otherwise goldfish]
+    #[arg(skip)]
+    pub is_think_named: bool,
+    /// Whether the command was given `--games`.
+    #[arg(skip)]
+    pub are_games_named: bool,
+    /// What to play for [default: duel for `play`, `match` and `gauntlet`, otherwise goldfish]
     #[arg(long, global = true)]
     pub objective: Option<Objective>,
-    /// policy, search, search:NODES, rules, cogas, random, model:DIR, engine (the engine's own AI),
+    /// policy, search, search:NODES, general, rules, cogas, random, model:DIR, engine (the engine's own AI),
     /// or a bot of your own: ws://…, wss://… or exec:COMMAND
     #[arg(long, global = true, default_value = "policy")]
     pub pilot: String,
@@ -100,6 +109,25 @@ impl Shared {
     /// The pilots of `--pilot`, for a measurement.
     pub fn measured_pilots(&self) -> Result<PilotFactory> {
         PilotFactory::for_measurement(&self.pilot, &self.pilot_options())
+    }
+
+    /// For duels by the thousand, in which the networks play alone unless `--think` is given.
+    pub fn quick_pilots(&self, name: &str) -> Result<PilotFactory> {
+        let think = if self.is_think_named { self.think } else { 0 };
+        PilotFactory::for_measurement(name, &PilotOptions { think, ..self.pilot_options() })
+    }
+
+    pub fn pilots_of_the_field(&self) -> Result<PilotFactory> {
+        self.quick_pilots("general").map(PilotFactory::without_logs)
+    }
+
+    /// Slow games are played for a time, unless their number was given.
+    pub fn pace(&self, are_games_slow: bool) -> Pace {
+        match (are_games_slow, self.are_games_named) {
+            (false, _) => Pace::Quiet,
+            (true, true) => Pace::Told,
+            (true, false) => Pace::Within(TIME_FOR_A_FIGURE),
+        }
     }
 
     /// The pilots of `--pilot`, for a seat. A match that `--stop-timeout` cuts short has failed.

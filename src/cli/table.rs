@@ -7,8 +7,7 @@ use super::listening::Listening;
 use super::shared::Shared;
 use crate::deck::Deck;
 use crate::protocol::Objective;
-use crate::usage::usage;
-use crate::web::WebApp;
+use crate::web::{Strengths, WebApp};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -20,16 +19,10 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
-    if shared.objective == Some(Objective::Duel) {
-        return Err(usage(
-            "the table has no opponent, so it cannot take --objective duel; it does replay \
-             duels' logs",
-        ));
-    }
     if shared.log.is_some() {
         tracing::warn!("the table writes no game logs");
     }
-    let first_list = match Deck::shipped(&shared.deck) {
+    let first_list = match Deck::shipped_unless_a_file(&shared.deck) {
         Some(_) => shared.deck.to_lowercase(),
         None => shared.deck()?.entries().map(|(name, count)| format!("{count} {name}\n")).collect(),
     };
@@ -38,7 +31,8 @@ pub fn run(arguments: &Arguments, shared: &Shared) -> Result<()> {
     tracing::info!("the table is at http://{}", http.listener.address()?);
     http.run(WebApp {
         queue: pilots.work_queue(shared.threads()),
-        pilots,
+        strengths: Strengths::new(pilots, shared.pilot_options()),
+        objective: shared.objective.unwrap_or(Objective::Goldfish),
         first_list,
         max_message_bytes: arguments.listening.max_message_bytes as usize,
     })

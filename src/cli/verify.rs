@@ -10,7 +10,7 @@ use crate::arena::conformance::verify;
 use crate::arena::known_cards::KnownCards;
 use crate::arena::shim::Engine;
 use crate::deck::Deck;
-use crate::goldfish_sim::{Setup, SimDeck};
+use crate::goldfish::{Setup, released};
 use crate::protocol::Objective;
 use crate::usage::usage;
 
@@ -39,7 +39,7 @@ pub struct Arguments {
 #[command(next_help_heading = "With --objective duel")]
 struct DuelArguments {
     /// The deck that meets --deck [default: the same one]
-    #[arg(long, value_name = "madness|tron|FILE")]
+    #[arg(long, value_name = "NAME|FILE")]
     opponent_deck: Option<String>,
     /// Draw each game's decks from the exact cards of the store
     #[arg(long, conflicts_with = "opponent_deck")]
@@ -91,7 +91,13 @@ fn in_duels(arguments: &Arguments, shared: &Shared) -> Result<()> {
 fn against_a_goldfish(arguments: &Arguments, shared: &Shared) -> Result<()> {
     let deck = shared.deck()?;
     let batch = shared.batch(arguments.seed, arguments.games)?;
-    let setup = Setup::new(SimDeck::new(&deck)?, !arguments.draw);
+    if !released::covers(&deck) {
+        return Err(usage(
+            "against a goldfish, only the cards of Madness and green Tron are compared: verify \
+             this list with --objective duel",
+        ));
+    }
+    let setup = Setup::new(&deck, !arguments.draw)?;
     let is_of_madness = |name| Deck::madness().entries().any(|(known, _)| known == name);
     if arguments.engine == Engine::Phase && !deck.entries().all(|(name, _)| is_of_madness(name)) {
         return Err(usage(

@@ -40,6 +40,8 @@ pub struct PilotOptions {
 #[derive(Clone)]
 struct ModelSources {
     folders: Vec<PathBuf>,
+    /// Those for Madness and Tron.
+    has_list_models: bool,
     think: u32,
 }
 
@@ -81,15 +83,18 @@ impl PilotFactory {
 
     /// Everything that can be wrong with a model is found here, before a seat is taken.
     fn load(name: &str, options: &PilotOptions) -> Result<Self> {
-        let from = |folders| ModelSources { folders, think: options.think };
+        let from = |folders| ModelSources { folders, has_list_models: true, think: options.think };
         let shared = |sources: &ModelSources| sources.load().map(LoadedModels::new).map(Arc::new);
         let policy = |sources| shared(&sources).map(|models| PilotKind::Policy { models, sources });
         let kind = match PilotName::parse(name)? {
             PilotName::Policy => policy(from(options.model_folders.clone()))?,
             PilotName::Search(think) => policy(ModelSources {
-                folders: options.model_folders.clone(),
                 think: think.unwrap_or(options.think),
+                ..from(options.model_folders.clone())
             })?,
+            PilotName::General => {
+                policy(ModelSources { has_list_models: false, ..from(Vec::new()) })?
+            }
             PilotName::Model(folder) => policy(from(vec![folder]))?,
             PilotName::Explore(folder) => {
                 PilotKind::Explorer { models: shared(&from(vec![folder]))?, random_stream: 0 }
@@ -142,6 +147,12 @@ impl PilotFactory {
         model.is_some_and(|model| model.guesses_lists())
     }
 
+    /// Whether a general model would play this list, which is far slower than any other pilot.
+    pub fn searches(&self, objective: Objective, deck: &Deck) -> bool {
+        let model = self.models().and_then(|it| it.model_for(objective, deck));
+        model.is_some_and(|model| model.as_searcher().is_some())
+    }
+
     /// `None` unless the pilot is `policy` or `search`.
     pub fn models(&self) -> Option<&LoadedModels> {
         if let PilotKind::Policy { models, .. } = &self.kind { Some(models) } else { None }
@@ -174,10 +185,14 @@ impl ModelSources {
             models.push(model.map_err(|error| bad_model(folder, &error))?);
         }
         for shipped in [GoldfishModel::madness, GoldfishModel::tron] {
-            models.push(Arc::new(shipped().context("a shipped model")?));
+            if self.has_list_models {
+                models.push(Arc::new(shipped().context("a shipped model")?));
+            }
         }
-        let general = GeneralModel::shipped().context("a shipped model")?;
-        models.push(Arc::new(advisor::searcher(general, self.think)));
+        for objective in [Objective::Duel, Objective::Goldfish] {
+            let general = GeneralModel::shipped(objective).context("a shipped model")?;
+            models.push(Arc::new(advisor::searcher(general, self.think)));
+        }
         Ok(models)
     }
 }

@@ -22,6 +22,8 @@ pub enum PilotName {
     Policy,
     /// `policy`, with this budget in place of `--think`.
     Search(Option<u32>),
+    /// `policy` with the shipped general models alone.
+    General,
     /// `policy` with this model folder, and without those of `--model`.
     Model(PathBuf),
     /// For training: it samples this model's scores.
@@ -59,6 +61,7 @@ impl PilotName {
             (_, Some(("search", budget))) => Self::Search(Some(
                 nodes(budget).map_err(|cause| usage(format!("search:N: {cause}")))?,
             )),
+            ("general", _) => Self::General,
             ("rules", _) => Self::Rules,
             ("cogas", _) => Self::Cogas,
             ("random", _) => Self::Random,
@@ -118,7 +121,7 @@ fn no_such_pilot(name: &str) -> anyhow::Error {
     // What follows may be the rest of a URL or of a command, with a secret.
     let name = name.split(['/', '?', '@', '=', ' ']).next().unwrap_or_default();
     usage(format!(
-        "there is no pilot `{name}`: use policy, search, rules, cogas, random, model:DIR, ws://… \
-         or exec:COMMAND"
+        "there is no pilot `{name}`: use policy, search, general, rules, cogas, random, model:DIR, \
+         ws://… or exec:COMMAND"
     ))
 }

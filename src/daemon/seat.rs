@@ -134,7 +134,8 @@ impl<'a> SeatedPilot<'a> {
         }
         self.progress_at_end = progress;
         self.tally.count(slot, &outcome);
-        self.pilot.note("game_end", &json!({"slot": slot, "outcome": outcome}));
+        let events = self.adapter.take_last_events();
+        self.pilot.note("game_end", &json!({"slot": slot, "outcome": outcome, "events": events}));
         self.outcome = Some(outcome);
     }
 

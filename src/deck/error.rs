@@ -5,7 +5,10 @@ pub const MAX_CARDS: u32 = 10_000;
 
 #[derive(Debug, thiserror::Error)]
 pub enum DeckError {
-    #[error("`{0}` is neither a shipped deck (madness, tron) nor a readable file: {1}")]
+    #[error(
+        "`{0}` is neither a shipped deck (`deckpilot deck --shipped` names them) nor a readable \
+         file: {1}"
+    )]
     Unreadable(String, std::io::Error),
     #[error("the deck list is over the limit of 1 MiB")]
     TooLarge,
@@ -16,6 +19,10 @@ pub enum DeckError {
          but is `{1:.80}`"
     )]
     BadLine(usize, String),
+    #[error("line {line} of the deck list {fault}: `{row:.80}`")]
+    BadCell { line: usize, fault: String, row: String },
+    #[error("{0}")]
+    UnknownCards(String),
     #[error(
         "the deck list is not text, or is UTF-16 without a byte-order mark: save it as text or CSV"
     )]

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use crate::protocol::Request;
+use crate::protocol::{GameEvent, Request};
 
 /// A seat in an engine, as a state machine. Frames and the time go in, and requests for the pilot
 /// and frames for the engine come out.
@@ -24,6 +24,8 @@ pub trait Adapter: Send {
     fn stale_answers(&self) -> u64;
     /// Whether the engine's last frame said that it was waiting for this seat.
     fn has_move(&self) -> bool;
+    /// Once a game is over: what the player saw happen after their last request.
+    fn take_last_events(&mut self) -> Vec<GameEvent>;
 }
 
 #[derive(Debug)]

@@ -113,6 +113,11 @@ impl Dialogue {
         self.events.push_back(event);
     }
 
+    /// Those that no request has had.
+    pub fn take_events(&mut self) -> Vec<GameEvent> {
+        self.events.drain(..).collect()
+    }
+
     /// For a new game.
     pub fn forget_events(&mut self) {
         self.events.clear();

@@ -8,8 +8,7 @@ use deckpilot_sim::{Cards, Rebuilt};
 use crate::deck::Deck;
 use crate::deck::list::List;
 use crate::engines::{Adapter, Output, argentum, coworld, forge};
-use crate::goldfish_sim::SimDeck;
-use crate::goldfish_sim::cards::CardId;
+use crate::goldfish::{Setup, released};
 use crate::model::released_features::goldfish::Featurizer;
 use crate::pilot::Pilot;
 use crate::pilot::advisor::duel_inputs;
@@ -26,7 +25,7 @@ const MOVES_PLAYED_ON: usize = 8;
 /// A bridge message, and whatever the rules and the featurizers make of it.
 pub fn request(bytes: &[u8]) {
     static FEATURIZER: std::sync::LazyLock<Featurizer> = std::sync::LazyLock::new(|| {
-        Featurizer::new(&CardId::all().map(|card| card.name().to_owned()).collect::<Vec<_>>())
+        Featurizer::new(&released::all().map(|card| card.name.to_owned()).collect::<Vec<_>>())
     });
     let reply = match wire::parse(bytes) {
         Ok(Some(Message::Request(received))) => {
@@ -99,7 +98,7 @@ pub fn frames(bytes: &[u8]) {
 pub fn deck(bytes: &[u8]) {
     if let Ok(list) = List::read(bytes) {
         assert!(!list.main.is_empty() && list.main.values().all(|&count| count > 0));
-        let _ = SimDeck::new(&list.into());
+        let _ = Setup::new(&list.into(), true);
     }
 }
 

@@ -3,16 +3,17 @@
 use std::ops::Range;
 
 use anyhow::{Context, Result};
-use rand::{Rng, RngExt};
+use deckpilot_sim::Move;
+use rand::RngExt;
 
-use super::playout::play_out;
-use super::teacher::Teacher;
+use super::learning::Coach;
+use super::playout::{play_out, reshuffled};
 use super::tensors::Tensors;
-use super::{FIRST_TRAINING_SEED, fastest, mulligans, training_rng, variety};
-use crate::goldfish_sim::cards::{CardId, Counts};
-use crate::goldfish_sim::{Game, Move, Position, Setup, Step};
+use super::{FIRST_TRAINING_SEED, fastest, mulligans, teacher, training_rng, variety};
+use crate::goldfish::{Offer, Setup, Waiting};
 use crate::model::GoldfishModel;
 use crate::model::released_features::goldfish::{Featurizer, Keep};
+use crate::protocol::Card;
 
 /// Each hand's number of mulligans is drawn from these.
 const MULLIGAN_MIX: [u8; 10] = [0, 0, 0, 0, 1, 1, 1, 2, 2, 3];
@@ -21,13 +22,11 @@ const MULLIGAN_MIX: [u8; 10] = [0, 0, 0, 0, 1, 1, 1, 2, 2, 3];
 /// reshuffled.
 ///
 /// - `result` is the mean turn.
-/// - `steadied` is that less the luck of the draws, as the teacher judges it. It has the same
-///   expectation, and a fraction of the noise.
 /// - `predicted` is the turn that the model's scorer expects, if it has one.
 pub fn record(
     base: &Setup,
     model: &GoldfishModel,
-    teacher: Option<&Teacher>,
+    teacher: Option<&Coach>,
     seeds: Range<u64>,
     repeats: u32,
 ) -> Result<Tensors> {
@@ -37,7 +36,7 @@ pub fn record(
 fn record_hand(
     base: &Setup,
     model: &GoldfishModel,
-    teacher: Option<&Teacher>,
+    teacher: Option<&Coach>,
     seed: u64,
     repeats: u32,
 ) -> Result<Tensors> {
@@ -48,29 +47,35 @@ fn record_hand(
     } else {
         base.deck.clone()
     };
-    let setup = Setup { on_the_play: rng.random(), deck, ..base.clone() };
+    let setup = Setup::new(&deck, rng.random())?;
     let mulligans = MULLIGAN_MIX[rng.random_range(0..MULLIGAN_MIX.len())];
     let mut game = variety::deal(&setup, seed, mulligans);
-    game.make(Move::Keep);
-    let bottom = put_on_bottom(&mut game, teacher, &mut rng);
-    let keep = keep_of(&model.featurizer, game.position.hand, bottom);
+    let (mut hand, mut bottom) = (game.state().hand, Vec::new());
+    game.make(Move::Yes);
+    let mut coach = teacher.filter(|_| mulligans > 0).map(|teacher| teacher.for_list(&setup));
+    for _ in 0..mulligans {
+        let Waiting::Choice(offer) = game.waiting() else { break };
+        let Offer { request, plays } = *offer;
+        // Half of the teacher's picks are left to chance, so that the scorer learns poor keeps too.
+        let pick = match &mut coach {
+            Some(coach) if rng.random() => fastest(&teacher::rate_plays(coach, &game, &plays)),
+            _ => rng.random_range(0..plays.len()),
+        };
+        let name = request.options[pick].card.as_ref().map(|card| &card.name);
+        bottom.extend(hand.iter().position(|it| Some(&it.name) == name).map(|it| hand.remove(it)));
+        game.make(plays[pick]);
+    }
+    let keep = keep_of(&model.featurizer, &hand, &bottom);
 
     let mut total_turns = 0.0;
-    let mut total_luck = 0.0;
     for _ in 0..repeats {
-        let mut trial = game.clone();
-        trial.reshuffle(&mut rng);
-        let turn = play_out(model, &mut trial, |position, card| {
-            total_luck += teacher.map_or(0.0, |teacher| luck_of_draw(teacher, position, card));
-        })?;
-        total_turns += f32::from(turn);
+        total_turns += f32::from(play_out(model, reshuffled(&game, mulligans.into(), &mut rng))?);
     }
 
     let mut tensors = Tensors::default();
     let rows = model.featurizer.keeps(std::slice::from_ref(&keep), setup.on_the_play);
     tensors.push_bits("keeps", &rows);
     tensors.push_floats("result", &[total_turns / repeats as f32]);
-    tensors.push_floats("steadied", &[(total_turns - total_luck) / repeats as f32]);
     if let Some(scorer) = &model.scorer {
         let predicted = scorer.rate(&model.featurizer, &keep, 0, setup.on_the_play)?[0].turn;
         tensors.push_floats("predicted", &[predicted]);
@@ -78,44 +83,9 @@ fn record_hand(
     Ok(tensors)
 }
 
-/// Makes the picks that the mulligans call for, and gives the cards picked.
-fn put_on_bottom(game: &mut Game, teacher: Option<&Teacher>, rng: &mut impl Rng) -> Counts {
-    let mut bottom = Counts::default();
-    while let Step::Bottom(_) = game.position.step {
-        let moves = game.position.moves();
-        // Half of the teacher's picks are left to chance, so that the scorer learns poor keeps too.
-        let pick = match teacher {
-            Some(teacher) if rng.random() => fastest(&teacher.rate_moves(&game.position, &moves)),
-            _ => rng.random_range(0..moves.len()),
-        };
-        if let Move::Choose(card) = moves[pick] {
-            bottom[card] += 1;
-        }
-        game.make(moves[pick]);
-    }
-    bottom
-}
-
-fn keep_of(featurizer: &Featurizer, kept: Counts, bottom: Counts) -> Keep {
-    let counts = |zone: Counts| featurizer.known.counts(zone.copies().map(|card| (card.name(), 1)));
+fn keep_of(featurizer: &Featurizer, kept: &[Card], bottom: &[Card]) -> Keep {
+    let counts = |zone: &[Card]| featurizer.known.counts(zone.iter().map(|card| (&*card.name, 1)));
     Keep { kept: counts(kept), bottom: counts(bottom) }
-}
-
-/// How much later this draw makes the win than the average draw would. Its expectation is zero for
-/// any teacher.
-pub(super) fn luck_of_draw(teacher: &Teacher, position: &Position, drawn: CardId) -> f32 {
-    if position.is_looking() {
-        // The teacher cannot value a position in the middle of looking at cards.
-        return 0.0;
-    }
-    let library_size = position.library.total() as f32;
-    let surprise = |card: CardId| {
-        let probability = f32::from(position.library[card]) / library_size;
-        let mut after = position.clone();
-        after.draw(Some(card));
-        (f32::from(card == drawn) - probability) * teacher.outlook(&after)
-    };
-    position.library.distinct().map(surprise).sum()
 }
 
 /// The expected result of a mulligan to six, five and four, by the model's scorer.
@@ -126,8 +96,8 @@ pub fn scorer_mulligan_turns(
 ) -> Result<[f32; 3]> {
     let scorer = model.scorer.as_ref().context("the model has no mulligan scorer")?;
     mulligans::expected_turns(seeds, |seed, mulligans| {
-        let dealt = variety::deal(setup, seed, mulligans).position.hand;
-        let hand = keep_of(&model.featurizer, dealt, Counts::default());
+        let dealt = variety::deal(setup, seed, mulligans).state().hand;
+        let hand = keep_of(&model.featurizer, &dealt, &[]);
         let keeps = scorer.rate(&model.featurizer, &hand, mulligans.into(), setup.on_the_play)?;
         Ok(keeps.iter().map(|rated| rated.turn).fold(f32::INFINITY, f32::min))
     })

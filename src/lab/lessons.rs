@@ -3,14 +3,15 @@
 use std::ops::Range;
 
 use anyhow::{Context, Result};
+use deckpilot_sim::Move;
 use rand::distr::weighted::WeightedIndex;
 use rand::{Rng, RngExt};
 
-use super::playout::{deck_of, play_out};
-use super::teacher::Teacher;
+use super::learning::{Coach, Lectern};
+use super::playout::{deck_of, play_out, reshuffled};
 use super::tensors::Tensors;
-use super::{fastest, training_rng, variety};
-use crate::goldfish_sim::{Game, Move, Setup};
+use super::{fastest, teacher, training_rng, variety};
+use crate::goldfish::{Game, Offer, Setup};
 use crate::model::released_features::goldfish::{Featurizer, GoldfishInputs};
 use crate::model::{GoldfishModel, Scores};
 use crate::pilot::Pilot;
@@ -34,7 +35,7 @@ pub enum Method<'a> {
     /// library.
     Rollouts { model: &'a GoldfishModel, reshuffles: u32 },
     /// The model plays, or the teacher if there is none. A label is the teacher's expected turn.
-    Distil { student: Option<&'a GoldfishModel>, teacher: &'a Teacher },
+    Distil { student: Option<&'a GoldfishModel>, teacher: &'a Coach },
 }
 
 pub fn record(
@@ -55,13 +56,17 @@ fn record_game(
     let mut rng = training_rng(seed);
     let setup = variety::vary_setup(base, &mut rng);
     let mut game = Game::new(&setup, seed);
+    variety::vary_life(&mut game, &mut rng);
+    let mut coach = match method {
+        Method::Distil { teacher, .. } => Some(teacher.for_list(&setup)),
+        _ => None,
+    };
     let mut tensors = Tensors::default();
     let mut recorded = 0;
-    while let Some(mut moves) = game.next_choice() {
-        let mut request = game.request(&moves);
+    while let Some(Offer { mut request, plays: mut moves }) = game.next_offer() {
         if request.kind == Kind::Mulligan && rng.random_ratio(1, 3) {
             // The scorer learns from poor keeps too, so the policy must know how to play them.
-            game.make(Move::Keep);
+            game.make(moves[0]);
             continue;
         }
         if !matches!(request.kind, Kind::Mulligan | Kind::Bottom | Kind::Target) {
@@ -75,18 +80,18 @@ fn record_game(
         let moves: Vec<Move> =
             (0..inputs.options.len()).map(|row| moves[inputs.option_of_row[row]]).collect();
         let choice = Choice { game: &game, request: &request, inputs: &inputs, moves: &moves };
-        let lesson = Lesson::new(method, choice, recorded, &mut rng)?;
+        let lesson = Lesson::new(method, coach.as_mut(), choice, recorded, &mut rng)?;
         if let Some(labels) = lesson.labels {
             recorded += 1;
             push_inputs(&mut tensors, &inputs, &labels);
             tensors.push_floats("chosen", &[lesson.chosen as f32]);
-            tensors.push_floats("turn", &[game.position.turn.into()]);
+            tensors.push_floats("turn", &[game.position.own_turn().into()]);
             tensors.push_floats("turns_left", &[lesson.turns_left]);
         }
         game.make(moves[lesson.chosen]);
     }
     tensors.push_floats("game_length", &[recorded as f32]);
-    tensors.push_floats("game_result", &[game.result().into()]);
+    tensors.push_floats("game_result", &[game.result().unwrap_or_default().into()]);
     Ok(tensors)
 }
 
@@ -132,7 +137,13 @@ struct Lesson {
 }
 
 impl Lesson {
-    fn new(method: Method, choice: Choice, recorded: usize, rng: &mut impl Rng) -> Result<Self> {
+    fn new(
+        method: Method,
+        coach: Option<&mut Lectern>,
+        choice: Choice,
+        recorded: usize,
+        rng: &mut impl Rng,
+    ) -> Result<Self> {
         let Choice { game, request, inputs, moves } = choice;
         Ok(match method {
             Method::Clone => {
@@ -150,13 +161,13 @@ impl Lesson {
                 let chosen = first_best(&logits);
                 let searched =
                     recorded < MAX_SEARCHED_DECISIONS && softmax(&logits)[chosen] < OBVIOUS;
-                let labels = searched
-                    .then(|| mean_results(model, game, moves, reshuffles, rng))
-                    .transpose()?;
+                let labels =
+                    searched.then(|| mean_results(model, choice, reshuffles, rng)).transpose()?;
                 Self { chosen, labels, turns_left }
             }
-            Method::Distil { student, teacher } => {
-                let labels = teacher.rate_moves(&game.position, moves);
+            Method::Distil { student, .. } => {
+                let labels =
+                    teacher::rate_plays(coach.context("there is no teacher")?, game, moves);
                 let chosen = match student {
                     Some(model) => first_best(&model.score(inputs)?.logits),
                     None => fastest(&labels),
@@ -181,19 +192,17 @@ fn explore(chosen: usize, moves: &[Move], rng: &mut impl Rng) -> usize {
 /// Every move meets the same reshuffles, so that luck cancels between them.
 fn mean_results(
     model: &GoldfishModel,
-    game: &Game,
-    moves: &[Move],
+    Choice { game, request, moves, .. }: Choice,
     reshuffles: u32,
     rng: &mut impl Rng,
 ) -> Result<Vec<f32>> {
     let mut means = vec![0.0; moves.len()];
     for _ in 0..reshuffles {
-        let mut reshuffled = game.clone();
-        reshuffled.reshuffle(rng);
+        let reshuffled = reshuffled(game, request.state.mulligans, rng);
         for (mean, &candidate) in means.iter_mut().zip(moves) {
             let mut trial = reshuffled.clone();
             trial.make(candidate);
-            *mean += f32::from(play_out(model, &mut trial, |_, _| {})?) / reshuffles as f32;
+            *mean += f32::from(play_out(model, trial)?) / reshuffles as f32;
         }
     }
     Ok(means)

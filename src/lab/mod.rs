@@ -10,13 +10,10 @@ pub mod learning;
 pub mod lessons;
 mod mulligans;
 mod playout;
-mod search;
 pub mod self_play;
 pub mod teacher;
-mod teacher_inputs;
-mod tensors;
+pub mod tensors;
 pub mod timing;
-mod value_net;
 mod variety;
 
 use rand::SeedableRng;

@@ -1,95 +1,97 @@
 //! Varies training games in the ways that users' lists and engines' requests vary.
 
+use deckpilot_sim::{Id, Move};
 use rand::seq::{IndexedRandom, IteratorRandom, SliceRandom};
 use rand::{Rng, RngExt};
 
+use super::layout::is_usual;
 use crate::card_text::oracle::CardFacts;
-use crate::card_text::printed::MOUNTAIN;
-use crate::goldfish_sim::cards::{CardId, Counts, Type};
-use crate::goldfish_sim::{Game, Move, Moves, Setup, SimDeck};
+use crate::card_text::printed::{self, MOUNTAIN, Printed};
+use crate::deck::Deck;
+use crate::goldfish::{Game, Setup, released};
 use crate::protocol::{Action, Kind, ManaPool, Request, State};
 
-const MOST_COPIES_OF_LAND: u8 = 26;
-const MOST_COPIES_OF_SPELL: u8 = 6;
+const MOST_COPIES_OF_LAND: u32 = 26;
+const MOST_COPIES_OF_SPELL: u32 = 6;
 
-/// On the play or the draw, and now and then with another life total, other cards or counts, or the
-/// lands of a long game.
+/// On the play or the draw, and now and then with other cards or counts.
 pub fn vary_setup(base: &Setup, rng: &mut impl Rng) -> Setup {
-    let mut setup = Setup { on_the_play: rng.random_ratio(2, 3), ..base.clone() };
-    if rng.random_ratio(1, 8) {
-        setup.opponent_life = rng.random_range(1..=32);
-    }
-    setup.deck = with_absent_spells(&base.deck, rng);
+    let mut deck = with_absent_spells(&base.deck, rng);
     if rng.random_ratio(1, 6) {
-        setup.deck = with_other_counts(&setup.deck, &base.deck, rng);
+        deck = with_other_counts(deck, &base.deck, rng);
     }
-    if rng.random_ratio(1, 12) {
-        setup.lands_in_play = rng.random_range(1..=6).min(setup.deck.counts[CardId::MOUNTAIN] / 2);
+    Setup::new(&deck, rng.random_ratio(2, 3)).expect("the deck keeps its size")
+}
+
+/// Now and then gives the goldfish another life total.
+pub fn vary_life(game: &mut Game, rng: &mut impl Rng) {
+    if rng.random_ratio(1, 8) {
+        game.position.set_life(Id::GOLDFISH, rng.random_range(1..=32));
     }
-    setup
+}
+
+fn is_land(name: &str) -> bool {
+    printed::find(name).is_some_and(|card| card.type_line.contains("Land"))
 }
 
 /// Turns a few copies of some cards into others. Only the cards of `base` gain copies.
-fn with_other_counts(deck: &SimDeck, base: &SimDeck, rng: &mut impl Rng) -> SimDeck {
-    let mut counts = deck.counts;
-    let cards: Vec<CardId> = counts.distinct().collect();
+fn with_other_counts(mut deck: Deck, base: &Deck, rng: &mut impl Rng) -> Deck {
+    let cards: Vec<String> = deck.entries().map(|(name, _)| name.into()).collect();
     for _ in 0..rng.random_range(1..=8) {
-        let Some(cut) = cards.choose(rng).copied() else { break };
-        let Some(mut added) = cards.choose(rng).copied() else { break };
-        let copies = counts[cut].min(rng.random_range(1..=3));
+        let Some((cut, added)) = cards.choose(rng).zip(cards.choose(rng)) else { break };
+        let copies = deck.copies(cut).min(rng.random_range(1..=3));
         // Real lists stop at four copies, so half of the changes beyond that add a land instead.
-        if counts[added].saturating_add(copies) > 4 && rng.random() {
-            added = CardId::MOUNTAIN;
-        }
-        let most = if added.is(Type::Land) { MOST_COPIES_OF_LAND } else { MOST_COPIES_OF_SPELL };
-        if counts[added].saturating_add(copies) <= most && base.counts[added] > 0 {
-            counts[cut] -= copies;
-            counts[added] += copies;
+        let is_a_land_instead = deck.copies(added) + copies > 4 && rng.random();
+        let added = if is_a_land_instead { MOUNTAIN.name } else { added };
+        let most = if is_land(added) { MOST_COPIES_OF_LAND } else { MOST_COPIES_OF_SPELL };
+        if deck.copies(added) + copies <= most && base.copies(added) > 0 {
+            deck = swapped(&deck, cut, added, copies);
         }
     }
-    changed_if_same_goal(deck, counts)
+    deck
 }
 
 /// Now and then swaps in spells that a model is taught and this list lacks.
-pub fn with_absent_spells(deck: &SimDeck, rng: &mut impl Rng) -> SimDeck {
-    if !rng.random_ratio(2, 5) {
-        return deck.clone();
-    }
-    let is_spell = |card: &CardId| !card.is_token() && !card.is(Type::Land);
-    let is_absent = |card: &CardId| deck.counts.distinct().all(|held| held.stand_in() != *card);
-    let mut counts = deck.counts;
-    let swaps = [1, 1, 2][rng.random_range(0..3)];
+pub fn with_absent_spells(base: &Deck, rng: &mut impl Rng) -> Deck {
+    let is_absent_spell = |card: &&Printed| {
+        let stands_for_it = |name| printed::find(name).is_some_and(|it| it.stand_in() == card.name);
+        released::has(card.name)
+            && is_usual(card, base.goal())
+            && !is_land(card.name)
+            && !base.entries().any(|(name, _)| stands_for_it(name))
+    };
+    let swaps = if rng.random_ratio(2, 5) { [1, 1, 2][rng.random_range(0..3)] } else { 0 };
+    let mut deck = base.clone();
     for _ in 0..swaps {
-        let added = CardId::taught_for(deck.goal).filter(is_spell).filter(is_absent).choose(rng);
-        let cut = counts.distinct().filter(is_spell).choose(rng);
-        let Some((added, cut)) = added.zip(cut) else { break };
-        let copies = counts[cut].min(rng.random_range(2..=6)).min(4);
-        counts[cut] -= copies;
-        counts[added] += copies;
+        let added = released::all().filter(is_absent_spell).choose(rng);
+        let cut = deck.entries().filter(|(name, _)| !is_land(name)).choose(rng);
+        let Some((added, (cut, held))) = added.zip(cut) else { break };
+        deck = swapped(&deck, cut, added.name, held.min(rng.random_range(2..=6)).min(4));
     }
-    changed_if_same_goal(deck, counts)
+    deck
 }
 
-/// Cutting the last copy of a Tron land would change what the games are measured by.
-fn changed_if_same_goal(deck: &SimDeck, counts: Counts) -> SimDeck {
-    let changed = SimDeck::from_counts(counts);
-    if changed.goal == deck.goal { changed } else { deck.clone() }
+/// Cutting the last copy of a Tron land would change what the games are measured by, so it stays.
+fn swapped(deck: &Deck, cut: &str, added: &str, copies: u32) -> Deck {
+    let left = deck.entries().map(|(name, held)| (name, held - copies * u32::from(name == cut)));
+    let changed = Deck::from_counts(left.chain([(added, copies)]));
+    if changed.goal() == deck.goal() { changed } else { deck.clone() }
 }
 
 /// A game at the decision to keep, after this many mulligans.
 pub fn deal(setup: &Setup, seed: u64, mulligans: u8) -> Game<'_> {
     let mut game = Game::new(setup, seed);
-    game.next_choice();
+    game.next_offer();
     for _ in 0..mulligans {
-        game.make(Move::Mulligan);
-        game.next_choice();
+        game.make(Move::No);
+        game.next_offer();
     }
     game
 }
 
 /// Now and then leaves out an optional field, floats mana, or withholds, repeats and reorders
 /// options.
-pub fn vary_request(request: &mut Request, moves: &mut Moves, rng: &mut impl Rng) {
+pub fn vary_request(request: &mut Request, moves: &mut Vec<Move>, rng: &mut impl Rng) {
     if rng.random_ratio(1, 5) {
         vary_state(&mut request.state, rng);
         vary_options(request, moves, rng);
@@ -130,7 +132,7 @@ fn vary_state(state: &mut State, rng: &mut impl Rng) {
 }
 
 /// Shuffles the options, may withhold one, and repeats one. `moves` stays in step with them.
-fn vary_options(request: &mut Request, moves: &mut Moves, rng: &mut impl Rng) {
+fn vary_options(request: &mut Request, moves: &mut Vec<Move>, rng: &mut impl Rng) {
     let mut offered: Vec<_> = moves.drain(..).zip(request.options.drain(..)).collect();
     offered.shuffle(rng);
     let (_, first) = &offered[0];

@@ -18,14 +18,14 @@ pub const FORMAT_VERSION: u32 = 1;
 pub struct Manifest {
     pub name: Arc<str>,
     pub objective: Objective,
-    /// The list that a goldfish model was trained on.
+    /// The list that it was trained on. A model for any deck has none.
     #[serde(default)]
     pub deck: BTreeMap<String, u32>,
     /// The cards that it knows, in the order of its inputs. A duel model knows none by name.
     #[serde(default)]
     pub cards: Vec<String>,
     pub policy: OnnxFile,
-    /// Only a general duel model has one. It turns what cards do into the policy's inputs.
+    /// Only a general model has one. It turns what cards do into the policy's inputs.
     pub embedder: Option<OnnxFile>,
     /// Without one, the `rules` pilot decides on mulligans.
     pub scorer: Option<ScorerEntry>,
@@ -65,9 +65,9 @@ impl Manifest {
         // Versions first: a newer manifest may differ in everything else.
         let versions: Versions = serde_json::from_slice(bytes)?;
         let features = match (versions.objective == "duel", versions.embedder) {
-            (true, Some(_)) => deckpilot_sim::features::VERSION,
+            (_, Some(_)) => deckpilot_sim::features::VERSION,
             (true, None) => DUEL_FEATURE_VERSION,
-            (false, _) => FEATURE_VERSION,
+            (false, None) => FEATURE_VERSION,
         };
         check_version("format_version", FORMAT_VERSION, versions.format_version)?;
         check_version("feature_version", features, versions.feature_version)?;

@@ -19,3 +19,4 @@ pub use duel::DuelModel;
 pub use error::ModelError;
 pub use general::GeneralModel;
 pub use goldfish::{GoldfishModel, Scores};
+pub use scorer::turns_of_options;

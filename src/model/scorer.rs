@@ -137,6 +137,13 @@ fn choose_fastest(request: &Request, featurizer: &Featurizer, turns: &[f32]) -> 
         .with_expected_turn(Some(turns[choice]))
 }
 
+/// The expected turn of each option, from a decision that a scorer made.
+pub fn turns_of_options(decision: &Decision) -> Option<Vec<Option<f32>>> {
+    let (scores, turn) = decision.scores.as_ref().zip(decision.expected_turn)?;
+    let later = |score: f32| SCORE_SCALE * (scores[decision.choice].ln() - score.ln());
+    Some(scores.iter().map(|&score| (score > 0.0).then(|| turn + later(score))).collect())
+}
+
 fn one_more_on_the_bottom(keep: &Keep) -> impl Iterator<Item = Keep> {
     (0..keep.kept.len()).filter(|&card| keep.kept[card] > 0).map(|card| {
         let mut next = keep.clone();

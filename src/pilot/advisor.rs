@@ -11,6 +11,7 @@ use super::search::searcher::{Searcher, Thought};
 use crate::card_store::catalog_for_play;
 use crate::deck::Deck;
 use crate::model::folder::read_file;
+use crate::model::general::files::GeneralFiles;
 use crate::model::manifest::Manifest;
 use crate::model::released_features::duel::{DuelInputs, RulesOpinion};
 use crate::model::{DuelModel, GeneralModel, GoldfishModel, ModelError};
@@ -36,22 +37,30 @@ pub trait Advisor: Send + Sync {
     fn as_goldfish(&self) -> Option<&GoldfishModel> {
         None
     }
+
+    fn as_searcher(&self) -> Option<&Searcher> {
+        None
+    }
 }
 
 /// Opens a model folder for either objective. A general model searches with this many nodes.
 pub fn open(folder: &Path, nodes: u32) -> Result<Arc<dyn Advisor>, ModelError> {
     let manifest = Manifest::parse(&read_file(folder, "manifest.json")?)?;
     Ok(match manifest.objective {
-        Objective::Goldfish => Arc::new(GoldfishModel::open(folder)?),
-        Objective::Duel if manifest.embedder.is_some() => {
-            Arc::new(searcher(GeneralModel::open(folder)?, nodes))
+        _ if manifest.embedder.is_some() => {
+            Arc::new(searcher(GeneralModel::new(GeneralFiles::open(folder)?)?, nodes))
         }
+        Objective::Goldfish => Arc::new(GoldfishModel::open(folder)?),
         Objective::Duel => Arc::new(DuelModel::open(folder, manifest)?),
     })
 }
 
 pub fn searcher(model: GeneralModel, nodes: u32) -> Searcher {
-    Searcher::new(model, Arc::new(catalog_for_play()), Knobs::with_nodes(nodes))
+    let knobs = match model.objective {
+        Objective::Duel => Knobs::with_nodes(nodes),
+        Objective::Goldfish => Knobs::for_goldfish(nodes),
+    };
+    Searcher::new(model, Arc::new(catalog_for_play()), knobs)
 }
 
 impl Advisor for Searcher {
@@ -59,21 +68,24 @@ impl Advisor for Searcher {
         self.model.name.clone()
     }
 
-    fn plays(&self, objective: Objective, _deck: &Deck) -> bool {
-        objective == Objective::Duel
+    fn plays(&self, objective: Objective, deck: &Deck) -> bool {
+        self.model.plays(objective, deck)
     }
 
     fn advise(&self, request: &Request, _deck: &Deck) -> Result<Option<Decision>, ModelError> {
         let Thought { decision, nodes, .. } = self.think(request)?;
         tracing::trace!("a `{}` decision took {nodes} nodes", request.kind.as_str());
         // Where nothing was played forward, the network was not offered the way out.
-        let way_out =
-            way_out_of_self_harm(request, decision.choice).filter(|_| decision.values.is_none());
+        let way_out = way_out_of_self_harm(request, decision.choice).filter(|_| nodes == 0);
         Ok(Some(way_out.map_or(decision, |cancel| Decision::new(cancel, By::Guard))))
     }
 
     fn guesses_lists(&self) -> bool {
         true
+    }
+
+    fn as_searcher(&self) -> Option<&Searcher> {
+        Some(self)
     }
 }
 

@@ -36,6 +36,12 @@ impl LoadedModels {
         models.iter().find(|model| model.plays(objective, deck)).cloned()
     }
 
+    /// The same among the general models alone.
+    pub fn searcher_for(&self, objective: Objective, deck: &Deck) -> Option<Arc<dyn Advisor>> {
+        let models = self.models.read().unwrap_or_else(PoisonError::into_inner);
+        models.iter().find(|it| it.as_searcher().is_some() && it.plays(objective, deck)).cloned()
+    }
+
     /// Warns once for each deck that no goldfish model plays.
     pub(super) fn warn_of_unknown(&self, choice: &DeckChoice) {
         let Ok(mut warned) = self.warned.lock() else { return };

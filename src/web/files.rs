@@ -15,23 +15,15 @@ macro_rules! files {
     };
 }
 
+#[rustfmt::skip]
 const FILES: &[File] = files!(
-    "index.html",
-    "style.css",
-    "icon.svg",
-    "main.js",
-    "board.js",
-    "cards.js",
-    "choices.js",
-    "dom.js",
-    "log.js",
-    "paper.js",
-    "picker.js",
-    "play.js",
-    "replay.js",
-    "report.js",
-    "server.js",
-    "summary.js"
+    "archive.js", "board.js", "cards.css", "cards.js", "charts.css", "choices.js", "combat.js",
+    "dom.js", "duel-board.js", "duel-form.js", "duel.js", "faces.js", "game.css", "gauntlet.js",
+    "icon.svg", "incidents.js", "index.html", "inference.js", "layout.js", "lists.js",
+    "log-events.js", "log-file.js", "log.js", "main.js", "paper.js", "picker.js", "play-form.js",
+    "play.js", "plays-so-far.js", "replay.js", "report.js", "review.js", "run.js", "saves.js",
+    "server.js", "sitting.js", "speed.js", "spots.js", "statistics.js", "storage.js", "story.js",
+    "style.css", "summary.js", "text.js", "token.js", "viewer.js", "words.js", "batches.js"
 );
 
 pub fn router() -> Router {

@@ -2,25 +2,31 @@
 //! from the start, so that undoing and reloading need nothing here.
 
 use anyhow::{Context, Result, bail, ensure};
-use serde::{Deserialize, Serialize};
+use deckpilot_sim::Move;
+use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::lists::{self, OpenedList};
+use super::advice::GivenAdvice;
+use super::lists::{self, Blanks, OpenedList};
+use super::steps::{Corrected, Correction, Step, name_card};
+use super::subject::subject;
 use crate::arena::goldfish::play_in_simulator;
 use crate::card_text::tron;
 use crate::daemon::PilotFactory;
 use crate::daemon::RecordedPilot;
-use crate::goldfish_sim::cards::{CardId, Counts};
-use crate::goldfish_sim::{self, Game, Moves, Setup};
-use crate::pilot::Pilot;
-use crate::protocol::{Decision, Request};
+use crate::goldfish::{Game, Offer, Setup, Waiting};
+use crate::model::turns_of_options;
+use crate::protocol::{By, Decision, Objective, Request};
 
-const MOST_STEPS: usize = 2000;
+const MOST_STEPS: usize = 5000;
 
 #[derive(Deserialize)]
 pub struct Call {
     list: String,
     blanks: bool,
+    /// Of the saved game. Before 2, `blanks` made one of every card but Madness's and green Tron's.
+    #[serde(default)]
+    version: u32,
     draw: bool,
     /// `None` in paper mode, where the person has the library.
     seed: Option<u64>,
@@ -28,66 +34,69 @@ pub struct Call {
     /// The pilot plays on from the last step.
     #[serde(default)]
     finish: bool,
-}
-
-#[derive(Clone, Deserialize, Serialize)]
-#[serde(untagged)]
-enum Step {
-    Option(usize),
-    /// In paper mode: the card that came off the library.
-    Card(String),
-}
-
-enum Waiting {
-    Choice(Moves),
-    Card,
-    Nothing,
+    /// In paper mode.
+    correct: Option<Correction>,
 }
 
 struct PageGame<'a> {
     game: Game<'a>,
-    is_paper: bool,
+    steps: Vec<Step>,
     history: Vec<Value>,
+    /// The plays that had no alternative.
+    forced: Vec<Value>,
     expected_turn: Option<f32>,
     payoff: bool,
 }
 
-pub fn play(call: &Call, pilot: &mut RecordedPilot, pilots: &PilotFactory) -> Result<Value> {
+pub fn play(
+    call: &Call,
+    pilot: &mut RecordedPilot,
+    given_advice: &mut GivenAdvice,
+    pilots: &PilotFactory,
+) -> Result<Value> {
     ensure!(call.steps.len() <= MOST_STEPS, "a game has at most {MOST_STEPS} steps");
-    let OpenedList { deck, notes } = lists::open(&call.list, call.blanks, pilots)?;
-    let setup = Setup::new(deck, !call.draw);
-    let seed = call.seed.unwrap_or(0);
-    let game = Game::new(&setup, seed);
-    let mut page_game = PageGame {
-        game,
-        is_paper: call.seed.is_none(),
-        history: Vec::new(),
-        expected_turn: None,
-        payoff: false,
+    let blanks = match (call.blanks, call.version) {
+        (false, _) => Blanks::None,
+        (true, ..2) => Blanks::AsReleased,
+        (true, _) => Blanks::Unknown,
     };
-    pilot.begin("table", "builtin", Some(seed));
-    let mut steps = Vec::new();
-    let mut given = call.steps.iter().cloned();
+    let OpenedList { deck, notes } = lists::open(&call.list, blanks, pilots)?;
+    let setup = Setup::new(&deck, !call.draw)?;
+    let seed = call.seed.unwrap_or(0);
+    let game = call.seed.map_or_else(|| Game::with_real_cards(&setup), |it| Game::new(&setup, it));
+    let (steps, history, forced) = Default::default();
+    let mut page_game =
+        PageGame { game, steps, history, forced, expected_turn: None, payoff: false };
+    let Corrected { steps: given, dropped } = match &call.correct {
+        Some(correction) => correction.apply(&setup, &call.steps)?,
+        None => Corrected { steps: call.steps.clone(), dropped: 0 },
+    };
+    let mut given = given.into_iter();
     let mut view = loop {
         match (page_game.waiting(), given.next()) {
-            (Waiting::Choice(moves), step @ (Some(Step::Option(_)) | None)) => {
-                let request = page_game.game.request(&moves);
-                let advice = page_game.advise(&request, pilot);
+            (Waiting::Choice(offer), step @ (Some(Step::Option(_)) | None)) => {
+                let Offer { request, plays } = *offer;
+                let advice = given_advice.on(page_game.history.len(), &request, pilot, seed);
+                page_game.expected_turn = advice.expected_turn.or(page_game.expected_turn);
                 let taken = match step {
                     Some(Step::Option(index)) => index,
                     _ if call.finish => advice.choice,
                     _ => {
                         let Request { kind, options, .. } = request;
-                        let question = json!({"kind": kind, "options": options, "advice": advice});
+                        let mut question =
+                            json!({"kind": kind, "options": options, "advice": advice});
+                        question["about"] = json!(subject(&page_game.game.position));
+                        if advice.by == By::Scorer && !pilots.searches(Objective::Goldfish, &deck) {
+                            question["advice"]["turns"] = json!(turns_of_options(&advice));
+                        }
                         break json!({"question": question});
                     }
                 };
-                page_game.take(&request, &advice, &moves, taken)?;
-                steps.push(Step::Option(taken));
+                page_game.take(&request, &advice, &plays, taken)?;
             }
             (Waiting::Card, Some(Step::Card(name))) => {
-                page_game.reveal(&name)?;
-                steps.push(Step::Card(name));
+                name_card(&mut page_game.game, &name)?;
+                page_game.steps.push(Step::Card(name));
             }
             (Waiting::Card, None) => break json!({"reveal": page_game.wanted_card()}),
             (Waiting::Nothing, None) => {
@@ -97,19 +106,21 @@ pub fn play(call: &Call, pilot: &mut RecordedPilot, pilots: &PilotFactory) -> Re
                 let result = json!({"turn": turn, "payoff": payoff, "pilot_turn": pilot_turn});
                 break json!({"result": result});
             }
-            _ => bail!("step {} does not fit this game", steps.len() + 1),
+            _ => bail!("step {} does not fit this game", page_game.steps.len() + 1),
         }
     };
-    let position = &page_game.game.position;
+    let game = &page_game.game;
     let common = [
-        ("goal", json!(setup.deck.goal)),
-        ("state", json!(position.state())),
-        ("has_begun", json!(position.turn > 0)),
-        ("library", json!(position.library.total() + position.bottom.total())),
-        ("looking", json!(position.looking.copies().map(CardId::name).collect::<Vec<_>>())),
+        ("goal", json!(setup.goal)),
+        ("state", json!(game.state())),
+        ("has_begun", json!(game.position.turns_begun() > 0)),
+        ("library", json!(game.library_size())),
+        ("looking", json!(game.looked_at())),
+        ("forced", json!(page_game.forced)),
         ("expected_turn", json!(page_game.expected_turn)),
         ("history", json!(page_game.history)),
-        ("steps", json!(steps)),
+        ("steps", json!(page_game.steps)),
+        ("dropped", json!(dropped)),
         ("notes", json!(notes)),
     ];
     common.into_iter().for_each(|(name, value)| view[name] = value);
@@ -118,78 +129,57 @@ pub fn play(call: &Call, pilot: &mut RecordedPilot, pilots: &PilotFactory) -> Re
 
 impl PageGame<'_> {
     fn waiting(&mut self) -> Waiting {
-        if !self.is_paper {
-            return self.game.next_choice().map_or(Waiting::Nothing, Waiting::Choice);
-        }
         loop {
-            let is_library_empty = self.possible_cards().total() == 0;
-            let position = &mut self.game.position;
-            match (position.step, position.moves()) {
-                (goldfish_sim::Step::Over, _) => return Waiting::Nothing,
-                (goldfish_sim::Step::Draw(_), _) if is_library_empty => position.draw(None),
-                (goldfish_sim::Step::Draw(_), _) => return Waiting::Card,
-                (_, moves) if moves.len() > 1 => return Waiting::Choice(moves),
-                (_, only) => position.make(only[0]),
+            match self.game.waiting() {
+                Waiting::Choice(offer) if offer.plays.len() == 1 => {
+                    self.forced.push(self.told(&offer.request, 0));
+                    self.game.make(offer.plays[0]);
+                }
+                waiting => return waiting,
             }
         }
     }
 
-    /// A pilot without scores is certain of its choice.
-    fn advise(&mut self, request: &Request, pilot: &mut RecordedPilot) -> Decision {
-        let mut advice = pilot.choose(request);
-        advice.scores.get_or_insert_with(|| {
-            (0..request.options.len()).map(|index| f32::from(index == advice.choice)).collect()
-        });
-        self.expected_turn = advice.expected_turn.or(self.expected_turn);
-        advice
+    fn told(&self, Request { kind, options, state, .. }: &Request, taken: usize) -> Value {
+        json!({
+            "after_steps": self.steps.len(),
+            "turn": if self.game.position.turns_begun() > 0 { state.turn } else { 0 },
+            "kind": kind,
+            "about": subject(&self.game.position),
+            "phase": state.phase,
+            "source": state.source,
+            "top": state.stack.last(),
+            "taken": {"option": options[taken]},
+        })
     }
 
     fn take(
         &mut self,
         request: &Request,
         advice: &Decision,
-        moves: &Moves,
+        plays: &[Move],
         taken: usize,
     ) -> Result<()> {
-        let chosen = *moves.get(taken).context("that option is not on offer")?;
+        let chosen = *plays.get(taken).context("that option is not on offer")?;
         let scored = |index: usize| {
             let score = advice.scores.as_ref().map(|scores| scores[index]);
             json!({"option": request.options[index], "score": score})
         };
-        self.history.push(json!({
-            "turn": self.game.position.turn,
-            "kind": request.kind,
-            "phase": request.state.phase,
-            "source": request.state.source,
-            "taken": scored(taken),
-            "advised": (taken != advice.choice).then(|| scored(advice.choice)),
-        }));
+        let mut told = self.told(request, taken);
+        told["taken"] = scored(taken);
+        told["advised"] = json!((taken != advice.choice).then(|| scored(advice.choice)));
+        self.history.push(told);
+        self.steps.push(Step::Option(taken));
         self.payoff |= tron::assembles(&request.state, &request.options[taken]) == Some(true);
         self.game.make(chosen);
         Ok(())
     }
 
-    fn possible_cards(&self) -> Counts {
-        let position = &self.game.position;
-        if position.library.total() > 0 { position.library } else { position.bottom }
-    }
-
-    fn reveal(&mut self, name: &str) -> Result<()> {
-        let card = CardId::find(name).filter(|&card| self.possible_cards()[card] > 0);
-        self.game
-            .position
-            .draw(Some(card.with_context(|| format!("the library has no {name:.80} left"))?));
-        Ok(())
-    }
-
     fn wanted_card(&self) -> Value {
-        let position = &self.game.position;
-        let cards = self.possible_cards();
-        let left = if let goldfish_sim::Step::Draw(left) = position.step { left } else { 0 };
-        let cards: Vec<_> = cards
-            .distinct()
-            .map(|card| json!({"name": card.name(), "count": cards[card]}))
-            .collect();
-        json!({"left": left, "is_looking": position.is_looking(), "cards": cards})
+        let (game, names) = (&self.game, self.game.possible_cards());
+        let count = |copies: &[&str]| json!({"name": copies[0], "count": copies.len()});
+        let cards: Vec<_> = names.chunk_by(PartialEq::eq).map(count).collect();
+        let left = game.position.unnamed().len();
+        json!({"left": left, "is_looking": game.is_looking(), "cards": cards})
     }
 }

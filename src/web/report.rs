@@ -5,14 +5,14 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::lists::{self};
+use super::lists::{self, Blanks};
 use crate::arena::goldfish::play_in_simulator;
 use crate::daemon::PilotFactory;
 use crate::daemon::RecordedPilot;
-use crate::goldfish_sim::Setup;
+use crate::goldfish::Setup;
 
-const MOST_GAMES: u64 = 100;
-const FALLBACK_NOTE: &str =
+pub const MOST_GAMES: u64 = 100;
+pub const FALLBACK_NOTE: &str =
     "The pilot failed or ran late, and a fallback decided for it. The figures are not its own.";
 
 #[derive(Deserialize)]
@@ -29,19 +29,21 @@ pub fn play(call: &Call, pilot: &mut RecordedPilot, pilots: &PilotFactory) -> Re
         call.games <= MOST_GAMES && call.seed.checked_add(call.games).is_some(),
         "ask for up to {MOST_GAMES} games at once"
     );
-    let open = |list| lists::open(list, call.blanks, pilots);
+    let blanks = if call.blanks { Blanks::Unknown } else { Blanks::None };
+    let open = |list| lists::open(list, blanks, pilots);
     let mut notes = Vec::new();
     let setups = match &call.lists[..] {
         [only] => {
             let only = open(only)?;
             notes.push(only.notes);
-            vec![Setup::new(only.deck, !call.draw)]
+            vec![Setup::new(&only.deck, !call.draw)?]
         }
         [first, second] => {
             let first = open(first).context("the first list")?;
             let second = open(second).context("the second list")?;
             notes.extend([first.notes, second.notes]);
-            Setup::paired([first.deck, second.deck], !call.draw)?.into()
+            let set_up = |deck| Setup::new(deck, !call.draw);
+            Setup::paired([set_up(&first.deck)?, set_up(&second.deck)?])?.into()
         }
         _ => bail!("give one list or two"),
     };
@@ -56,5 +58,5 @@ pub fn play(call: &Call, pilot: &mut RecordedPilot, pilots: &PilotFactory) -> Re
         }
         results.push(json!({"turns": turns, "payoffs": payoffs, "notes": notes}));
     }
-    Ok(json!({"goal": setups[0].deck.goal, "lists": results}))
+    Ok(json!({"goal": setups[0].goal, "lists": results}))
 }

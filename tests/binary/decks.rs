@@ -102,7 +102,7 @@ fn a_list_far_from_the_models_gets_the_command_that_trains_one() {
     };
     assert!(
         warning("30 Mountain").contains("12 cards away")
-            && warning("30 Mountain").contains("scripts/train/run --deck")
+            && warning("30 Mountain").contains("deckpilot train --deck")
     );
     assert!(!warning("19 Mountain").contains("cards away"));
 }

@@ -17,6 +17,17 @@ fn the_simulators_games_go_the_same_way_on_phase() {
 
 #[test]
 #[cfg_attr(not(has_phase), ignore = "needs DECKPILOT_PHASE")]
+fn an_id_in_hand_and_damage_beyond_the_win_are_no_differences() {
+    // In the first the simulator numbers a Sneaky Snacker that may be discarded. In the second
+    // Phase resolves the lethal triggers in the other order.
+    for game in [&["--seed", "10015"][..], &["--seed", "40018", "--pilot", "random", "--draw"]] {
+        let report = run(deckpilot(&["verify", "--json", "--games", "1"]).args(game)).report();
+        assert_eq!(report["agreed"], 1);
+    }
+}
+
+#[test]
+#[cfg_attr(not(has_phase), ignore = "needs DECKPILOT_PHASE")]
 fn the_model_goldfishes_live_on_phase_the_same_at_any_thread_count() {
     let [one, two] = ["1", "2"].map(|threads| {
         run(&mut deckpilot(&[

@@ -109,14 +109,14 @@ fn the_report_for_people_has_the_interval_and_a_histogram() {
 #[test]
 fn bad_input_is_named_with_status_two() {
     let list = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&list, "20 Mountain\n40 Shock\n").unwrap();
+    std::fs::write(&list, "20 Mountain\n40 Zzyzx Road\n").unwrap();
     for (flags, cause) in [
         (["--games", "0"], "--games"),
         (["--threads", "0"], "--threads"),
         (["--seed", "18446744073709551615"], "--seed"),
         (["--pilot", "wizard"], "no pilot `wizard`"),
         (["--deck", "no-such-deck"], "no-such-deck"),
-        (["--deck", list.path().to_str().unwrap()], "does not know Shock"),
+        (["--deck", list.path().to_str().unwrap()], "line 2: Zzyzx Road"),
         (["--model", "no-such-model"], "manifest.json"),
         (["--log", list.path().to_str().unwrap()], "--log"),
     ] {

@@ -1,5 +1,6 @@
 //! The real binary, driven from outside. One test program, so that it is linked once.
 
+mod any_deck;
 mod argentum;
 mod audit;
 mod bots;
@@ -12,11 +13,13 @@ mod fidelity;
 mod goldfish;
 mod health;
 mod http;
+mod list_faults;
 mod matches;
 mod operations;
 mod output;
 mod reports;
 mod requests;
+mod review;
 mod runtimes;
 mod search;
 mod shims;
@@ -24,6 +27,7 @@ mod signals;
 mod simulator;
 mod stdio;
 mod support;
+mod table;
 mod train;
 mod tron;
 mod websocket;

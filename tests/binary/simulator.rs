@@ -109,13 +109,13 @@ fn a_partial_card_is_named_with_what_is_ignored_and_an_unknown_one_is_refused() 
         let words = ["match", "random", "random", "--games", "1", "--deck", "deck.txt"];
         run(within(folder.path(), &words).args(more))
     };
-    let inexact = json!([{"name": "Pit Bear", "missing": ["It hums a tune."]}]);
+    let inexact = json!([{"name": "Pit Bear", "fidelity": "partial", "line": 1, "missing": ["It hums a tune."]}]);
     assert_eq!(play(&["--json"]).report()["inexact_cards"], inexact);
     let told = "Not exact: Pit Bear is played without\n    It hums a tune.\n";
     assert!(play(&[]).stdout.starts_with(told));
 
     std::fs::write(folder.path().join("deck.txt"), "4 Pit Moose\n56 Forest").unwrap();
-    play(&[]).assert_fails(2, "no text for Pit Moose");
+    play(&[]).assert_fails(2, "line 1: Pit Moose");
     std::fs::write(folder.path().join("deck.txt"), "500 Forest").unwrap();
     play(&[]).assert_fails(2, "deck.txt has 500 cards");
 }

@@ -100,15 +100,11 @@ fn a_wait_for_an_ack_ends_at_the_timeout_or_at_the_end_of_input() {
 }
 
 #[test]
-fn an_unknown_deck_is_played_by_rules_and_the_log_says_so_once() {
+fn a_deck_with_no_model_of_its_own_gets_the_general_one() {
     let mut request = lethal_bolt(1);
-    request["deck"] = json!({"Mountain": 20, "Shock": 40});
-    let finished = serve(&[], format!("{request}\n{request}\n").as_bytes());
-    assert_eq!(
-        finished.lines().iter().map(|reply| &reply["by"]).collect::<Vec<_>>(),
-        ["rules", "rules"]
-    );
-    assert_eq!(finished.stderr.matches("no model knows this deck").count(), 1);
+    request["deck"] = json!({"Mountain": 20, "Lightning Bolt": 20, "Shock": 20});
+    let answer = serve(&[], format!("{request}\n").as_bytes()).report();
+    assert!(answer["model"] == "general-goldfish" && answer["choice"] == 1, "{answer}");
 }
 
 #[test]

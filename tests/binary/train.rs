@@ -84,3 +84,28 @@ fn bad_input_is_refused_and_another_model_is_left_alone() {
     std::fs::write(here.join("field.json"), r#"{"tables": []}"#).unwrap();
     run(&mut train(here, "1")).assert_fails(2, "field.json: it needs 1 to 256 tables");
 }
+
+#[test]
+fn a_model_for_one_list_is_measured_against_the_general_one() {
+    for (objective, figures) in [("goldfish", "mean_turns"), ("duel", "win_rates")] {
+        let folder = workplace();
+        let sharpen = |deck| {
+            let mut command = deckpilot(&["train", "--json", "--out", "mine", "--deck", deck]);
+            command.args(["--objective", objective, "--minutes", INSTANT, "--games", "4"]);
+            run(command.args(["--think", "0"]).current_dir(folder.path()))
+        };
+        let comparison = &sharpen("elves").report()["comparison"];
+        assert_eq!(comparison["decks"], json!(["mine", "the general model"]));
+        assert!(comparison["games"] == 4 && comparison[figures][0].is_f64(), "{comparison}");
+        sharpen("bogles").assert_fails(2, "its model is for another deck");
+
+        let model = folder.path().join("mine");
+        let flags = ["--model", model.to_str().unwrap(), "--objective", objective];
+        let model_for = |deck: &str| {
+            let mut request = lethal_bolt(1);
+            request["deck"] = deck.into();
+            serve(&flags, format!("{request}\n").as_bytes()).report()["model"].clone()
+        };
+        assert!(model_for("elves") == "mine" && model_for("bogles") != "mine");
+    }
+}

@@ -73,7 +73,7 @@ fn an_unknown_card_is_refused_with_the_ways_forward_or_played_as_a_blank() {
     std::fs::write(&list, madness.replace("Lightning Bolt", "Lightning Blot")).unwrap();
     let on_it =
         |words: &str| run(deckpilot(&["--json", "--deck"]).arg(list.path()).args(words.split(' ')));
-    for way in ["the nearest is Lightning Bolt", "--engine forge", "--blanks"] {
+    for way in ["the nearest is Lightning Bolt", "--blanks"] {
         on_it("goldfish").assert_fails(2, way);
     }
     assert!(

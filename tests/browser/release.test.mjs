@@ -7,7 +7,7 @@ import { fileURLToPath } from "node:url";
 import { gunzipSync } from "node:zlib";
 
 import { position } from "./position.mjs";
-import { pageTest, photograph, press, start } from "./support.mjs";
+import { pageTest, parseLines, photograph, press, start } from "./support.mjs";
 
 const PINS = fileURLToPath(new URL("../release", import.meta.url));
 const PLAY_KEY = "deckpilot-play-1";
@@ -18,11 +18,6 @@ const releases = readdirSync(PINS, { withFileTypes: true })
   .map((entry) => entry.name);
 assert.ok(releases.length > 0, "no release is pinned");
 
-const parseLines = (text) =>
-  text
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line));
 const stored = (page, key) => page.evaluate((key) => localStorage.getItem(key), key);
 const store = (page, items) =>
   page.evaluate((items) => void Object.assign(localStorage, items), items);
@@ -64,7 +59,7 @@ for (const release of releases) {
       await page
         .getByLabel("Game log")
         .setInputFiles({ name, mimeType: "application/gzip", buffer });
-      await page.getByText(name).waitFor();
+      await page.getByText(`${name}, line`).waitFor();
       assert.equal(await page.locator("#message").textContent(), "", log);
       const screens = await replayed(page);
       assert.deepEqual(

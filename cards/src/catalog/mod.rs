@@ -18,6 +18,13 @@ const LONGEST_CACHED: usize = 8192;
 
 /// The same for every way to type a name: letter case, accents, spaces and kind of apostrophe.
 pub fn name_key(name: &str) -> String {
+    // Nearly every name is plain already, and a decision looks up hundreds.
+    let is_plain = |word: &str| {
+        !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'/')
+    };
+    if name.split(' ').all(is_plain) {
+        return name.to_ascii_lowercase();
+    }
     let plain = deunicode::deunicode(name).to_lowercase().replace("//", " // ");
     plain.split_whitespace().collect::<Vec<_>>().join(" ")
 }

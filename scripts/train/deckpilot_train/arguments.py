@@ -29,7 +29,7 @@ def make_parser() -> argparse.ArgumentParser:
     add(
         "--blanks",
         action="store_true",
-        help="treat each card that the built-in simulator lacks as a dead card",
+        help="treat each card that is not of Madness or green Tron as a dead card",
     )
     add(
         "--engine",

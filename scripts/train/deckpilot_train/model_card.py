@@ -1,6 +1,5 @@
 """The README of a model folder."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from .lab import Layout
@@ -9,21 +8,12 @@ from .seeds import EVALUATION_SEED
 from .workspace import Settings
 
 
-@dataclass(frozen=True)
-class ScorerCheck:
-    """The distance, in turns, between the scorer's predictions and simulation."""
-
-    plain: Estimate
-    steadied: Estimate
-    """With the luck of the draw taken out of the simulation."""
-
-
 def model_card(
     settings: Settings,
     layout: Layout,
     manifest: dict[str, Any],
     rating: Rating,
-    check: ScorerCheck,
+    check: Estimate,
     parity: float,
 ) -> str:
     recipe = settings.recipe
@@ -44,14 +34,13 @@ Its labels are model-labelled.
 | Mean {layout.turn_name} | {rating.turn} |
 | By turn {early}, by turn {late} | {rating.by_turn[early]:.1%}, {rating.by_turn[late]:.1%} |
 | Expected turn after a mulligan to six, five, four | on the play {play}; on the draw {draw} |
-| Scorer against plain simulation | {check.plain} turns |
-| Scorer against simulation less the luck of the draw | {check.steadied} turns |
+| Scorer against simulation | {check} turns |
 | Largest difference between ONNX and PyTorch | {parity:.1e} |
 
 Intervals are 95%. The mean is from {rating.games:,} games in the built-in simulator, on the \
-play, from seed {EVALUATION_SEED}. The scorer's figures are mean absolute differences over \
+play, from seed {EVALUATION_SEED}. The scorer's figure is the mean absolute difference over \
 {recipe.check_hands} fresh hands, each played {recipe.check_games_per_hand} times, \
-so they include the simulation's own noise.
+so it includes the simulation's own noise.
 
 ## Limits
 

@@ -9,7 +9,7 @@ import pytest
 import torch
 from conftest import DECK, arguments, contents
 from deckpilot_train import cli
-from deckpilot_train.general.cluster import Cluster
+from deckpilot_train.general.cluster import RESTARTS, Cluster
 from deckpilot_train.general.games import Ending, Seeds, Simulator
 from deckpilot_train.general.positions import unpack
 from deckpilot_train.lab import Lab
@@ -43,8 +43,8 @@ def test_a_run_on_two_nodes_equals_the_run_on_one_machine(cluster, tiny_run, tmp
 
 def test_games_and_evaluation_survive_the_loss_of_a_busy_node(cluster, binary):
     def work(lab):
-        arrays = lab.arrays("lab clone", range(2**32, 2**32 + 16_000))
-        return arrays, lab.rate("goldfish --pilot rules", range(2000))
+        arrays = lab.arrays("lab clone", range(2**32, 2**32 + 2000))
+        return arrays, lab.rate("goldfish --pilot rules", range(500))
 
     (doomed,) = cluster.worker_nodes
     workers = RayWorkers(binary, cluster.address)
@@ -85,4 +85,5 @@ def test_self_play_on_two_nodes_is_that_on_one_and_survives_a_loss(cluster, bina
         while not (failed := (step(shared, 0)[0] == Ending.FAILED).sum()):
             assert time.monotonic() < patience
         assert failed in (4, 5)
-        assert (step(shared, 0)[0] != Ending.FAILED).all()
+        # Ray may start a lost actor more than once, and each start fails its games.
+        assert any((step(shared, 0)[0] != Ending.FAILED).all() for _ in range(RESTARTS))

@@ -54,9 +54,10 @@ pub(crate) struct Patches {
 
 impl Patches {
     fn new(pool: &mut Pool) -> Self {
-        let exiled = Group { filter: Filter::Is(Selector::Kept), zones: Zones::EXILE };
+        let zones = Zones::EXILE | Zones::GRAVEYARD;
+        let kept = Group { filter: Filter::Is(Selector::Kept), zones };
         let may_play =
-            pool.add_detached(&Ability::Rule(Rule::MayPlay(exiled, false), Condition::Always))[0];
+            pool.add_detached(&Ability::Rule(Rule::MayPlay(kept, false), Condition::Always))[0];
         let mut add = |change| {
             pool.add_detached(&Ability::Static(Selector::Kept, vec![change], Condition::Always))[0]
         };
@@ -154,6 +155,11 @@ impl Cards {
     /// The front of the card that has a face of this name.
     pub fn find(&self, name: &str) -> Option<FaceId> {
         self.by_name.get(&name_key(name)).map(|known| known.card)
+    }
+
+    /// Whether it is a token that one of the cards makes, so that learning it would add nothing.
+    pub fn has_token(&self, card: &Card) -> bool {
+        may_be_token(card) && self.tokens_named(card).is_some()
     }
 
     pub fn name(&self, face: FaceId) -> &str {

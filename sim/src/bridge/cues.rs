@@ -52,7 +52,7 @@ pub fn distance_to_ability(text: &str, pool: &Pool, face: FaceId, id: AbilityId)
     }
     let keyword = pool[id].script().and_then(|script| keyword_of(pool, face, &script.effect));
     bonus += STRONG * i32::from(keyword.is_some_and(|it| lower.contains(&it.replace('_', " "))));
-    distance(text, &wording::ability(pool, id)) - bonus
+    distance(text, wording::ability(pool, id)) - bonus
 }
 
 /// For a way to cast a card.

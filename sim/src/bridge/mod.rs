@@ -11,4 +11,4 @@ mod wording;
 
 pub use cards::{Cards, Identity};
 pub use rebuild::{Approximations, Menu, MenuItem, RebuildError, Rebuilt};
-pub use table::{Asked, NoSuchOption, Table};
+pub use table::{Asked, NoSuchOption, Place, Table};

@@ -1,7 +1,9 @@
 //! The protocol's words for the game's own things, in both directions.
 
-use deckpilot_cards::{Colors, Counter, Duration, Keywords, Marks, Steps, Tally, WayName, Zones};
-use deckpilot_protocol::{ManaPool, Phase, Player, Step, Text, Until, Via, Zone};
+use deckpilot_cards::{
+    Colors, Counter, Duration, Keywords, Marks, Steps, Tally, Types, WayName, Zones,
+};
+use deckpilot_protocol::{Choice, ManaPool, Phase, Player, Step, Text, Until, Via, Zone};
 
 use crate::pool::Traits;
 use crate::set::Id;
@@ -230,40 +232,44 @@ pub fn mana(pool: &ManaPool) -> [u8; 6] {
     mana
 }
 
+/// Where an option's text says that its card is played from.
+pub fn named_zone(option: &Choice) -> Option<Zones> {
+    let text = option.text.as_deref().filter(|text| text.starts_with("from"))?;
+    let zones =
+        [("exile", Zones::EXILE), ("graveyard", Zones::GRAVEYARD), ("library", Zones::LIBRARY)];
+    zones.into_iter().find(|(word, _)| text.contains(word)).map(|it| it.1)
+}
+
 pub fn type_line(traits: &Traits) -> String {
-    let capitalized = |name: &str| format!("{}{}", &name[..1], name[1..].to_lowercase());
-    const ORDER: [&str; 13] = [
-        "BASIC",
-        "LEGENDARY",
-        "SNOW",
-        "WORLD",
-        "KINDRED",
-        "ENCHANTMENT",
-        "ARTIFACT",
-        "LAND",
-        "CREATURE",
-        "PLANESWALKER",
-        "BATTLE",
-        "INSTANT",
-        "SORCERY",
+    const ORDER: [(Types, &str); 13] = [
+        (Types::BASIC, "Basic"),
+        (Types::LEGENDARY, "Legendary"),
+        (Types::SNOW, "Snow"),
+        (Types::WORLD, "World"),
+        (Types::KINDRED, "Kindred"),
+        (Types::ENCHANTMENT, "Enchantment"),
+        (Types::ARTIFACT, "Artifact"),
+        (Types::LAND, "Land"),
+        (Types::CREATURE, "Creature"),
+        (Types::PLANESWALKER, "Planeswalker"),
+        (Types::BATTLE, "Battle"),
+        (Types::INSTANT, "Instant"),
+        (Types::SORCERY, "Sorcery"),
     ];
-    let has = |name: &&str| traits.types.iter_names().any(|(known, _)| known == *name);
-    let mut words: Vec<String> = ORDER.into_iter().filter(has).map(capitalized).collect();
-    if !traits.subtypes.is_empty() {
-        words.push("—".into());
-        words.extend(traits.subtypes.iter().map(|subtype| subtype.name().into()));
-    }
-    words.join(" ")
+    let types = ORDER.iter().filter(|(kind, _)| traits.types.contains(*kind)).map(|it| it.1);
+    let dash = (!traits.subtypes.is_empty()).then_some("—");
+    let subtypes = traits.subtypes.iter().map(|subtype| subtype.name());
+    Vec::from_iter(types.chain(dash).chain(subtypes)).join(" ")
 }
 
 /// Also takes a dash of any length, or none.
-pub fn types(line: &str) -> deckpilot_cards::Types {
+pub fn types(line: &str) -> Types {
     let words = line.split_whitespace();
-    words.filter_map(|word| deckpilot_cards::Types::from_name(&flag_name(word))).collect()
+    words.filter_map(|word| Types::from_name(&flag_name(word))).collect()
 }
 
 /// True also for a card with no type line.
-pub fn may_be(card: &deckpilot_protocol::Card, wanted: deckpilot_cards::Types) -> bool {
+pub fn may_be(card: &deckpilot_protocol::Card, wanted: Types) -> bool {
     card.type_line.as_deref().is_none_or(|line| types(line).intersects(wanted))
 }
 

@@ -14,7 +14,11 @@ fn cost(cost: &Cost) -> Effect {
     Effect::Sequence(mana.into_iter().chain(cost.parts.iter().cloned()).collect())
 }
 
-pub fn ability(pool: &Pool, id: AbilityId) -> String {
+pub fn ability(pool: &Pool, id: AbilityId) -> &str {
+    pool.ability_words[usize::from(id.0)].get_or_init(|| in_words(pool, id))
+}
+
+fn in_words(pool: &Pool, id: AbilityId) -> String {
     let body = |it: &Script| Body { effect: it.effect.clone(), targets: it.aims.clone() };
     let ability = match &pool[id] {
         AbilityData::Activated(it) if it.label == Label::Ninjutsu => return "ninjutsu".into(),

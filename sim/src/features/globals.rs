@@ -46,7 +46,10 @@ pub fn describe(view: &View, values: &mut [i8]) {
     row.flag(turn.active == player);
     row.flag(is_dealing);
     row.number(if is_dealing { position.player(player).mulligans.into() } else { 0 }, ONE);
-    row.number(if is_dealing { 0 } else { turn.number.min(24).into() }, 1);
+    // A request does not say who began, which against a goldfish no longer matters.
+    let is_goldfish = position.game.settings.goldfish;
+    let number = if is_goldfish { 2 * position.own_turn() } else { turn.number };
+    row.number(if is_dealing { 0 } else { number.min(24).into() }, 1);
     row.flag(position.game.settings.host_limits);
     row.flag(position.has_land_drop(player));
     row.count(position.stack.len().min(8), 4);
@@ -77,6 +80,10 @@ fn describe_player(view: &View, player: Id, row: &mut Row) {
     row.number(96 / (life + 2), 1);
     row.number((12 - life).max(0), 2);
     row.number(position[player].counters.get(Counter::POISON), 2);
+    // Engines differ in what they say of a goldfish's cards.
+    if position.game.settings.goldfish && player == Id::GOLDFISH {
+        return;
+    }
     row.count(position.cards(player, Zones::HAND).len(), 3);
     let library = position.player(player).library.len();
     row.count(library / 4, 1);

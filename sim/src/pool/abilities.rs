@@ -69,6 +69,7 @@ impl Pool {
             };
             ids.push(AbilityId(self.abilities.len() as u16));
             self.abilities.push(data);
+            self.ability_words.push(Default::default());
         }
         ids
     }

@@ -1,6 +1,7 @@
 //! What a pool holds.
 
 use std::ops::Index;
+use std::sync::OnceLock;
 
 use deckpilot_cards::{
     Aim, Amount, Change, Colors, Condition, Effect, Face, Frequency, Label, Layout, ManaCost, Rule,
@@ -14,6 +15,8 @@ use super::traits::{AbilityId, Events, Has, Rules, Traits};
 pub struct Pool {
     pub(crate) faces: Vec<FaceData>,
     pub(crate) abilities: Vec<AbilityData>,
+    /// For each ability, worked out when it is first asked for.
+    pub(crate) ability_words: Vec<OnceLock<String>>,
     pub(crate) no_cost: Cost,
     /// The delayed trigger of a spell with rebound.
     pub(crate) rebound: AbilityId,

@@ -20,6 +20,7 @@ impl Default for Pool {
         let mut pool = Self {
             faces: Vec::new(),
             abilities: Vec::new(),
+            ability_words: Vec::new(),
             no_cost: Cost::default(),
             rebound: AbilityId::default(),
             prices: Vec::new(),

@@ -38,8 +38,11 @@ impl<'p> Position<'p> {
     pub(crate) fn act(&mut self, effect: &'p Effect, frame: &mut Frame<'p>) -> Option<()> {
         let Some(operand) = operand(effect) else { return self.act_alone(effect, frame) };
         self.game.batch += 1;
+        if finding(operand) == Some(true) {
+            self.game.library_mattered = true;
+            self.uncover(|game| game.present(operand, &frame.cx));
+        }
         let things = self.present(operand, &frame.cx);
-        self.game.library_mattered |= finding(operand) == Some(true);
         let done = match effect {
             Effect::Move(_, place) => {
                 // The first that was picked ends on top, so it goes last.

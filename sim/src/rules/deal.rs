@@ -8,7 +8,7 @@ use super::zones::Trip;
 use crate::limits;
 use crate::pool::{FaceId, Pool, Purpose};
 use crate::set::Id;
-use crate::state::{Asking, DealError, Position, Settings, Stage};
+use crate::state::{Asking, DealError, Position, Settings, Shuffle, Stacking, Stage};
 
 pub const HAND_SIZE: usize = 7;
 const STARTING_LIFE: i32 = 20;
@@ -21,7 +21,19 @@ impl<'p> Position<'p> {
         seed: u64,
         settings: Settings,
     ) -> Result<Self, DealError> {
-        let mut position = Self::empty(pool, seed, settings);
+        Self::deal_with(pool, decks, seed, settings, Id::PLAYERS[0], None)
+    }
+
+    /// As [`Self::deal`], but `first` plays first.
+    pub fn deal_with(
+        pool: &'p Pool,
+        decks: [&[FaceId]; 2],
+        seed: u64,
+        settings: Settings,
+        first: Id,
+        stacking: Option<Stacking<'p>>,
+    ) -> Result<Self, DealError> {
+        let mut position = Self { stacking, ..Self::empty(pool, seed, settings) };
         for (player, deck) in Id::PLAYERS.into_iter().zip(decks) {
             if deck.len() > limits::DECK {
                 return Err(DealError(deck.len()));
@@ -29,7 +41,7 @@ impl<'p> Position<'p> {
             deck.iter().for_each(|card| _ = position.put(*card, player, Zones::LIBRARY));
             position.deal_hand(player);
         }
-        position.game.turn.stage = Stage::Mulligan(Id::PLAYERS[0]);
+        (position.game.turn.active, position.game.turn.stage) = (first, Stage::Mulligan(first));
         position.advance();
         Ok(position)
     }
@@ -68,8 +80,9 @@ impl<'p> Position<'p> {
             self.shift(id, Zones::LIBRARY);
             self.player_mut(player).library.push(id);
         }
-        self.shuffle(player);
+        self.shuffle_for(player, Shuffle::Deal { mulligans: self.player(player).mulligans });
         for _ in 0..HAND_SIZE {
+            self.uncover(|game| game.top_card(player));
             if let Some(id) = self.player_mut(player).library.pop() {
                 self.shift(id, Zones::HAND);
             }
@@ -95,8 +108,8 @@ impl<'p> Position<'p> {
         } else if player == self.game.turn.active {
             self.game.turn.stage = Stage::Mulligan(player.opponent());
         } else {
-            (self.game.turn.number, self.game.players[self.game.turn.active.index()].turns) =
-                (0, 0);
+            self.game.turn.number = 0;
+            self.game.players.iter_mut().for_each(|player| player.turns = 0);
             self.begin_turn(self.game.turn.active);
         }
         Some(())

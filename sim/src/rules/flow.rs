@@ -85,6 +85,10 @@ impl<'p> Position<'p> {
             }
             return Some(answer);
         }
+        let does_chores = settings.goldfish && !settings.asks_always;
+        if does_chores && self.is_idle_priority(player, asking) {
+            return Some(Move::Pass);
+        }
         self.options.clear();
         offer(self);
         let is_asked_anyway = || match asking {
@@ -94,6 +98,7 @@ impl<'p> Position<'p> {
         match self.options[..] {
             [] => Some(Move::Done),
             [only] if !is_asked_anyway() => Some(only),
+            _ if does_chores && player == Id::GOLDFISH => Some(self.idlest_move(asking)),
             _ => {
                 self.game.question = Some(Question { player, asking });
                 None

@@ -101,7 +101,9 @@ impl<'p> Position<'p> {
         self.find_sources(&bill, &mut sources);
         let needs = self.needs(bill.payer, &sources);
         sources.iter_mut().for_each(|source| source.rank = self.rank(source, &needs));
-        sources.sort_by_key(|source| source.rank);
+        // Which lands stay untapped is part of what an assembly is measured by.
+        let age = |it: &Source| self.game.settings.assembly.map(|_| self[it.id].since);
+        sources.sort_by_key(|source| (source.rank, age(source)));
         let mut plan = self.plan(&self.most_colorful(&bill, &sources), &sources, &needs);
         if plan.is_none() {
             // The search is not complete, so it is repeated just as it was when it succeeded.

@@ -13,7 +13,10 @@ impl<'p> Position<'p> {
             return self.settle();
         }
         self.check_states();
-        if !self.pending.is_empty() {
+        self.check_assembly();
+        if self.game.outcome.is_some() {
+            return Some(());
+        } else if !self.pending.is_empty() {
             self.forget_plays();
             self.place_trigger();
             return Some(());

@@ -3,12 +3,14 @@
 use arrayvec::ArrayVec;
 use deckpilot_cards::{Colors, Keywords, ManaCost, Zones};
 
-use crate::pool::{Has, Rules};
+use crate::pool::{Has, Rules, Traits};
 use crate::set::Id;
 use crate::state::{Bill, Position};
 
 /// With more kinds of symbol in a cost, the search is the quicker.
 const SYMBOL_KINDS: usize = 3;
+/// A card in hand counts for this many in the library.
+const WEIGHT_OF_THE_HAND: f32 = 5.0;
 
 /// No less than the mana that a player could get.
 #[derive(Clone, Copy)]
@@ -38,6 +40,19 @@ pub fn mana_kinds() -> impl Iterator<Item = Colors> {
 }
 
 impl Position<'_> {
+    /// The player's cards of this colour that are still to be played, for each source of it that
+    /// they have or may draw.
+    pub fn want_of(&self, player: Id, color: Colors) -> f32 {
+        let count = |zones, kinds: fn(&Traits) -> Colors| {
+            let has_it = |id: Id| kinds(&self.pool[self[id].card].traits).intersects(color);
+            self.cards(player, zones).filter(has_it).len() as f32
+        };
+        let [in_hand, to_draw] = [Zones::HAND, Zones::LIBRARY].map(|it| count(it, |it| it.colors));
+        let anywhere = Zones::HAND | Zones::LIBRARY | Zones::BATTLEFIELD;
+        (WEIGHT_OF_THE_HAND * in_hand + to_draw)
+            / (1.0 + count(anywhere, |it| it.basics | it.plain_mana))
+    }
+
     /// What it makes by just tapping, if it can tap.
     #[inline]
     pub(crate) fn plain_mana(&self, id: Id) -> Colors {

@@ -3,13 +3,12 @@
 use deckpilot_cards::{
     Counter, Event, Keywords, Layout, Marks, Rule, Subtype, Tally, Types, WayName, Zones,
 };
-use rand::seq::SliceRandom;
 
 use super::selectors::Past;
 use crate::limits::Overflow;
 use crate::pool::{AbilityData, FaceId, Rules};
 use crate::set::{Id, Set};
-use crate::state::{Detail, Happening, Link, Object, Position, Status};
+use crate::state::{Happening, Link, Object, Position, Status};
 
 /// Where things go, and how they arrive.
 #[derive(Clone, Copy, Default)]
@@ -66,7 +65,6 @@ impl<'p> Position<'p> {
     /// Makes an object this card.
     pub(crate) fn set_card(&mut self, id: Id, face: FaceId) {
         (self[id].card, self[id].face) = (face, face);
-        self.forget_plays();
         self.forget_plays();
         let data = &self.pool[face];
         let zones = (data.playable_in - Zones::HAND) | data.mana_in;
@@ -328,8 +326,13 @@ impl<'p> Position<'p> {
         }
     }
 
+    pub(crate) fn top_card(&self, player: Id) -> Set {
+        self.player(player).library.last().copied().into_iter().collect()
+    }
+
     /// Gives the card drawn.
     pub(crate) fn draw(&mut self, player: Id) -> Option<Id> {
+        self.uncover(|game| game.top_card(player));
         let Some(&card) = self.player(player).library.last() else {
             self.player_mut(player).drew_from_nothing = true;
             self.game.board.is_unsettled = true;
@@ -366,13 +369,5 @@ impl<'p> Position<'p> {
         }
         self.game.clock -= 1;
         self.move_all(permanents, &Trip::to(Zones::GRAVEYARD), &[])
-    }
-
-    pub(crate) fn shuffle(&mut self, player: Id) {
-        self.game.players[player.index()].library.shuffle(&mut self.random);
-        self.tell(Happening {
-            detail: Detail::Shuffle,
-            ..self.happening(Event::Announced, player)
-        });
     }
 }

@@ -9,8 +9,9 @@ use rand_xoshiro::Xoshiro128PlusPlus;
 use super::frame::{Entry, Frame, Ongoing, Pending};
 use super::moves::{Move, Outcome, Question};
 use super::object::Object;
+use super::stacking::Stacking;
 use crate::limits::{self, Overflow};
-use crate::pool::{Events, Pool, Rules};
+use crate::pool::{Events, FaceId, Pool, Rules};
 use crate::set::{Id, Set};
 
 /// How deep plays can lie within resolutions, such as a madness cast that pays a cost.
@@ -31,6 +32,10 @@ pub struct Settings {
     pub asks_forced: bool,
     /// Offer each of several identical things.
     pub unfolded: bool,
+    /// The second player does nothing, and the first acts only in its own main phases.
+    pub goldfish: bool,
+    /// The first player also wins by having all of these in play.
+    pub assembly: Option<[FaceId; 3]>,
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -46,6 +51,8 @@ pub struct Player {
     pub mana: [u8; 6],
     pub tallies: [i16; TALLIES],
     pub mulligans: u8,
+    /// Since the game began.
+    pub shuffles: u8,
     /// Their own turns that have begun.
     pub turns: u16,
     pub extra_turns: u8,
@@ -199,7 +206,7 @@ pub enum Detail<'a> {
 pub struct Notice<'p> {
     pub happening: Happening<'p>,
     /// What the subject showed then.
-    pub face: crate::pool::FaceId,
+    pub face: FaceId,
 }
 
 /// A game that waits for a move, or is over.
@@ -216,6 +223,7 @@ pub struct Position<'p> {
     pub(crate) options: Options,
     /// Kept only for a game whose players are told what happens.
     pub(crate) notices: Option<Vec<Notice<'p>>>,
+    pub(crate) stacking: Option<Stacking<'p>>,
 }
 
 /// Only what is in use is copied. `clone_from` does not allocate either.
@@ -243,6 +251,7 @@ impl Clone for Position<'_> {
         self.frames.clear();
         self.frames.extend(other.frames.iter().cloned());
         self.notices.clone_from(&other.notices);
+        self.stacking.clone_from(&other.stacking);
     }
 }
 
@@ -260,6 +269,7 @@ impl<'p> Position<'p> {
             frames: Box::new(ArrayVec::new()),
             options: ArrayVec::new(),
             notices: None,
+            stacking: None,
         }
     }
 
@@ -287,6 +297,11 @@ impl<'p> Position<'p> {
         self.game.turn.number
     }
 
+    /// The first player's own latest turn, which is 1 until its second begins.
+    pub fn own_turn(&self) -> u16 {
+        self.game.players[0].turns.max(1)
+    }
+
     /// As [`Self::turn_number`], but 0 until both players have kept a hand.
     pub fn turns_begun(&self) -> u16 {
         if self.is_opening() { 0 } else { self.game.turn.number }
@@ -312,6 +327,18 @@ impl<'p> Position<'p> {
 
     pub fn life(&self, player: Id) -> i32 {
         self.player(player).life
+    }
+
+    pub fn set_life(&mut self, player: Id, life: i32) {
+        self.player_mut(player).life = life;
+    }
+
+    pub fn set_assembly(&mut self, pieces: Option<[FaceId; 3]>) {
+        self.game.settings.assembly = pieces;
+    }
+
+    pub fn is_tapped(&self, id: Id) -> bool {
+        self.game.board.tapped.has(id)
     }
 
     /// Both players' things in any of these zones.

@@ -2,7 +2,7 @@
 
 use deckpilot_cards::{Catalog, Zones};
 use deckpilot_protocol::{Card, Request, State};
-use deckpilot_sim::{Approximations, Cards, Move, RebuildError, Rebuilt, limits};
+use deckpilot_sim::{Approximations, Cards, MenuItem, Move, RebuildError, Rebuilt, limits};
 use serde_json::{Value, json};
 
 fn read(request: Value) -> (Cards, Request) {
@@ -53,6 +53,44 @@ fn a_request_of_bare_names_asks_for_a_spells_target() {
     let state = after(request, 1);
     assert_eq!((state.opponent.life, names(&state.graveyard)), (17, vec!["Lightning Bolt"]));
     assert!(state.battlefield[0].tapped);
+}
+
+#[test]
+fn a_card_that_is_offered_from_a_graveyard_or_from_exile_can_be_played() {
+    for (zone, text) in [("graveyard", "from the graveyard"), ("exile", "from exile")] {
+        let request = json!({"kind": "main",
+            "options": [{"action": "pass"},
+                {"action": "play_land", "card": "Swamp", "text": text},
+                {"action": "cast", "card": "Llanowar Elves", "text": text}],
+            "state": {"turn": 2, "battlefield": ["Forest"], zone: ["Swamp", "Llanowar Elves"]}});
+        assert_eq!(names(&after(request.clone(), 1).battlefield), ["Forest", "Swamp"]);
+        let state = after(request, 2);
+        assert_eq!(names(&state.battlefield), ["Forest", "Llanowar Elves"]);
+        assert_eq!(names(&[state.graveyard, state.exile].concat()), ["Swamp"]);
+    }
+}
+
+#[test]
+fn an_option_of_two_colours_makes_both_in_either_order() {
+    let texts = ["white red", "white white", "red white", "red red"];
+    let (cards, request) = read(json!({"kind": "mode",
+        "options": texts.map(|text| json!({"action": "mode", "text": text})),
+        "state": {"source": "Manamorphose", "stack": ["Manamorphose"], "library_size": 9}}));
+    let rebuilt = Rebuilt::new(&cards, &request).unwrap();
+    let made = |item: MenuItem| {
+        let mut position = rebuilt.position.clone();
+        item.play(&mut position);
+        (item.options, json!(position.state_for(&cards, Rebuilt::VIEWER).mana_pool))
+    };
+    let items = rebuilt.menu(&cards, &request).items;
+    assert_eq!(
+        Vec::from_iter(items.into_iter().map(made)),
+        [
+            (vec![1], json!({"W": 2})),
+            (vec![0, 2], json!({"R": 1, "W": 1})),
+            (vec![3], json!({"R": 2}))
+        ]
+    );
 }
 
 #[test]

@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::card_text::oracle::is_summoning_sick;
+use crate::card_text::oracle::{CardFacts, is_summoning_sick};
 use crate::card_text::printed;
-use crate::protocol::{Card, Choice, Kind, Player, Request, Via};
+use crate::protocol::{Action, Card, Choice, Kind, Player, Request, State, Via};
 
 fn card_key(card: &Card) -> String {
     let marks =
@@ -14,15 +14,23 @@ fn card_key(card: &Card) -> String {
     format!("{}{marks}{plotted}", card.name)
 }
 
-pub fn option_key(option: &Choice) -> String {
+pub fn option_keys(request: &Request) -> Vec<String> {
+    request.options.iter().map(|option| option_key(&request.state, option)).collect()
+}
+
+pub fn option_key(state: &State, option: &Choice) -> String {
+    let in_play = || state.battlefield.iter().chain(&state.opponent.battlefield);
     let cards = option.card.iter().chain(&option.attackers);
     let cards = cards.map(|card| {
-        card.id.as_ref().map_or(card.name.to_string(), |id| format!("{} {id}", card.name))
+        // Only creatures on the battlefield are numbered alike everywhere.
+        let is_numbered = in_play().any(|it| it.id == card.id && it.is_creature());
+        let id = card.id.as_ref().filter(|_| is_numbered);
+        id.map_or(card.name.to_string(), |id| format!("{} {id}", card.name))
     });
     let words = [
         option.via.as_ref().map(Via::as_str),
         option.player.as_ref().map(Player::as_str),
-        option.text.as_deref(),
+        option.text.as_deref().filter(|_| option.action != Action::Activate),
     ];
     let words =
         [option.action.as_str()].into_iter().chain(words.into_iter().flatten()).map(str::to_owned);
@@ -41,7 +49,7 @@ pub fn essentials(request: &Request) -> Value {
     let snackers = state.battlefield.iter().filter(|card| card.is(printed::SNACKER.name));
     json!({
         "kind": request.kind,
-        "options": sorted(request.options.iter().map(option_key)),
+        "options": sorted(option_keys(request).into_iter()),
         "turn": state.turn,
         "phase": state.phase,
         "active": state.active,

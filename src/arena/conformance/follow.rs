@@ -5,13 +5,12 @@ use anyhow::{Context, Result, bail};
 use serde_json::Value;
 
 use super::agreement::{Agreement, loots_whole_hand};
-use super::essentials::{differences, essentials, option_key};
+use super::essentials::{differences, essentials, option_key, option_keys};
 use crate::arena::shim::{Deal, Ending, Engine, Shim};
 use crate::card_text::printed::{self, Printed};
 use crate::daemon::{MadeDecision, RecordedPilot};
 use crate::engines::argentum::must_attack_first;
-use crate::goldfish_sim::cards::{CardId, Counts};
-use crate::goldfish_sim::{Move, Position, Setup, Step};
+use crate::goldfish::{Game, Offer, Setup, Waiting, released};
 use crate::protocol::{Action, Choice, Kind, Objective, Player, Request, State};
 
 /// `None` if the seed is skipped. The outer error is the user's, and the inner one is this game's.
@@ -33,10 +32,10 @@ pub fn play_and_follow(
 }
 
 pub fn follow(engine: Engine, setup: &Setup, decisions: &[MadeDecision]) -> Result<Agreement> {
-    let mut position = Position::new(setup.deck.counts, setup.on_the_play, setup.opponent_life);
+    let mut game = Game::with_real_cards(setup);
     for (compared, decision) in decisions.iter().enumerate() {
         let request = &decision.request;
-        let chosen = option_key(decision.chosen());
+        let chosen = option_key(&request.state, decision.chosen());
         let place = format!("turn {}, {}", request.state.turn, request.kind.as_str());
         let excused =
             if engine == Engine::Argentum { out_of_turn_on_argentum(request) } else { &[] };
@@ -44,7 +43,7 @@ pub fn follow(engine: Engine, setup: &Setup, decisions: &[MadeDecision]) -> Resu
             return Ok(Agreement::EngineFault);
         }
         let request = &without_idle_plays(request);
-        if request.options.iter().all(|option| option_key(option) != chosen) {
+        if !option_keys(request).contains(&chosen) {
             // The game goes on with a play that the simulator leaves out.
             return Ok(Agreement::Same(compared));
         }
@@ -52,51 +51,51 @@ pub fn follow(engine: Engine, setup: &Setup, decisions: &[MadeDecision]) -> Resu
             continue;
         }
         let found = without(essentials(request), excused);
-        let candidates = next_choices(engine, position, request).into_iter().map(|position| {
-            let expected = without(essentials(&position.request(&position.moves())), excused);
-            (differences(&expected, &found, engine.name()), position)
+        let candidates = next_choices(engine, game, request).into_iter().map(|(game, offer)| {
+            let ended = || Request::new(Kind::Main, Vec::new(), game.state());
+            let expected = essentials(&offer.as_ref().map_or_else(ended, |it| it.request.clone()));
+            (differences(&without(expected, excused), &found, engine.name()), (game, offer))
         });
         let closest = candidates.min_by_key(|(differences, _)| differences.len());
-        let (differences, closest) = closest
+        let (differences, (closest, offer)) = closest
             .with_context(|| format!("{place}: the simulator draws a card that is not shown"))?;
-        if closest.result().is_some() && excused.contains(&"opponent's life") {
+        if offer.is_none() && excused.contains(&"opponent's life") {
             // The triggers that the engine has yet to resolve are lethal.
             return Ok(Agreement::Same(compared));
         }
         if !differences.is_empty() {
             let last = decisions[..compared].last().filter(|_| engine == Engine::Argentum);
             let looted = last.is_some_and(|last| loots_whole_hand(&last.request, last.chosen()));
-            if looted
-                && differences.iter().any(|difference| difference.starts_with("snackers in play"))
+            let differs = |field| differences.iter().any(|it| it.starts_with(field));
+            // Argentum returns a Snacker even from the battlefield, and so taps it.
+            let may_be_tapped = engine == Engine::Argentum
+                && request.state.cards_drawn >= 3
+                && request.state.battlefield.iter().any(|it| it.is(printed::SNACKER.name));
+            if (looted && differs("snackers in play")) || (may_be_tapped && differs("battlefield"))
             {
                 return Ok(Agreement::EngineFault);
             }
             bail!("{place}: {}", differences.join("; "));
         }
-        position = closest;
-        let moves = position.moves();
-        let same =
-            position.request(&moves).options.iter().position(|option| option_key(option) == chosen);
-        position.make(
-            moves[same
-                .with_context(|| format!("{place}: the simulator does not offer {chosen}"))?],
-        );
+        let same = |Offer { request, plays }| {
+            Some(plays[option_keys(&request).iter().position(|key| *key == chosen)?])
+        };
+        let play = offer.and_then(same);
+        game = closest;
+        game.make(play.with_context(|| format!("{place}: the simulator does not offer {chosen}"))?);
     }
     Ok(Agreement::Same(decisions.len()))
 }
 
-/// The simulator offers no payoff, no blank and no ability of a land, and has no Fish to aim at.
+/// A list of Madness or green Tron cards is offered no payoff, no blank and no ability of a land,
+/// and has no Fish to aim at.
 fn without_idle_plays(request: &Request) -> Request {
     let is_idle = |option: &Choice| {
-        let card = option.card.as_ref().and_then(|card| CardId::find(&card.name));
+        let card = option.card.as_ref().and_then(|card| printed::find(&card.name));
         let is_the_opponents =
             option.card.as_ref().is_some_and(|card| card.controller == Some(Player::Opponent));
-        is_the_opponents
-            || card.is_some_and(|card| match option.action {
-                Action::Cast => card.rules().cost.is_none(),
-                Action::Activate => card.rules().activation.is_none(),
-                _ => false,
-            })
+        let is_a_play = matches!(option.action, Action::Cast | Action::Activate);
+        is_the_opponents || (is_a_play && card.is_some_and(|card| card.stand_in() != card.name))
     };
     request
         .clone()
@@ -142,80 +141,65 @@ fn madness_was_lost(request: &Request) -> bool {
         && request.state.exile.iter().any(|card| card.is(printed::TEMPER.name))
 }
 
-/// Argentum returns a Snacker even from the battlefield. The simulator does the same for one that
-/// it has buried.
-fn bury_snackers(position: &mut Position) {
-    while let Some(index) =
-        position.battlefield.iter().position(|own| own.card.rules().returns_on_third_draw)
-    {
-        position.graveyard[position.battlefield.remove(index).card] += 1;
-    }
-}
-
 /// Where the simulator can next have a real choice, for each order in which it could draw the
-/// request's new cards.
-fn next_choices(engine: Engine, mut position: Position, request: &Request) -> Vec<Position> {
+/// request's new cards. A game that is over has no offer.
+fn next_choices<'a>(
+    engine: Engine,
+    mut game: Game<'a>,
+    request: &Request,
+) -> Vec<(Game<'a>, Option<Offer>)> {
     loop {
-        match (position.step, position.moves()) {
-            (Step::Over, _) => return vec![position],
-            // A request shows only the cards that may be taken, and the others do not change the
-            // game.
-            (Step::Draw(_), _) if position.is_looking() => {
-                let offered = request.options.iter().filter(|_| request.kind == Kind::Select);
-                let cards = offered.filter_map(|option| CardId::find(&option.card.as_ref()?.name));
-                cards.map(Some).chain([None]).for_each(|card| {
-                    if matches!(position.step, Step::Draw(_)) {
-                        position.draw(card);
-                    }
-                });
+        let offer = match game.waiting() {
+            Waiting::Nothing => return vec![(game, None)],
+            Waiting::Choice(offer) => *offer,
+            Waiting::Card if game.is_looking() => {
+                game.name(looked_at(&game, request));
+                continue;
             }
-            (Step::Draw(_), _) => {
-                let on_engine = in_sight(&request.state);
-                let simulated = in_sight(&position.state());
-                let new = on_engine.distinct().filter(|&card| on_engine[card] > simulated[card]);
-                let after = |card| {
-                    let mut position = position.clone();
-                    if engine == Engine::Argentum && position.cards_drawn == 2 {
-                        bury_snackers(&mut position);
-                    }
-                    position.draw(Some(card));
-                    next_choices(engine, position, request)
+            Waiting::Card => {
+                let mut new = in_sight(&request.state);
+                for name in in_sight(&game.state()) {
+                    new.iter()
+                        .position(|it| *it == name)
+                        .into_iter()
+                        .for_each(|it| _ = new.remove(it));
+                }
+                new.dedup();
+                new.truncate(if game.position.turns_begun() == 0 { 1 } else { usize::MAX });
+                let after = |name| {
+                    let mut game = game.clone();
+                    game.name(name);
+                    next_choices(engine, game, request)
                 };
-                return new
-                    .take(if position.turn == 0 { 1 } else { usize::MAX })
-                    .flat_map(after)
-                    .collect();
+                return new.into_iter().flat_map(after).collect();
             }
-            (_, moves) if moves.len() == 1 => position.make(moves[0]),
-            (Step::Main, _)
-                if engine == Engine::Argentum && must_attack_first(&position.state()) =>
-            {
-                position.make(Move::Pass)
-            }
-            // Argentum has no way to decline while both costs can be paid.
-            (Step::Confirm, _) if engine == Engine::Argentum && request.kind == Kind::Mode => {
-                position.make(Move::Yes)
-            }
-            _ => return vec![position],
+        };
+        let Request { kind, state, .. } = &offer.request;
+        // The first option passes, or says yes. Argentum has no way to decline while both of
+        // Highway Robbery's costs can be paid.
+        let is_skipped = (*kind == Kind::Main && must_attack_first(state))
+            || (*kind == Kind::Confirm && request.kind == Kind::Mode);
+        if offer.plays.len() > 1 && !(engine == Engine::Argentum && is_skipped) {
+            return vec![(game, Some(offer))];
         }
+        game.make(offer.plays[0]);
     }
 }
 
-fn in_sight(state: &State) -> Counts {
-    let zones = [
-        &state.hand,
-        &state.battlefield,
-        &state.graveyard,
-        &state.exile,
-        &state.stack,
-        &state.picked,
-    ];
-    let cards = zones
-        .into_iter()
-        .flatten()
-        .filter(|card| !card.ability)
-        .filter_map(|card| CardId::find(&card.name));
-    let mut counts = Counts::default();
-    cards.filter(|card| !card.is_token()).for_each(|card| counts[card] += 1);
-    counts
+/// A request shows only the cards that may be taken, and the others do not change the game.
+fn looked_at(game: &Game, request: &Request) -> &'static str {
+    let offered = request.options.iter().filter(|_| request.kind == Kind::Select);
+    let mut names = offered.filter_map(|option| printed::find(&option.card.as_ref()?.name));
+    let next = names.find(|card| !game.looked_at().contains(&card.name));
+    next.map_or(printed::STIRRINGS.name, |card| card.name)
+}
+
+/// Sorted, with a name for each copy.
+fn in_sight(state: &State) -> Vec<&'static str> {
+    let State { hand, battlefield, graveyard, exile, stack, picked, .. } = state;
+    let cards = [hand, battlefield, graveyard, exile, stack, picked].into_iter().flatten();
+    let names = cards.filter(|card| !card.ability).filter_map(|card| printed::find(&card.name));
+    let mut names: Vec<_> = names.map(|card| card.name).filter(|it| released::has(it)).collect();
+    names.sort_unstable();
+    names
 }

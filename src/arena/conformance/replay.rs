@@ -6,15 +6,15 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result, anyhow, bail};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::agreement::{Agreement, loots_whole_hand};
-use super::essentials::{differences, essentials, option_key};
+use super::essentials::{differences, essentials, option_key, option_keys};
 use crate::arena::goldfish;
 use crate::arena::shim::{Deal, Shim};
 use crate::daemon::RecordedPilot;
 use crate::deck::Deck;
-use crate::goldfish_sim::{Game, Setup};
+use crate::goldfish::{Game, Setup};
 use crate::pilot::Pilot;
 use crate::protocol::{Action, By, Choice, Decision, Kind, Request};
 
@@ -43,15 +43,14 @@ pub fn replay_on_phase(
     let mut game = Game::new(setup, seed);
     let turn = game.play(|request| {
         let choice = pilot.choose(request).choice;
-        let chosen = option_key(&request.options[choice]);
+        let chosen = option_key(&request.state, &request.options[choice]);
         decisions.push(ScriptedDecision { expected: essentials(request), chosen });
         choice
     });
     let count = decisions.len();
-    let library =
-        |mulligans| setup.shuffle(seed, mulligans).into_iter().map(|card| card.name()).collect();
+    let end = game.state();
     let deal = Deal {
-        libraries: (0..=game.position.mulligans).map(library).collect(),
+        libraries: (0..=end.mulligans as u8).map(|taken| setup.shuffle(seed, taken)).collect(),
         ..Deal::goldfish(deck, setup.on_the_play, seed)
     };
 
@@ -71,13 +70,15 @@ pub fn replay_on_phase(
     if let Some(ScriptedDecision { expected: unasked, .. }) = script.decisions.next() {
         bail!("Phase ended before the simulator's {unasked}");
     }
-    let lives = json!([game.position.life, game.position.opponent_life]);
+    // The order of lethal triggers decides only how far below 0 a total ends.
+    let at_least_0 = |lives: [i32; 2]| lives.map(|life| life.max(0));
+    let lives = at_least_0([end.life, end.opponent.life]);
     if replayed.stuck
         || replayed.rejected > 0
         || replayed.turn != turn
-        || json!(replayed.lives) != lives
+        || replayed.lives.map(at_least_0) != Some(lives)
     {
-        bail!("the simulator ended on turn {turn} at {lives}, and Phase gave {replayed:?}");
+        bail!("the simulator ended on turn {turn} at {lives:?}, and Phase gave {replayed:?}");
     }
     Ok(Agreement::Same(count))
 }
@@ -114,7 +115,7 @@ impl Pilot for Replayer {
                 request.kind.as_str()
             ));
         }
-        let same = request.options.iter().position(|option| option_key(option) == chosen);
+        let same = option_keys(request).iter().position(|key| *key == chosen);
         let choice = same.or(request.options.iter().position(Choice::declines)).unwrap_or(0);
         if script.difference.is_none() {
             script.excused = meets_phase_fault(request, &request.options[choice]);

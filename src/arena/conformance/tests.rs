@@ -7,14 +7,14 @@ use crate::daemon::MadeDecision;
 use crate::deck::Deck;
 use crate::engines::harness::{Answered, Recording, SeatHarness, recordings};
 use crate::engines::{argentum, coworld, forge};
-use crate::goldfish_sim::{Setup, SimDeck};
+use crate::goldfish::Setup;
 use crate::protocol::Objective::Goldfish;
 
 #[test]
 fn every_engines_recorded_positions_give_the_simulators_requests() {
     let deck = Deck::madness();
     let now = Instant::now();
-    let setup = Setup::new(SimDeck::new(&deck).unwrap(), true);
+    let setup = Setup::new(&deck, true).unwrap();
     for engine in [Engine::Phase, Engine::Argentum, Engine::Forge] {
         for Recording { name, log } in recordings(&format!("{}-goldfish", engine.key())) {
             let replayed = match engine {

@@ -12,7 +12,7 @@ use crate::arena::parallel::Batch;
 use crate::arena::shim::{Deal, Engine, Launcher, Shim};
 use crate::daemon::{PilotFactory, RecordedPilot};
 use crate::deck::Deck;
-use crate::goldfish_sim::Setup;
+use crate::goldfish::Setup;
 
 #[derive(Default, Serialize)]
 pub struct Report {

@@ -1,16 +1,21 @@
 //! A match in the built-in simulator. A pilot is given requests, just as on an engine.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use deckpilot_cards::Fidelity;
 use deckpilot_sim::{Asked, Cards, FaceId, Id, Outcome, Position, Settings, Table, limits};
 use serde_json::{Value, json};
 
-use super::caveats::{inexact_cards, limits_met};
+use super::caveats::limits_met;
 use super::pilots::MatchPilots;
 use super::report::Report;
 use super::runner::Match;
 use super::schedule::ScheduledGame;
+use crate::arena::inexact::InexactCards;
 use crate::arena::known_cards::KnownCards;
+use crate::card_store::load_lists;
 use crate::daemon::{RecordedPilot, Tally};
+use crate::deck::Deck;
+use crate::deck::unknown::UnknownCards;
 use crate::pilot::Pilot;
 use crate::usage::usage;
 
@@ -33,15 +38,16 @@ pub fn play_in_simulator(
                 "{name} has {size} cards, and the simulator plays decks of up to {most}"
             )));
         }
+        let is_known =
+            |name: &str| known.catalog.describe(name, None).fidelity() != Fidelity::Unknown;
+        UnknownCards::among(deck, is_known).check_none().with_context(|| name.clone())?;
     }
-    let inexact = inexact_cards(&contest.decks, &known.catalog)?;
-    let mut cards = Cards::default();
-    let decks = contest.decks.each_ref().map(|deck| cards.add_deck(&known.catalog, deck.counts()));
-    cards.add_texts(|name| known.texts.find(name).cloned());
+    let [first, second] = contest.decks.each_ref().map(Deck::names);
+    let (cards, decks) = load_lists([&first, &second], &known.catalog, &known.texts);
     let pairing = Pairing { cards, decks };
     let mut report =
         pilots.play(contest, || Ok(()), |(), pilots, game| pairing.play(contest, pilots, game))?;
-    report.caveats.inexact_cards = inexact;
+    report.caveats.inexact_cards = InexactCards::of(&contest.decks, &known.catalog);
     Ok(report)
 }
 
@@ -69,7 +75,8 @@ impl Pairing {
             if !limits.is_empty() {
                 pilot.note("limits", &json!({"limits": limits}));
             }
-            pilot.note("game_end", &json!({"slot": slot, "outcome": outcome}));
+            let events = table.untold_events(slot);
+            pilot.note("game_end", &json!({"slot": slot, "outcome": outcome, "events": events}));
             let mut tally = Tally { fallbacks: pilot.fallbacks, ..Tally::default() };
             tally.count(slot, &outcome);
             tally
@@ -80,7 +87,7 @@ impl Pairing {
 }
 
 /// As a shim gives it.
-fn account(end: &Position) -> Value {
+pub fn account(end: &Position) -> Value {
     let winner = Id::PLAYERS.iter().position(|&id| end.outcome() == Some(Outcome::Won(id)));
     let lives = Id::PLAYERS.map(|player| end.life(player));
     json!({"winner_slot": winner, "turns": end.turn_number(), "final_life": lives})

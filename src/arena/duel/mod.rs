@@ -11,7 +11,7 @@ mod runner;
 mod schedule;
 mod setbacks;
 
-pub use in_simulator::play_in_simulator;
+pub use in_simulator::{account, play_in_simulator};
 pub use on_host::{Entrant, play_on_hosts};
 pub use on_shim::play_on_shims;
 pub use pilots::{MatchPilots, SideOfGame};

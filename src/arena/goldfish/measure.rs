@@ -4,38 +4,43 @@ use anyhow::Result;
 
 use super::play::{play_in_simulator, play_on_engine};
 use super::report::Report;
+use crate::arena::inexact::InexactCards;
 use crate::arena::parallel::{Batch, PlayedSeeds};
+use crate::arena::progress::Pace;
 use crate::arena::shim::{Controller, Deal, Launcher, Shim};
+use crate::card_store::at_hand;
 use crate::daemon::{PilotFactory, RecordedPilot};
-use crate::deck::Deck;
-use crate::goldfish_sim::{Setup, SimDeck};
+use crate::deck::{Deck, Goal};
+use crate::goldfish::{Setup, released};
+
+/// Green Tron has a few, but they are its payoffs, which a game ends before it casts.
+pub fn inexact_cards<'a>(decks: impl IntoIterator<Item = &'a Deck>) -> InexactCards {
+    let mut decks = decks.into_iter().filter(|deck| !released::covers(deck)).peekable();
+    // The store is not read for nothing.
+    match decks.peek() {
+        Some(_) => InexactCards::of(decks, at_hand::catalog()),
+        None => InexactCards::default(),
+    }
+}
 
 pub fn measure_in_simulator(
-    deck: &SimDeck,
-    on_the_play: bool,
+    setup: &Setup,
     pilots: &PilotFactory,
     batch: Batch,
+    pace: Pace,
 ) -> Result<Report> {
-    struct Worker {
-        setup: Setup,
-        pilot: RecordedPilot,
-    }
-
-    // Every request clones an `Arc` of the list. Threads that shared one would contend for it.
-    let own_setup = || Setup::new(SimDeck::from_counts(deck.counts), on_the_play);
-    let outcomes = batch.play_games(
-        || Ok(Worker { setup: own_setup(), pilot: pilots.make()? }),
-        |Worker { setup, pilot }, game| {
-            Ok(play_in_simulator(setup, pilot, batch.first_seed + game))
-        },
-    )?;
-    Ok(Report::new("builtin", deck.goal, batch.first_seed, on_the_play, &outcomes, 0))
+    let play = |pilot: &mut _, game| Ok(play_in_simulator(setup, pilot, batch.first_seed + game));
+    let outcomes = batch.play_at(pace, || pilots.make(), play)?;
+    let report =
+        Report::new("builtin", setup.goal, batch.first_seed, setup.on_the_play, &outcomes, 0);
+    Ok(Report { inexact_cards: inexact_cards([&setup.deck]), ..report })
 }
 
 /// Without `pilots`, the engine's own AI plays.
 pub fn measure_on_engine(
     launcher: &Launcher,
     deck: &Deck,
+    goal: Goal,
     on_the_play: bool,
     pilots: Option<&PilotFactory>,
     batch: Batch,
@@ -53,9 +58,9 @@ pub fn measure_on_engine(
     };
     let PlayedSeeds { outcomes, skipped } =
         batch.play_seeds(start, |Worker { pilot, shim }, seed| {
-            let deal = Deal { players, ..Deal::goldfish(deck, on_the_play, seed) };
+            let deal = Deal { players, goal, ..Deal::goldfish(deck, on_the_play, seed) };
             play_on_engine(shim, &deal, pilot.as_mut())
         })?;
     let engine = launcher.engine.key();
-    Ok(Report::new(engine, deck.goal(), batch.first_seed, on_the_play, &outcomes, skipped))
+    Ok(Report::new(engine, goal, batch.first_seed, on_the_play, &outcomes, skipped))
 }

@@ -8,7 +8,7 @@ use crate::card_text::tron;
 use crate::daemon::RecordedPilot;
 use crate::daemon::Tally;
 use crate::deck::Goal;
-use crate::goldfish_sim::{Game, NO_RESULT, Setup};
+use crate::goldfish::{Game, NO_RESULT, Setup};
 use crate::pilot::Pilot;
 use crate::protocol::Objective;
 
@@ -30,7 +30,7 @@ pub fn play_in_simulator(setup: &Setup, pilot: &mut RecordedPilot, seed: u64) ->
     let mut payoff = false;
     let turn = Game::new(setup, seed).play(|request| {
         let choice = pilot.choose(request).choice;
-        payoff |= setup.deck.goal == Goal::Tron
+        payoff |= setup.goal == Goal::Tron
             && tron::assembles(&request.state, &request.options[choice]) == Some(true);
         choice
     });
@@ -62,7 +62,7 @@ pub fn play_on_engine(
         }
         Ending::Finished(account) => {
             // Engines count both players' turns.
-            let won_on = match deal.decks[0].goal() {
+            let won_on = match deal.goal {
                 Goal::Kill => account["turns"]
                     .as_u64()
                     .filter(|_| account["winner_slot"] == 0)

@@ -7,9 +7,10 @@ use serde::Serialize;
 
 use super::play::Outcome;
 use crate::arena::fallbacks;
+use crate::arena::inexact::InexactCards;
 use crate::arena::statistics::Mean;
 use crate::deck::Goal;
-use crate::goldfish_sim::{LAST_TURN, NO_RESULT};
+use crate::goldfish::{LAST_TURN, NO_RESULT};
 
 #[derive(Serialize)]
 pub struct Report {
@@ -37,6 +38,7 @@ pub struct Report {
     pub stuck: usize,
     /// Seeds that put the player on the other side.
     pub skipped: u64,
+    pub inexact_cards: InexactCards,
 }
 
 impl Report {
@@ -76,6 +78,7 @@ impl Report {
             fallbacks,
             stuck: games_where(&|outcome| outcome.stuck),
             skipped,
+            inexact_cards: InexactCards::default(),
         }
     }
 }
@@ -99,7 +102,8 @@ impl fmt::Display for Report {
                 100.0 * share
             )?;
         }
-        writeln!(out, "Games: {games} from seed {seed}, on the {side}. Engine: {engine}.\n")?;
+        writeln!(out, "Games: {games} from seed {seed}, on the {side}. Engine: {engine}.")?;
+        writeln!(out, "{}", self.inexact_cards)?;
         writeln!(out, "turn   games  by then")?;
         let ended =
             || self.histogram.iter().filter(|(_, count)| **count > 0).map(|(&turn, _)| turn);

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use deckpilot_cards::PrintedCard;
 use serde::{Serialize, Serializer};
 
-use crate::deck::Deck;
-use crate::goldfish_sim::LAST_TURN;
+use crate::deck::{Deck, Goal};
+use crate::goldfish::LAST_TURN;
 
 /// Who makes one player's decisions.
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -34,6 +34,9 @@ pub struct Deal<'a> {
     pub first_player: Option<u8>,
     /// The game ends after this many turns of slot 0.
     pub goldfish_turns: Option<u8>,
+    /// Against a goldfish.
+    #[serde(skip)]
+    pub goal: Goal,
     /// On Phase: slot 0's library, top first, after each number of mulligans. If this is empty,
     /// the seed shuffles.
     pub libraries: Vec<Vec<&'a str>>,
@@ -56,6 +59,7 @@ impl<'a> Deal<'a> {
             seed,
             first_player: None,
             goldfish_turns: None,
+            goal: Goal::Kill,
             libraries: Vec::new(),
             cards: None,
             is_trial: false,
@@ -66,6 +70,7 @@ impl<'a> Deal<'a> {
         Self {
             first_player: Some(u8::from(!on_the_play)),
             goldfish_turns: Some(LAST_TURN),
+            goal: deck.goal(),
             ..Self::duel([deck, Deck::islands()], Controller::Goldfish, seed)
         }
     }

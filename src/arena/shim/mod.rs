@@ -118,7 +118,7 @@ impl Shim {
         }
         let seat = |(slot, pilot)| SeatedPilot::new(pilot, self.adapter(deal, slot, objective));
         let mut seats: Vec<SeatedPilot> = pilots.into_iter().enumerate().map(seat).collect();
-        let stops_at_tron = deal.goldfish_turns.is_some() && deal.decks[0].goal() == Goal::Tron;
+        let stops_at_tron = deal.goal == Goal::Tron;
         seats.iter_mut().for_each(|seated| seated.stops_at_tron = stops_at_tron);
         let ending = match self.run(deal, &mut seats) {
             Ok(Notice::End(outcome)) => {

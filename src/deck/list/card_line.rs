@@ -2,7 +2,8 @@
 
 use super::entry::{Zone, parse_count};
 use super::headings::parse_zone;
-use super::names::{normalize_name, printed_name};
+use super::names::normalize_name;
+use crate::card_store::at_hand::is_whole_name;
 
 /// Each begins something that follows a name: a set, a tag, a foil mark or a comment.
 const ANNOTATION_MARKS: [char; 6] = ['|', '[', '*', '^', '<', '#'];
@@ -103,7 +104,7 @@ fn split_trailing_count(line: &str) -> Counted<'_> {
         || start.ends_with(" x");
     let name = start.trim_end_matches(is_separator).trim_end_matches(" x");
     let count = parse_count(last_word.trim_matches(['(', ')']));
-    if count.is_some() && (is_set_off || printed_name(name).is_some()) {
+    if count.is_some() && (is_set_off || is_whole_name(name)) {
         Counted { count, rest: name }
     } else {
         uncounted

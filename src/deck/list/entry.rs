@@ -14,6 +14,8 @@ pub struct Entry {
     pub zone: Zone,
     pub count: u32,
     pub name: String,
+    /// From 1.
+    pub line: usize,
 }
 
 /// What a format's reader finds in a file.

@@ -1,5 +1,10 @@
 //! The words that head a part of a list.
 
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use deckpilot_cards::name_key;
+
 use super::entry::Zone;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,8 +53,41 @@ const CATEGORIES: [&str; 21] = [
     "total",
 ];
 
+/// As Arena writes them in its other languages.
+#[rustfmt::skip]
+const TRANSLATED: [(Heading, &[&str]); 4] = [
+    (Heading::Zone(Zone::Main), &["Mazo", "Mazzo", "Baralho", "Колода", "デッキ", "덱", "套牌"]),
+    (Heading::Zone(Zone::Sideboard), &[
+        "Banquillo", "Réserve", "Reserva", "Сайдборд", "Дополнительная колода", "サイドボード",
+        "사이드보드", "备牌",
+    ]),
+    (Heading::Commander, &[
+        "Comandante", "Commandant", "Kommandeur", "Командир", "統率者", "커맨더", "사령관", "指挥官",
+        "Compañero", "Compagnon", "Gefährte", "Compagno", "Companheiro", "Спутник", "相棒", "단짝",
+        "동료", "行侣",
+    ]),
+    (Heading::Notes, &["Acerca de", "À propos", "Über", "Informazioni", "Sobre"]),
+];
+
+fn translated_heading(text: &str) -> Option<Heading> {
+    static BY_KEY: LazyLock<HashMap<String, Heading>> = LazyLock::new(|| {
+        let keys = |&(heading, words): &(Heading, &'static [&str])| {
+            words.iter().map(move |word| (name_key(word), heading))
+        };
+        TRANSLATED.iter().flat_map(keys).collect()
+    });
+    // A count may follow a heading, but what follows a count is a card.
+    let words = text.trim_start_matches(|it: char| !it.is_alphanumeric());
+    let key = name_key(words.trim_end_matches(|it: char| !it.is_alphabetic()));
+    BY_KEY.get(&key).copied()
+}
+
 /// Marks and counts around the words do not matter: `-- Sideboard (15) --`.
 pub fn parse_heading(text: &str) -> Option<Heading> {
+    translated_heading(text).or_else(|| english_heading(text))
+}
+
+fn english_heading(text: &str) -> Option<Heading> {
     let text = text.to_lowercase();
     let words = text
         .split(|letter: char| !letter.is_alphabetic())

@@ -3,7 +3,7 @@
 use super::card_line::CardLine;
 use super::entry::{Zone, parse_count};
 use super::headings::{Heading, parse_heading};
-use super::names::printed_name;
+use crate::card_store::at_hand::is_whole_name;
 
 /// Lines such as `Author: …` or `Name=…` describe the deck.
 const METADATA_FIELDS: [&str; 8] =
@@ -80,6 +80,6 @@ fn is_custom_category(line: &str) -> bool {
     let name_and_count = line.strip_suffix(')').and_then(|rest| rest.rsplit_once('('));
     line.ends_with(':')
         || name_and_count.is_some_and(|(name, count)| {
-            parse_count(count).is_some() && printed_name(name.trim()).is_none()
+            parse_count(count).is_some() && !is_whole_name(name.trim())
         })
 }

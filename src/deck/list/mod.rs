@@ -8,11 +8,12 @@ mod headings;
 mod line;
 mod names;
 mod rows;
+mod spellings;
 mod text;
 mod xml;
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::{self, Read};
 
@@ -37,6 +38,21 @@ pub struct List {
     /// A first line that was taken for the deck's name.
     #[serde(skip)]
     pub title: Option<String>,
+    #[serde(skip)]
+    pub lines: Lines,
+}
+
+/// Where the main deck stands in the text. It is no part of what a list is.
+#[derive(Debug, Default)]
+pub struct Lines {
+    pub first_of_each_card: BTreeMap<String, usize>,
+    pub of_main_deck: BTreeSet<usize>,
+}
+
+impl PartialEq for Lines {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 impl List {
@@ -71,16 +87,19 @@ impl List {
         Self::from_contents(contents)
     }
 
-    fn from_contents(Contents { title, entries }: Contents) -> Result<Self, DeckError> {
+    fn from_contents(Contents { title, mut entries }: Contents) -> Result<Self, DeckError> {
         let total: u64 = entries.iter().map(|entry| u64::from(entry.count)).sum();
         if total > MAX_CARDS.into() {
             return Err(DeckError::TooManyCards);
         }
         let mut list = Self { title, ..Self::default() };
-        // Names that differ only in case are one card, under its first spelling.
-        let mut spellings = BTreeMap::new();
-        for Entry { zone, count, name } in entries.into_iter().filter(|entry| entry.count > 0) {
-            let name = spellings.entry(name.to_lowercase()).or_insert(name).clone();
+        entries.retain(|entry| entry.count > 0);
+        spellings::unify(&mut entries);
+        for Entry { zone, count, name, line } in entries {
+            if zone == Zone::Main {
+                list.lines.first_of_each_card.entry(name.clone()).or_insert(line);
+                list.lines.of_main_deck.insert(line);
+            }
             let counts = match zone {
                 Zone::Main => &mut list.main,
                 Zone::Sideboard => &mut list.sideboard,

@@ -8,7 +8,7 @@ use crate::card_text::printed;
 /// The longest printed name has 141.
 const MOST_CHARACTERS: usize = 150;
 const APOSTROPHES: [char; 5] = ['’', '‘', '`', '´', 'ʼ'];
-const PUNCTUATION: &str = " ',-:/.!?&+\"()_®—–꞉";
+const PUNCTUATION: &str = " ',-:/.!?&+\"()_®—–꞉¡¿«»„“”·・･、。，：！？（）「」『』〈〉《》＝～…";
 const COMBINING_ACCENTS: RangeInclusive<char> = '\u{300}'..='\u{36f}';
 
 /// `None` for text that cannot be a name.
@@ -28,7 +28,7 @@ fn could_be_name(text: &str) -> bool {
             || PUNCTUATION.contains(letter)
             || COMBINING_ACCENTS.contains(&letter)
     };
-    text.starts_with(|first: char| first.is_alphanumeric() || "\"+_".contains(first))
+    text.starts_with(|first: char| first.is_alphanumeric() || "\"+_¡¿«„“「『".contains(first))
         && text.chars().all(is_allowed)
         && text.chars().any(char::is_alphabetic)
         && text.chars().count() <= MOST_CHARACTERS
@@ -46,7 +46,7 @@ fn with_double_slash(name: String) -> String {
 }
 
 /// The printed spelling of a built-in card or a basic land, whatever the case of `name`.
-pub fn printed_name(name: &str) -> Option<&'static str> {
+fn printed_name(name: &str) -> Option<&'static str> {
     printed::find(name)
         .map(|card| card.name)
         .or_else(|| BASIC_LANDS.into_iter().find(|land| land.eq_ignore_ascii_case(name)))

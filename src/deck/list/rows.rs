@@ -4,7 +4,7 @@ use std::io::Read;
 
 use csv::{ReaderBuilder, StringRecord};
 
-use super::entry::{Entry, Zone, bad_line, parse_count};
+use super::entry::{Entry, Zone, parse_count};
 use super::headings::parse_zone;
 use super::names::normalize_name;
 use crate::deck::error::DeckError;
@@ -65,8 +65,9 @@ impl<'a> Sheet<'a> {
         let mut rows = parse_rows(self.text, self.delimiter);
         let header = rows.remove(0).cells;
         let entry = |row: &Row| {
-            let unreadable = || bad_line(self.lines_above + row.line, &row.cells.join(", "));
-            self.columns.entry(&row.cells, header.len()).ok_or_else(unreadable)
+            let line = self.lines_above + row.line;
+            let unreadable = |fault| DeckError::BadCell { line, fault, row: row.cells.join(", ") };
+            self.columns.entry(&row.cells, &header, line).map_err(unreadable)
         };
         rows.iter().filter(|row| row.lists_a_card(&header)).map(entry).collect()
     }
@@ -119,21 +120,32 @@ impl Columns {
         })
     }
 
-    fn entry(&self, cells: &[String], header_width: usize) -> Option<Entry> {
+    /// The error ends a sentence about the row.
+    fn entry(&self, cells: &[String], header: &[String], line: usize) -> Result<Entry, String> {
         // Extra cells come from an unquoted comma in a name, which would be cut short.
-        if cells.iter().skip(header_width).any(|cell| !cell.is_empty()) {
-            return None;
+        if cells.iter().skip(header.len()).any(|cell| !cell.is_empty()) {
+            return Err("has more cells than the header, so a name may need quotes".into());
         }
-        let cell = |column: Column| cells.get(column.index).map(String::as_str);
-        let zone = match self.zone {
-            Some(column) => zone_in_cell(cell(column).unwrap_or_default(), column.title)?,
-            None => Zone::Main,
+        let cell = |column: Column| cells.get(column.index).map_or("", String::as_str);
+        let fault = |column: Column, wanted: &str| match (&header[column.index], cell(column)) {
+            (title, "") => format!("has an empty `{title:.40}` cell, which should hold {wanted}"),
+            (title, text) => {
+                format!("has `{text:.40}` in its `{title:.40}` cell, and not {wanted}")
+            }
         };
-        let count = match self.count {
-            Some(column) => parse_count(cell(column)?)?,
-            None => 1,
-        };
-        Some(Entry { zone, count, name: normalize_name(cell(self.name)?)? })
+        let zone = self.zone.map_or(Ok(Zone::Main), |column| {
+            zone_in_cell(cell(column), column.title).ok_or_else(|| fault(column, "a zone"))
+        })?;
+        let count = self.count.map_or(Ok(1), |column| {
+            parse_count(cell(column)).ok_or_else(|| fault(column, "a number of copies"))
+        })?;
+        let name = normalize_name(cell(self.name));
+        Ok(Entry {
+            zone,
+            count,
+            name: name.ok_or_else(|| fault(self.name, "a card's name"))?,
+            line,
+        })
     }
 }
 

@@ -10,7 +10,7 @@ fn read(text: &str) -> List {
 
 fn refused_line(text: &str) -> usize {
     match List::read(text.as_bytes()) {
-        Err(DeckError::BadLine(number, _)) => number,
+        Err(DeckError::BadLine(line, _) | DeckError::BadCell { line, .. }) => line,
         other => panic!("{other:?}, for:\n{text}"),
     }
 }

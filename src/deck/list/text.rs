@@ -7,7 +7,7 @@ use super::card_line::CardLine;
 use super::entry::{Contents, Entry, Zone, bad_line};
 use super::headings::Heading;
 use super::line::{Line, LineKind};
-use super::names::printed_name;
+use crate::card_store::at_hand::is_whole_name;
 use crate::deck::error::{DeckError, MAX_CARDS};
 
 const USUAL_SIDEBOARD: u64 = 15;
@@ -17,6 +17,7 @@ const YEARS: Range<u32> = 1993..2100;
 pub fn read(text: &str) -> Result<Contents, DeckError> {
     let mut lines: Vec<Line> =
         (1..).zip(text.lines()).map(|(number, text)| Line::parse(number, text)).collect();
+    blank_unknown_headings(&mut lines);
     let title = title_index(&lines).map(|index| lines.remove(index).text.trim().to_owned());
     let mut reader = Reader {
         entries: Vec::new(),
@@ -75,7 +76,9 @@ impl Reader {
                 self.place = Place::AfterHeading;
             }
             // Among notes, only a count tells a card from prose.
-            LineKind::Card(card) if !is_in_notes || card.count.is_some() => self.add(card)?,
+            LineKind::Card(card) if !is_in_notes || card.count.is_some() => {
+                self.add(card, line.number)?
+            }
             _ if is_in_notes => {}
             _ => return Err(bad_line(line.number, line.text)),
         }
@@ -96,14 +99,14 @@ impl Reader {
             && size(&self.entries) >= USUAL_SIDEBOARD
     }
 
-    fn add(&mut self, card: CardLine) -> Result<(), DeckError> {
+    fn add(&mut self, card: CardLine, line: usize) -> Result<(), DeckError> {
         if self.place != Place::InGroup {
             let has_heading = self.place == Place::AfterHeading;
             self.groups.push(Group { first_entry: self.entries.len(), has_heading });
             self.place = Place::InGroup;
         }
         let zone = card.zone.or(self.section.zone()).unwrap_or(Zone::Main);
-        self.entries.push(Entry { zone, count: card.count.unwrap_or(1), name: card.name });
+        self.entries.push(Entry { zone, count: card.count.unwrap_or(1), name: card.name, line });
         if self.entries.len() > MAX_CARDS as usize { Err(DeckError::TooManyCards) } else { Ok(()) }
     }
 }
@@ -114,13 +117,32 @@ fn size(entries: &[Entry]) -> u64 {
     played.map(|entry| u64::from(entry.count)).sum()
 }
 
+/// Arena gives every card a count and a set. In such a list, a later line with neither that begins
+/// a group is a heading in some language, and the sizes of the groups tell the zones.
+fn blank_unknown_headings(lines: &mut [Line]) {
+    let is_counted = |line: &Line| matches!(&line.kind, LineKind::Card(it) if it.count.is_some());
+    let has_set = |line: &Line| line.text.rsplit(' ').nth(1).is_some_and(|it| it.ends_with(')'));
+    if !lines.iter().filter(|line| is_counted(line)).all(has_set) {
+        return;
+    }
+    let first_card = lines.iter().position(is_counted).unwrap_or(lines.len());
+    for index in first_card + 1..lines.len().saturating_sub(1) {
+        if matches!(lines[index - 1].kind, LineKind::Blank)
+            && is_counted(&lines[index + 1])
+            && matches!(&lines[index].kind, LineKind::Card(it) if it.count.is_none() && !is_whole_name(&it.name))
+        {
+            lines[index].kind = LineKind::Blank;
+        }
+    }
+}
+
 /// The first line is a title if it does not look like a card, and either the deck's own heading
 /// follows it or every other card has a count.
 fn title_index(lines: &[Line]) -> Option<usize> {
     let first =
         lines.iter().position(|line| !matches!(line.kind, LineKind::Blank | LineKind::Comment))?;
     let rest = &lines[first + 1..];
-    if rest.is_empty() || !may_be_title(&lines[first]) {
+    if rest.is_empty() || !may_be_title(&lines[first], rest) {
         return None;
     }
     let kinds = || rest.iter().map(|line| &line.kind);
@@ -132,10 +154,18 @@ fn title_index(lines: &[Line]) -> Option<usize> {
     (heading_follows || !kinds().any(lacks_count)).then_some(first)
 }
 
-fn may_be_title(line: &Line) -> bool {
+fn may_be_title(line: &Line, rest: &[Line]) -> bool {
     match &line.kind {
         LineKind::Card(card) => {
-            printed_name(&card.name).is_none()
+            // Many a deck is named for a card, which the whole list then has with its count.
+            let counted = rest.iter().filter_map(|line| match &line.kind {
+                LineKind::Card(other) => Some((&other.name, other.count?)),
+                _ => None,
+            });
+            let is_named_for_it =
+                counted.clone().any(|(name, copies)| *name == card.name && copies >= 4)
+                    && counted.map(|(_, copies)| u64::from(copies)).sum::<u64>() >= 60;
+            (is_named_for_it || !is_whole_name(&card.name))
                 && card.count.is_none_or(|count| YEARS.contains(&count))
         }
         // A line that begins like a number is a mistyped card, which the user should hear of.

@@ -2,7 +2,7 @@
 
 use roxmltree::{Document, Node};
 
-use super::entry::{Entry, Zone, bad_line, parse_count};
+use super::entry::{Entry, Zone, parse_count};
 use super::headings::parse_zone;
 use super::names::normalize_name;
 use crate::deck::error::DeckError;
@@ -17,11 +17,17 @@ pub fn read(text: &str) -> Result<Vec<Entry>, DeckError> {
     let cards = document.descendants().filter(|node| {
         ["card", "cards"].iter().any(|tag| node.tag_name().name().eq_ignore_ascii_case(tag))
     });
-    let unreadable = |node: Node| {
-        let line = document.text_pos_at(node.range().start).row;
-        bad_line(line as usize, &text[node.range()])
+    let line_ends: Vec<usize> = text.match_indices('\n').map(|(at, _)| at).collect();
+    let read = |node: Node| {
+        let line = 1 + line_ends.partition_point(|end| *end < node.range().start);
+        let row = || text[node.range()].to_owned();
+        entry(node, line).map_err(|fault| DeckError::BadCell {
+            line,
+            fault: fault.into(),
+            row: row(),
+        })
     };
-    cards.map(|node| entry(node).ok_or_else(|| unreadable(node))).collect()
+    cards.map(read).collect()
 }
 
 /// The parser recurses, so deep nesting would overflow the stack. A real list has only a few
@@ -40,10 +46,14 @@ fn attribute<'a>(node: Node<'a, '_>, name: &str) -> Option<&'a str> {
         .map(|attribute| attribute.value())
 }
 
-fn entry(card: Node) -> Option<Entry> {
-    let count = attribute(card, "quantity").or(attribute(card, "number"))?;
-    let name = attribute(card, "name")?;
-    Some(Entry { zone: zone(card)?, count: parse_count(count)?, name: normalize_name(name)? })
+fn entry(card: Node, line: usize) -> Result<Entry, &'static str> {
+    let count = attribute(card, "quantity").or(attribute(card, "number"));
+    Ok(Entry {
+        count: count.and_then(parse_count).ok_or("has a card with no number of copies")?,
+        name: attribute(card, "name").and_then(normalize_name).ok_or("has a card with no name")?,
+        zone: zone(card).ok_or("has a card in a zone that is not known")?,
+        line,
+    })
 }
 
 /// MTGO marks each card, and Cockatrice puts it inside a `zone` element.

@@ -18,7 +18,7 @@ use crate::deck::Deck;
 use crate::engines::adapter::{Adapter, Event, Output};
 use crate::engines::dialogue::{Dialogue, Progress};
 use crate::engines::json::text;
-use crate::protocol::Objective;
+use crate::protocol::{GameEvent, Objective};
 
 /// After this long without traffic the state is asked for again. That also keeps the server from
 /// closing an idle socket.
@@ -360,6 +360,10 @@ impl Adapter for Seat {
     fn wake_at(&self) -> Option<Instant> {
         let patience = if self.pongs_due > 0 { PONG_TIMEOUT } else { RESYNC_AFTER };
         (self.lobby.is_some() && !self.is_over).then(|| self.last_traffic + patience)
+    }
+
+    fn take_last_events(&mut self) -> Vec<GameEvent> {
+        self.dialogue.take_events()
     }
 
     fn progress(&self) -> u64 {

@@ -20,7 +20,7 @@ use super::situation::Prompt;
 use crate::deck::Deck;
 use crate::engines::adapter::{Adapter, Event, Output};
 use crate::engines::dialogue::{Dialogue, Progress};
-use crate::protocol::Objective;
+use crate::protocol::{GameEvent, Objective};
 
 /// After an ack, a state that still shows the answered prompt is taken as asking again once no
 /// other has followed it for this long.
@@ -46,6 +46,8 @@ pub struct Seat {
     ended_game: Option<u32>,
     /// The number in the last `game_end`, which a new connection does not clear.
     last_result: Option<u32>,
+    /// How the last game ended, which outlasts the forgetting of it.
+    last_events: Vec<GameEvent>,
     /// The hash of the last state, to know a repeat by.
     last_state: u64,
     current: Option<CurrentPrompt>,
@@ -108,6 +110,7 @@ impl Seat {
             chronicle: Chronicle::default(),
             ended_game: None,
             last_result: None,
+            last_events: Vec::new(),
             last_state: 0,
             plays: Plays::default(),
             current: None,
@@ -205,6 +208,7 @@ impl Seat {
         if !is_repeat {
             let current = self.current.as_ref().map(|current| current.frame.game_number);
             self.ended_game = Some(game_number.or(current).unwrap_or_default());
+            self.last_events = self.dialogue.take_events();
             self.forget_game();
             self.emit(Event::GameEnd { slot: self.slot, outcome });
         }
@@ -365,6 +369,10 @@ impl Adapter for Seat {
 
     fn wake_at(&self) -> Option<Instant> {
         self.grace_ends().into_iter().chain([self.silence_limit()]).min()
+    }
+
+    fn take_last_events(&mut self) -> Vec<GameEvent> {
+        [std::mem::take(&mut self.last_events), self.dialogue.take_events()].concat()
     }
 
     fn progress(&self) -> u64 {

@@ -129,7 +129,7 @@ pub fn act(id: &Value) -> Value {
     json!({"type": "act", "actionId": id})
 }
 
-/// The reply that taps the land which the goldfish simulator would tap next. Forge's own choice can
+/// The reply that taps the land which the simulator would tap next. Forge's own choice can
 /// spend the only green source on {1}, or use up a Chromatic Star.
 fn tap_as_simulated(input: &Value, pool: &ManaPool) -> Option<Value> {
     let floating = |color: &str| match pool {

@@ -17,7 +17,7 @@ use super::{events, prompts};
 use crate::deck::Deck;
 use crate::engines::adapter::{Adapter, Event, Output};
 use crate::engines::dialogue::{Dialogue, Progress};
-use crate::protocol::{Action, Objective};
+use crate::protocol::{Action, GameEvent, Objective};
 
 pub struct Seat {
     memory: Memory,
@@ -220,6 +220,10 @@ impl Adapter for Seat {
 
     fn wake_at(&self) -> Option<Instant> {
         None
+    }
+
+    fn take_last_events(&mut self) -> Vec<GameEvent> {
+        self.dialogue.take_events()
     }
 
     fn progress(&self) -> u64 {

@@ -3,8 +3,7 @@
 use super::returns::Return;
 use crate::scores::{sigmoid, softmax};
 
-/// Each beside the weight of the policy's own gradient.
-const VALUE_WEIGHT: f32 = 0.35;
+/// Beside the weight of the policy's own gradient.
 const TEACHER_WEIGHT: f32 = 4.0;
 /// A teacher who prefers one option by odds of x asks for odds of x to this power.
 const SHARPNESS: f32 = 3.0;
@@ -43,6 +42,6 @@ impl Targets {
             let of_entropy = -chance * (chance.ln() + entropy);
             *sum -= self.policy_weight * (advantage * surprise + entropy_bonus * of_entropy);
         }
-        VALUE_WEIGHT * self.value_weight * (sigmoid(value) - later.for_value)
+        self.value_weight * (sigmoid(value) - later.for_value)
     }
 }

@@ -1,5 +1,6 @@
-//! Trains the general duel model by self-play, on this machine's cores and with no Python.
+//! Trains a general model by self-play, on this machine's cores and with no Python.
 
+mod coach;
 mod embedder;
 mod learner;
 mod loss;
@@ -7,12 +8,16 @@ mod matrix;
 mod network;
 mod optimizer;
 mod practice;
+mod recipe;
 mod returns;
 mod run;
 mod sparse;
 mod teacher;
 #[cfg(test)]
 mod tests;
+mod training;
 mod weights;
 
-pub use run::{Run, Settings};
+pub use coach::{Coach, Lectern};
+pub use recipe::Recipe;
+pub use run::{Progress, Run, Settings};

@@ -4,22 +4,26 @@ use std::ops::AddAssign;
 
 use deckpilot_sim::features::Observation;
 use rand::RngExt;
+use rand::distr::weighted::WeightedIndex;
 use rand_chacha::ChaCha8Rng;
 
 use super::embedder::Embedded;
 use super::learner::Learner;
 use super::loss::Targets;
 use super::network::{Outputs, Positions};
+use super::recipe::Recipe;
 use super::returns::{self, Step};
 use super::teacher::{self, Fork};
 use super::weights::{Backward, Gradient};
+use crate::goldfish::NO_RESULT;
 use crate::lab::self_play::{Ending, Field, Game};
 use crate::lab::training_rng;
+use crate::protocol::Objective;
 use crate::scores::{first_best, sigmoid, softmax};
 
 pub const GAMES: usize = 32;
-/// Of each game, for one gradient.
-const STEPS: usize = 64;
+/// In a duel, so many of the games have an earlier network in the second seat.
+const GAMES_WITH_A_RIVAL: usize = 4;
 /// The most decisions that go back through the network together.
 const LESSONS_AT_ONCE: usize = 48;
 /// A decision is studied with this chance, at least. The less sure the policy is, the likelier.
@@ -27,13 +31,14 @@ const LEAST_STUDY: f32 = 0.2;
 /// A search uses the value at each turn's first play.
 const LEAST_STUDY_OF_FIRST_PLAYS: f32 = 0.7;
 const STUDY_PER_DOUBT: f32 = 3.0;
-/// The chance that the teacher looks at a decision that is studied, in an even game.
-const TEACHING: f32 = 0.08;
 /// The teacher's second option is drawn from the policy with its logits divided by this.
 const CHALLENGE: f32 = 3.0;
 
+type RivalsMoves = [Option<usize>; GAMES_WITH_A_RIVAL];
+
 pub struct Practice<'a> {
     field: &'a Field,
+    recipe: &'static Recipe,
     games: Vec<Game<'a>>,
     /// For each game, what its asked player sees.
     seen: Vec<Observation>,
@@ -66,6 +71,8 @@ struct Stretch<'a> {
 pub struct Tally {
     pub decisions: u64,
     pub games: u64,
+    /// The results of those games, had they been against a goldfish.
+    pub turns: u64,
     /// Games in which the simulator panicked.
     pub failed: u64,
     /// The chance that the policy gave to the moves that it did not make.
@@ -81,6 +88,7 @@ impl AddAssign for Tally {
     fn add_assign(&mut self, other: Self) {
         self.decisions += other.decisions;
         self.games += other.games;
+        self.turns += other.turns;
         self.failed += other.failed;
         self.doubt += other.doubt;
         self.error += other.error;
@@ -96,22 +104,62 @@ impl<'a> Practice<'a> {
         let mut games: Vec<Game> = seeds.map(|seed| Game::new(field, seed, stride)).collect();
         let mut seen = vec![Observation::default(); GAMES];
         games.iter_mut().zip(&mut seen).for_each(|(game, seen)| _ = game.step(0, seen));
-        Self { field, games, seen, random: training_rng(first_seed) }
+        Self {
+            field,
+            recipe: Recipe::of(field.objective),
+            games,
+            seen,
+            random: training_rng(first_seed),
+        }
     }
 
-    pub fn gradient(&mut self, learner: &Learner, entropy_bonus: f32) -> (Gradient, Tally) {
+    pub fn gradient(
+        &mut self,
+        learner: &Learner,
+        rival: Option<&Learner>,
+        entropy_bonus: f32,
+    ) -> (Gradient, Tally) {
+        let mut rival = rival.map(|rival| (rival, rival.embedder.begin(&rival.weights)));
         let (mut embedded, mut stretch) =
             (learner.embedder.begin(&learner.weights), Stretch::default());
-        for _ in 0..STEPS {
-            self.play_step(learner, &mut embedded, &mut stretch);
+        for _ in 0..self.recipe.moves {
+            let moves = rival.as_mut().map(|(rival, embedded)| self.rivals_moves(rival, embedded));
+            self.play_step(learner, &mut embedded, moves.unwrap_or_default(), &mut stretch);
         }
         let gains = teacher::gains(&stretch.forks, learner, &mut embedded, &self.field.rows);
-        stretch.conclude(&gains);
+        stretch.conclude(&gains, self.field.objective);
         (self.study(&stretch.lessons, learner, embedded, entropy_bonus), stretch.tally)
     }
 
-    /// Makes one move in each game, drawn from the policy.
-    fn play_step(&mut self, learner: &Learner, embedded: &mut Embedded, stretch: &mut Stretch<'a>) {
+    /// Its favourite, in each of its games where it is asked.
+    fn rivals_moves(&self, rival: &Learner, embedded: &mut Embedded) -> RivalsMoves {
+        let asked = (0..GAMES_WITH_A_RIVAL).filter(|game| self.seen[*game].player.index() == 1);
+        let (mut positions, mut moves) = (Positions::default(), RivalsMoves::default());
+        for game in asked.clone() {
+            positions.push(
+                &self.seen[game],
+                self.games[game].deck_row(),
+                embedded,
+                &self.field.rows,
+            );
+        }
+        if asked.clone().next().is_some() {
+            let logits = rival.judge(&positions, embedded).logits.values;
+            for (member, game) in asked.enumerate() {
+                moves[game] = Some(first_best(&logits[positions.options_of(member)]));
+            }
+        }
+        moves
+    }
+
+    /// Makes one move in each game: the rival's, or one drawn from the policy.
+    fn play_step(
+        &mut self,
+        learner: &Learner,
+        embedded: &mut Embedded,
+        rivals_moves: RivalsMoves,
+        stretch: &mut Stretch<'a>,
+    ) {
         let mut positions = Positions::default();
         for (game, seen) in self.games.iter().zip(&self.seen) {
             positions.push(seen, game.deck_row(), embedded, &self.field.rows);
@@ -120,8 +168,9 @@ impl<'a> Practice<'a> {
         for (game, value) in values.values.into_iter().map(sigmoid).enumerate() {
             let logits = &logits.values[positions.options_of(game)];
             let chances = softmax(logits);
-            let choice = draw(&chances, self.random.random());
-            if self.keep_lesson(game, &chances, choice, stretch) {
+            let rivals_move = rivals_moves.get(game).copied().flatten();
+            let choice = rivals_move.unwrap_or_else(|| self.draw(&chances));
+            if rivals_move.is_none() && self.keep_lesson(game, &chances, choice, stretch) {
                 self.keep_fork(game, logits, value, stretch);
             }
             let (seat, turn) = (self.seen[game].player.index(), self.games[game].turn());
@@ -129,9 +178,19 @@ impl<'a> Practice<'a> {
             stretch.steps[game].push(Step { seat, turn, value, ending });
             stretch.tally.decisions += 1;
             stretch.tally.games += u64::from(ending != Ending::NotYet);
+            stretch.tally.turns += match ending {
+                Ending::NotYet => 0,
+                Ending::FirstWon => turn.into(),
+                _ => u64::from(NO_RESULT),
+            };
             stretch.tally.failed += u64::from(ending == Ending::Failed);
             stretch.tally.doubt += f64::from(1.0 - chances[choice]);
         }
+    }
+
+    /// Weights that are no longer numbers are reported when they are saved.
+    fn draw(&mut self, chances: &[f32]) -> usize {
+        WeightedIndex::new(chances).map_or(0, |options| self.random.sample(options))
     }
 
     /// False if the decision is not to be studied.
@@ -150,7 +209,8 @@ impl<'a> Practice<'a> {
         let study = if choice == favourite { usual } else { 1.0 };
         let is_kept = self.random.random::<f32>() < study;
         if is_kept {
-            let (policy_weight, value_weight) = (1.0 / study, usual / study);
+            let (policy_weight, value_weight) =
+                (1.0 / study, self.recipe.value_weight * usual / study);
             stretch.lessons.push(Lesson {
                 game,
                 step: stretch.steps[game].len(),
@@ -165,14 +225,15 @@ impl<'a> Practice<'a> {
     /// For the latest lesson. Little is at stake in a game that is all but decided.
     fn keep_fork(&mut self, game: usize, logits: &[f32], value: f32, stretch: &mut Stretch<'a>) {
         let stakes = 2.0 * (value * (1.0 - value)).sqrt();
-        let is_taught = logits.len() > 1 && self.random.random::<f32>() < TEACHING * stakes;
-        let Some(dealt) = self.games[game].dealt().filter(|_| is_taught) else { return };
+        let is_taught =
+            logits.len() > 1 && self.random.random::<f32>() < self.recipe.teaching * stakes;
+        let Some(dealt) = self.games[game].dealt().filter(|_| is_taught).cloned() else { return };
         let favourite = first_best(logits);
         let others = (0..logits.len()).filter(|option| *option != favourite);
         let flattened: Vec<f32> = others.map(|option| logits[option] / CHALLENGE).collect();
-        let other = draw(&softmax(&flattened), self.random.random());
+        let other = self.draw(&softmax(&flattened));
         let options = [favourite, other + usize::from(other >= favourite)];
-        stretch.forks.push(Fork { dealt: dealt.clone(), options, value });
+        stretch.forks.push(Fork { dealt, options, value });
         stretch.forked.push(stretch.lessons.len() - 1);
     }
 
@@ -210,8 +271,8 @@ impl<'a> Practice<'a> {
 
 impl Stretch<'_> {
     /// Tells each lesson how it turned out. `gains` are the teacher's, one for each fork.
-    fn conclude(&mut self, gains: &[f32]) {
-        let returns = self.steps.each_ref().map(|steps| returns::of(steps));
+    fn conclude(&mut self, gains: &[f32], objective: Objective) {
+        let returns = self.steps.each_ref().map(|steps| returns::of(steps, objective));
         for lesson in &mut self.lessons {
             lesson.targets.later = returns[lesson.game][lesson.step];
         }
@@ -225,13 +286,4 @@ impl Stretch<'_> {
         (self.tally.forks, self.tally.gain) =
             (gains.len() as u64, gains.iter().sum::<f32>().into());
     }
-}
-
-/// The option that a number from 0 to 1 draws.
-fn draw(chances: &[f32], mut number: f32) -> usize {
-    let is_drawn = |chance: &f32| {
-        number -= chance;
-        number < 0.0
-    };
-    chances.iter().position(is_drawn).unwrap_or(chances.len() - 1)
 }

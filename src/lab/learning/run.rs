@@ -5,27 +5,23 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use super::learner::Learner;
-use super::matrix::add;
-use super::optimizer::Optimizer;
-use super::practice::{GAMES, Practice, Tally};
-use super::weights::{Gradient, Weights};
-use crate::lab::self_play::Field;
+use super::practice::Tally;
+use super::training::Training;
+use super::weights::Weights;
+use crate::lab::self_play::{Field, Plan};
 use crate::lab::{FIRST_TRAINING_SEED, training_rng};
+use crate::model::general::files::GeneralFiles;
+use crate::model::general::pace;
 use crate::model::general::stored_weights::StoredWeights;
+use crate::protocol::Objective;
 use crate::transport::signals;
 use crate::usage::usage;
 
-/// A step's games are at least this many [`Practice`]s, and one for each thread.
-const LEAST_PRACTICES: usize = 4;
-/// The rate rises over this many steps after each start, while the optimizer's memory fills.
-const WARM_UP_STEPS: f32 = 100.0;
-/// In chances of winning, at a run's start and at its end.
-const ENTROPY_BONUS: [f32; 2] = [0.003, 0.0005];
-const BETWEEN_SAVES: Duration = Duration::from_secs(30);
+const BETWEEN_SAVES: Duration = Duration::from_secs(15);
 const SEEDS_PER_START: u64 = 1 << 32;
 const STARTS_PER_RUN: u64 = 1 << 10;
 
@@ -59,23 +55,34 @@ impl fmt::Display for Progress {
 pub struct Run<'a> {
     settings: Settings<'a>,
     files: StoredWeights,
-    learner: Learner,
+    weights: Weights,
     progress: Progress,
 }
 
 impl<'a> Run<'a> {
     /// Goes on from what `out` holds, or else begins with the weights of `start`.
-    pub fn open(settings: Settings<'a>, start: Option<&Path>) -> Result<Self> {
+    pub fn open(settings: Settings<'a>, plan: &Plan, start: Option<&Path>) -> Result<Self> {
         let unfit = |folder: &Path, cause: &dyn fmt::Display| {
             usage(format!("cannot train on from {}: {cause}", folder.display()))
         };
-        let open = |folder| StoredWeights::open(folder).map_err(|error| unfit(folder, &error));
+        let open = |folder| {
+            GeneralFiles::open(folder).and_then(StoredWeights::new).map_err(|it| unfit(folder, &it))
+        };
         let (out, is_resumed) = (settings.out, settings.out.join("manifest.json").exists());
-        let files = match start {
+        let mut files = match start {
             _ if is_resumed => open(out)?,
             Some(folder) => open(folder)?,
-            None => StoredWeights::shipped()?,
+            None => StoredWeights::new(GeneralFiles::shipped(plan.objective)?)?,
         };
+        let deck = plan.deck.as_ref().map(|deck| &**deck.counts());
+        let purpose = [("objective", json!(plan.objective)), ("deck", json!(deck))];
+        for (field, wanted) in purpose {
+            if is_resumed && files.manifest[field] != wanted {
+                return Err(unfit(out, &format!("its model is for another {field}")));
+            }
+            files.manifest[field] = wanted;
+        }
+        files.manifest.as_object_mut().into_iter().for_each(|it| it.retain(|_, it| !it.is_null()));
         let mut weights = Weights::new(files.tensors());
         let mut progress = Progress::default();
         if is_resumed {
@@ -84,7 +91,7 @@ impl<'a> Run<'a> {
         } else if settings.is_fresh {
             weights.randomize(&mut training_rng(settings.seed.into()));
         }
-        Ok(Self { settings, files, learner: Learner::new(weights)?, progress })
+        Ok(Self { settings, files, weights, progress })
     }
 
     /// No other start of any run has the seeds from this one up.
@@ -95,25 +102,23 @@ impl<'a> Run<'a> {
 
     /// A signal to stop ends it early, with its work saved.
     pub fn train(mut self, field: &Field) -> Result<Progress> {
-        let count = rayon::current_num_threads().max(LEAST_PRACTICES) as u64;
-        let seeds = (0..count).map(|index| self.first_seed() + index * GAMES as u64);
-        let mut practices: Vec<_> =
-            seeds.map(|seed| Practice::new(field, seed, count * GAMES as u64)).collect();
-        let mut optimizer = Optimizer::new(&self.learner.weights);
+        let learner = Learner::new(self.weights.clone())?;
+        let threads = rayon::current_num_threads();
+        let mut training = Training::new(learner, field, self.first_seed(), threads);
         self.progress.starts += 1;
         self.save()?;
-        let mut steps = 0.0;
         while self.goes_on() {
             let (began, earlier, mut tally) = (Instant::now(), self.progress, Tally::default());
+            training.add_rival()?;
             while self.goes_on() && began.elapsed() < BETWEEN_SAVES {
-                steps += 1.0;
-                tally += self.step(&mut practices, &mut optimizer, steps / WARM_UP_STEPS);
+                tally += training.step(self.settings.rate, self.share_done());
                 self.progress.seconds = earlier.seconds + began.elapsed().as_secs_f64();
             }
             self.progress.games += tally.games;
             self.progress.decisions += tally.decisions;
+            self.weights.clone_from(&training.learner.weights);
             self.save()?;
-            report(&self.progress, &tally);
+            self.report(&tally, field.objective);
         }
         Ok(self.progress)
     }
@@ -126,45 +131,35 @@ impl<'a> Run<'a> {
         self.share_done() < 1.0 && !signals::is_stopping()
     }
 
-    fn step(
-        &mut self,
-        practices: &mut [Practice],
-        optimizer: &mut Optimizer,
-        warmth: f32,
-    ) -> Tally {
-        let (done, [first, last]) = (self.share_done(), ENTROPY_BONUS);
-        let bonus = first * (last / first).powf(done);
-        let join = |(mut sum, mut tally): (Gradient, Tally),
-                    (gradient, more): (Gradient, Tally)| {
-            sum.0.iter_mut().zip(gradient.0).for_each(|(sum, it)| add(&mut sum.values, &it.values));
-            tally += more;
-            (sum, tally)
-        };
-        let (gradient, tally) = (practices.par_iter_mut().with_max_len(1))
-            .map(|practice| practice.gradient(&self.learner, bonus))
-            .reduce_with(join)
-            .expect("there are practices");
-        let rate = self.settings.rate * warmth.min(1.0) * (1.0 - done);
-        optimizer.step(&mut self.learner.weights, gradient, rate);
-        tally
-    }
-
     fn save(&mut self) -> Result<()> {
-        let (weights, out) = (&self.learner.weights, self.settings.out);
+        let (weights, out) = (&self.weights, self.settings.out);
         let mut values = weights.matrices.iter().flat_map(|matrix| &matrix.values);
         ensure!(values.all(|it| it.is_finite()), "the weights are no longer numbers: lower --rate");
         self.files.set(|name| weights.get(name).map(|matrix| &matrix.values[..]));
         self.files.manifest["training"] = serde_json::to_value(self.progress)?;
         self.files.save(out).with_context(|| format!("cannot write {}", out.display()))
     }
-}
 
-fn report(progress: &Progress, tally: &Tally) {
-    let mean = |sum: f64| sum / tally.decisions.max(1) as f64;
-    let (doubt, error) = (mean(tally.doubt), mean(tally.error));
-    let gain = tally.gain / tally.forks.max(1) as f64;
-    tracing::info!("{progress}: doubt {doubt:.3}, value error {error:.3}, lead {gain:.4}");
-    if tally.failed > 0 {
-        tracing::warn!("the simulator failed in {} games, which teach nothing", tally.failed);
+    fn report(&self, tally: &Tally, objective: Objective) {
+        let mean = |sum: f64| sum / tally.decisions.max(1) as f64;
+        let (done, progress) = (100.0 * self.share_done().min(1.0), self.progress);
+        let (doubt, error) = (mean(tally.doubt), mean(tally.error));
+        let figures = match objective {
+            Objective::Duel => {
+                format!(
+                    "value error {error:.3}, lead {:.4}",
+                    tally.gain / tally.forks.max(1) as f64
+                )
+            }
+            Objective::Goldfish => format!(
+                "value error {:.2} turns, mean turn in practice {:.2}",
+                error / f64::from(pace::PER_TURN),
+                tally.turns as f64 / tally.games.max(1) as f64
+            ),
+        };
+        tracing::info!("{done:.0}%, {progress}: doubt {doubt:.3}, {figures}");
+        if tally.failed > 0 {
+            tracing::warn!("the simulator failed in {} games, which teach nothing", tally.failed);
+        }
     }
 }

@@ -7,7 +7,9 @@ use deckpilot_sim::features::{CARD, Observation};
 use super::embedder::Embedded;
 use super::learner::Learner;
 use super::network::Positions;
+use crate::goldfish::NO_RESULT;
 use crate::lab::self_play::Dealt;
+use crate::model::general::pace;
 use crate::scores::{first_best, sigmoid};
 
 /// A line that is still going after this many moves is judged by its player's latest value.
@@ -28,11 +30,13 @@ struct Line<'a> {
     place: usize,
     dealt: Dealt<'a>,
     player: Id,
+    /// Of both players, and as [`Dealt::turn`] counts it.
     first_turn: u16,
+    first_own_turn: u16,
     moves: usize,
 }
 
-/// For each fork, the chance of winning that its first option gains over its second.
+/// For each fork, the value that its first option gains over its second.
 ///
 /// Both are judged by the player, at the first play of its next turn: the opponent's value cannot
 /// see what was kept in hand.
@@ -47,8 +51,9 @@ pub fn gains(
     let mut waiting = starts.enumerate().map(|(place, (fork, option))| {
         let mut dealt = fork.dealt.clone();
         let (player, first_turn) = (dealt.asked(), dealt.position.turns_begun());
+        let first_own_turn = dealt.turn();
         dealt.play(option);
-        Line { place, dealt, player, first_turn, moves: 0 }
+        Line { place, dealt, player, first_turn, first_own_turn, moves: 0 }
     });
     let (mut lines, mut seen) = (Vec::<Line>::new(), Observation::default());
     loop {
@@ -68,7 +73,7 @@ pub fn gains(
         lines.retain_mut(|line| {
             let member = members.next().unwrap_or_default();
             if line.dealt.asked() == line.player {
-                results[line.place] = sigmoid(outputs.values.values[member]);
+                results[line.place] = sigmoid(outputs.values.values[member]) - line.cost_of_time();
             }
             line.advance(first_best(&outputs.logits.values[positions.options_of(member)]))
         });
@@ -78,11 +83,23 @@ pub fn gains(
 impl Line<'_> {
     fn has_ended(&self, results: &mut [f32]) -> bool {
         let Some(outcome) = self.dealt.position.outcome() else { return false };
+        let is_won = outcome == deckpilot_sim::Outcome::Won(self.player);
         results[self.place] = match outcome {
-            deckpilot_sim::Outcome::Won(winner) => f32::from(winner == self.player),
+            _ if self.dealt.is_goldfish && is_won => pace::IN_THIS_TURN - self.cost_of_time(),
+            _ if self.dealt.is_goldfish => {
+                pace::value_of(f32::from(NO_RESULT) - f32::from(self.first_own_turn))
+            }
+            deckpilot_sim::Outcome::Won(_) => f32::from(is_won),
             deckpilot_sim::Outcome::Draw => 0.5,
         };
         true
+    }
+
+    /// A goldfish's value counts from the turn in which it is given.
+    fn cost_of_time(&self) -> f32 {
+        let turns =
+            if self.dealt.is_goldfish { self.dealt.turn() - self.first_own_turn } else { 0 };
+        pace::PER_TURN * f32::from(turns)
     }
 
     /// False if it has gone far enough.

@@ -17,7 +17,10 @@ use crate::lab::self_play::{Dealt, Ending};
 use crate::lab::{FIRST_TRAINING_SEED, training_rng};
 use crate::model::GeneralModel;
 use crate::model::general::batch::Batch;
+use crate::model::general::files::GeneralFiles;
+use crate::model::general::pace;
 use crate::model::general::stored_weights::StoredWeights;
+use crate::protocol::Objective::{Duel, Goldfish};
 
 struct Sample {
     /// The last is the deck's.
@@ -85,13 +88,13 @@ fn factor(index: usize) -> f32 {
 }
 
 fn shipped() -> Weights {
-    Weights::new(StoredWeights::shipped().unwrap().tensors())
+    Weights::new(StoredWeights::new(GeneralFiles::shipped(Duel).unwrap()).unwrap().tensors())
 }
 
 #[test]
 fn the_learner_and_the_onnx_files_give_the_same_outputs() {
     let (sample, model, mut batch) =
-        (Sample::new(), GeneralModel::shipped().unwrap(), Batch::default());
+        (Sample::new(), GeneralModel::shipped(Duel).unwrap(), Batch::default());
     sample.seen.iter().for_each(|seen| batch.push(seen, sample.deck_row()));
     model.evaluate(&model.embed(&sample.rows).unwrap(), &mut batch).unwrap();
     let Outputs { logits, values } = sample.pass(&shipped()).0;
@@ -152,7 +155,7 @@ fn a_matrix_steps_downhill_and_about_equally_far_in_every_direction() {
 fn a_return_follows_the_players_own_decisions_in_its_own_game() {
     let returns = |steps: &[(usize, f32, Ending)]| {
         let step = |&(seat, value, ending)| Step { seat, turn: 1, value, ending };
-        let found = returns::of(&Vec::from_iter(steps.iter().map(step)));
+        let found = returns::of(&Vec::from_iter(steps.iter().map(step)), Duel);
         Vec::from_iter(found.into_iter().map(|it| Some((1000.0 * it?.for_value).round() as u32)))
     };
     let on = Ending::NotYet;
@@ -165,12 +168,24 @@ fn a_return_follows_the_players_own_decisions_in_its_own_game() {
 }
 
 #[test]
+fn against_a_goldfish_a_return_counts_the_turns_to_the_win() {
+    let turns_left = |ending| {
+        let first = Step { seat: 0, turn: 3, value: 0.0, ending: Ending::NotYet };
+        let value = pace::value_of(if ending == Ending::FirstWon { 0.0 } else { 8.0 });
+        let found = returns::of(&[first, Step { turn: 5, value, ending, ..first }], Goldfish);
+        Vec::from_iter(found.iter().map(|it| pace::turns_left(it.unwrap().for_value).round()))
+    };
+    assert_eq!(turns_left(Ending::FirstWon), [2.0, 0.0]);
+    assert_eq!([Ending::Draw, Ending::SecondWon].map(turns_left), [[10.0, 8.0]; 2]);
+}
+
+#[test]
 fn the_teacher_plays_both_options_on_the_same_cards() {
     let (catalog, mut cards) = (Catalog::built_in(), Cards::default());
     let deck = ["Mountain", "Guttersnipe"].map(|name| cards.add(&catalog, name)).repeat(20);
     let settings = Settings { asks_each_turn: true, ..Settings::default() };
     let position = Position::deal(cards.pool(), [&deck, &deck], FIRST_TRAINING_SEED, settings);
-    let dealt = Dealt { position: position.unwrap(), deck_rows: [0; 2] };
+    let dealt = Dealt { position: position.unwrap(), deck_rows: [0; 2], is_goldfish: false };
     let forks =
         [[0, 1], [1, 0], [1, 1]].map(|options| Fork { dealt: dealt.clone(), options, value: 0.5 });
     let (learner, rows) = (Learner::new(shipped()).unwrap(), features::card_rows(cards.pool()));

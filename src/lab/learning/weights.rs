@@ -9,6 +9,7 @@ use crate::model::general::stored_weights::Tensor;
 
 const NORM_EPSILON: f32 = 1e-5;
 
+#[derive(Clone)]
 pub struct Weights {
     pub names: Vec<String>,
     /// A layer's has a row for each input. A bias is one row.

@@ -6,11 +6,17 @@ use deckpilot_sim::{Id, Position};
 pub struct Dealt<'a> {
     pub position: Position<'a>,
     pub deck_rows: [u32; 2],
+    pub is_goldfish: bool,
 }
 
 impl Dealt<'_> {
     pub fn asked(&self) -> Id {
         self.position.question().map_or(Id::PLAYERS[0], |question| question.player)
+    }
+
+    /// Against a goldfish, the player's own.
+    pub fn turn(&self) -> u16 {
+        if self.is_goldfish { self.position.own_turn() } else { self.position.turn_number() }
     }
 
     /// That of the asked player's list.

@@ -1,87 +1,33 @@
-//! Which decks meet, and how often.
+//! The decks of a plan, loaded and ready to be dealt.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use anyhow::{Context, Result};
 use deckpilot_cards::Catalog;
 use deckpilot_sim::features::{self, CARD};
-use deckpilot_sim::{FaceId, Position, Settings, limits};
+use deckpilot_sim::{FaceId, Id, Position, Settings, limits};
 use rand::RngExt;
 use rand::distr::Distribution;
 use rand::distr::weighted::WeightedIndex;
 use rand::seq::IndexedRandom;
 use rayon::prelude::*;
-use serde::Deserialize;
 
 use super::dealt::Dealt;
+use super::plan::{Plan, RANDOM, Table};
 use super::stock::Stock;
-use crate::deck::Deck;
+use crate::card_text::printed;
+use crate::deck::{Deck, Goal};
+use crate::goldfish::{goal_of, tron_pieces};
 use crate::lab::training_rng;
+use crate::protocol::Objective;
 use crate::usage::usage;
 
-/// The source that stands for random decks.
-const RANDOM: &str = "random";
 /// Of the decks, so that a network can play a list that it was not told.
 const WITHOUT_DECK_ROW: f64 = 0.2;
-const MOST_TABLES: usize = 256;
-const MOST_RANDOM_DECKS: usize = 100_000;
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Plan {
-    tables: Vec<Table>,
-    /// How many to draw, if a table asks for them.
-    #[serde(default = "usual_random_decks")]
-    random_decks: usize,
-}
-
-fn usual_random_decks() -> usize {
-    20_000
-}
-
-#[derive(Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Table {
-    /// Of all games, against the other tables' shares.
-    share: f64,
-    /// Folders of lists, or `random`. Each player takes one of them, and then one of its decks.
-    decks: Vec<String>,
-    /// The chance that a game has the Coworld host's limits.
-    #[serde(default)]
-    host_limits: f64,
-    /// The chance that a few cards of a deck give way to others of the same cost.
-    #[serde(default)]
-    varied: f64,
-}
-
-impl Plan {
-    /// Folders are named from the file's own.
-    pub fn open(path: &Path) -> Result<Self> {
-        let bad = |cause: &dyn std::fmt::Display| usage(format!("{}: {cause}", path.display()));
-        let text = std::fs::read(path).map_err(|error| bad(&error))?;
-        let mut plan: Self = serde_json::from_slice(&text).map_err(|error| bad(&error))?;
-        let is_sound = |table: &Table| {
-            let shares = [table.share, table.host_limits, table.varied];
-            table.share > 0.0
-                && !table.decks.is_empty()
-                && shares.iter().all(|share| (0.0..=1.0).contains(share))
-        };
-        if !(1..=MOST_TABLES).contains(&plan.tables.len()) || !plan.tables.iter().all(is_sound) {
-            return Err(bad(&format!(
-                "it needs 1 to {MOST_TABLES} tables, each with decks, a share above 0, and no \
-                 share or chance outside 0 to 1"
-            )));
-        } else if !(1..=MOST_RANDOM_DECKS).contains(&plan.random_decks) {
-            return Err(bad(&format!("random_decks must be from 1 to {MOST_RANDOM_DECKS}")));
-        }
-        let sources = plan.tables.iter_mut().flat_map(|table| &mut table.decks);
-        for source in sources.filter(|source| *source != RANDOM) {
-            *source = path.parent().unwrap_or(path).join(&source).display().to_string();
-        }
-        Ok(plan)
-    }
-}
+/// Of the games against a goldfish, as most figures are on the play.
+const ON_THE_PLAY: f64 = 0.6;
+/// Of those games. A learner that cannot yet deal 20 damage learns from the short ones.
+const WITH_OTHER_LIFE: f64 = 0.2;
 
 struct List {
     cards: Vec<FaceId>,
@@ -89,6 +35,10 @@ struct List {
 }
 
 pub struct Field {
+    pub objective: Objective,
+    /// What ends a game against a goldfish, besides a win.
+    assembly: Option<[FaceId; 3]>,
+    islands: [FaceId; 60],
     stock: Stock,
     tables: Vec<Table>,
     shares: WeightedIndex<f64>,
@@ -98,11 +48,20 @@ pub struct Field {
 }
 
 impl Field {
-    /// A list with a card that is not exact is left out.
+    /// In a folder, a list with a card that is not exact is left out.
     pub fn load(plan: &Plan, catalog: &Catalog, names: Vec<String>, seed: u64) -> Result<Self> {
         let mut random = training_rng(seed);
         let mut stock = Stock::default();
         let mut decks = BTreeMap::new();
+        for (source, deck) in &plan.lists {
+            check_size(deck, "a list")?;
+            let cards = deck.names().into_iter().map(|name| stock.take_as_it_is(name, catalog));
+            decks.insert(source.clone(), vec![cards.collect()]);
+        }
+        let islands = [stock.take_as_it_is(printed::ISLAND.name, catalog); 60];
+        let is_goldfish = plan.objective == Objective::Goldfish;
+        let goal = plan.deck.as_ref().filter(|_| is_goldfish).map_or(Goal::Kill, goal_of);
+        let assembly = tron_pieces(goal, |name| stock.take(name, catalog));
         let sources = || plan.tables.iter().flat_map(|table| &table.decks);
         for folder in sources().filter(|source| *source != RANDOM) {
             if !decks.contains_key(folder) {
@@ -129,7 +88,8 @@ impl Field {
             lists.insert(source, numbered.collect());
         }
         let shares = WeightedIndex::new(plan.tables.iter().map(|table| table.share))?;
-        Ok(Self { stock, tables: plan.tables.clone(), shares, lists, rows })
+        let (objective, tables) = (plan.objective, plan.tables.clone());
+        Ok(Self { objective, assembly, islands, stock, tables, shares, lists, rows })
     }
 
     pub fn cards(&self) -> usize {
@@ -143,8 +103,9 @@ impl Field {
     pub fn deal(&self, seed: u64) -> Dealt<'_> {
         let mut random = training_rng(seed);
         let table = &self.tables[self.shares.sample(&mut random)];
-        let [first, second] = [(); 2].map(|()| {
-            let source = table.decks.choose(&mut random).expect("a table has decks");
+        let against = if table.against.is_empty() { &table.decks } else { &table.against };
+        let [first, second] = [&table.decks, against].map(|sources| {
+            let source = sources.choose(&mut random).expect("a table has decks");
             let list = self.lists[source].choose(&mut random).expect("a source has lists");
             let mut cards = list.cards.clone();
             if random.random_bool(table.varied) {
@@ -152,13 +113,31 @@ impl Field {
             }
             List { cards, row: if random.random_bool(WITHOUT_DECK_ROW) { 0 } else { list.row } }
         });
-        let host_limits = random.random_bool(table.host_limits);
-        let settings = Settings { host_limits, asks_each_turn: true, ..Settings::default() };
-        let position =
-            Position::deal(&self.stock.pool, [&first.cards, &second.cards], seed, settings)
-                .expect("no list is too long");
-        Dealt { position, deck_rows: [first.row, second.row] }
+        let goldfish = self.objective == Objective::Goldfish;
+        let settings = Settings {
+            host_limits: goldfish || random.random_bool(table.host_limits),
+            asks_each_turn: true,
+            goldfish,
+            assembly: self.assembly,
+            ..Settings::default()
+        };
+        let decks = [&first.cards[..], if goldfish { &self.islands } else { &second.cards }];
+        let is_on_the_draw = !random.random_bool(if goldfish { ON_THE_PLAY } else { 0.5 });
+        let starter = Id::PLAYERS[usize::from(is_on_the_draw)];
+        let position = Position::deal_with(&self.stock.pool, decks, seed, settings, starter, None);
+        let mut position = position.expect("no list is too long");
+        if goldfish && random.random_bool(WITH_OTHER_LIFE) {
+            position.set_life(Id::GOLDFISH, random.random_range(1..=30));
+        }
+        Dealt { position, deck_rows: [first.row, second.row], is_goldfish: goldfish }
     }
+}
+
+fn check_size(deck: &Deck, name: &str) -> Result<()> {
+    if deck.size() as usize > limits::DECK {
+        return Err(usage(format!("{name} has more than {} cards", limits::DECK)));
+    }
+    Ok(())
 }
 
 fn exact_lists(folder: &str, catalog: &Catalog, stock: &mut Stock) -> Result<Vec<Vec<FaceId>>> {
@@ -170,9 +149,7 @@ fn exact_lists(folder: &str, catalog: &Catalog, stock: &mut Stock) -> Result<Vec
     for path in paths {
         let path = path.to_string_lossy();
         let deck = Deck::open(&path).with_context(|| path.to_string())?;
-        if deck.size() as usize > limits::DECK {
-            return Err(usage(format!("{path} has more than {} cards", limits::DECK)));
-        }
+        check_size(&deck, &path)?;
         let copies = |(name, count)| Some(vec![stock.take(name, catalog)?; count as usize]);
         lists.extend(deck.entries().map(copies).collect::<Option<Vec<_>>>().map(|it| it.concat()));
     }

@@ -7,6 +7,7 @@ use deckpilot_sim::features::Observation;
 
 use super::dealt::Dealt;
 use super::field::Field;
+use crate::goldfish::LAST_TURN;
 
 /// A player who needs more decisions loses. Were it a draw, losers would learn to loop.
 const CLOCK: u16 = 800;
@@ -52,7 +53,7 @@ impl<'a> Game<'a> {
     }
 
     pub fn turn(&self) -> u16 {
-        self.dealt.as_ref().map_or(0, |dealt| dealt.position.turn_number())
+        self.dealt.as_ref().map_or(0, Dealt::turn)
     }
 
     pub fn deck_row(&self) -> u32 {
@@ -72,6 +73,9 @@ impl<'a> Game<'a> {
             return Some(won_by(1 - player));
         }
         dealt.play(chosen.into());
+        if dealt.is_goldfish && dealt.turn() > LAST_TURN.into() {
+            return Some(Ending::Draw);
+        }
         Some(match dealt.position.outcome()? {
             Outcome::Won(winner) => won_by(winner.index()),
             Outcome::Draw => Ending::Draw,

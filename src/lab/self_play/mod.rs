@@ -8,6 +8,7 @@
 mod dealt;
 mod field;
 mod game;
+mod plan;
 mod stock;
 
 use std::fs::File;
@@ -22,8 +23,9 @@ use rayon::prelude::*;
 use serde_json::json;
 
 pub use self::dealt::Dealt;
-pub use self::field::{Field, Plan};
+pub use self::field::Field;
 pub use self::game::{Ending, Game};
+pub use self::plan::Plan;
 
 /// The [`Ending`] that a move led to, and the turn of the game that is now observed, up to 255.
 type Status = [u8; 2];

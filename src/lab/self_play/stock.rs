@@ -36,6 +36,8 @@ pub struct Stock {
     pub pool: Pool,
     /// `None` for a card that is not exact.
     by_name: HashMap<String, Option<FaceId>>,
+    /// Those of a list that the user named.
+    inexact: HashMap<String, FaceId>,
     kinds: HashMap<FaceId, Kind>,
     spells: BTreeMap<Kind, Vec<FaceId>>,
     lands: Vec<FaceId>,
@@ -56,6 +58,15 @@ impl Stock {
         let face = is_exact.then(|| self.add(&described.card)).flatten();
         self.by_name.insert(name.into(), face);
         face
+    }
+
+    /// As much of the card as is known, which may be nothing.
+    pub fn take_as_it_is(&mut self, name: &str, catalog: &Catalog) -> FaceId {
+        let known = self.take(name, catalog).or_else(|| self.inexact.get(name).copied());
+        known.unwrap_or_else(|| {
+            let face = self.pool.add(&catalog.describe(name, None).card);
+            *self.inexact.entry(name.into()).or_insert(face)
+        })
     }
 
     /// Adds the basic lands, and as many of the exact cards among these as there is room for.

@@ -104,7 +104,7 @@ impl Batch {
         &self.outputs[0][self.members[index].options.clone()]
     }
 
-    /// The chance that the player who is asked there wins.
+    /// In a duel, the chance that the player who is asked there wins. Else see [`super::pace`].
     pub fn value(&self, index: usize) -> f32 {
         self.outputs[1][index].clamp(0.0, 1.0)
     }

@@ -1,20 +1,22 @@
-//! The general duel model: a policy and a value for any deck, which see a card by its abilities.
+//! A general model: a policy and a value for any deck, which see a card by its abilities.
 
 pub mod batch;
+pub mod files;
+pub mod pace;
 pub mod stored_weights;
 
-use std::io::ErrorKind;
-use std::path::Path;
 use std::sync::Arc;
 
 use deckpilot_sim::features::{self, CARD, Observation};
 use deckpilot_sim::{FaceId, Pool, Position, Settings};
 
 use self::batch::{Batch, Embeddings, POLICY_INPUTS};
+use self::files::{CheckedFile, GeneralFiles};
 use super::error::ModelError;
-use super::folder::read_file;
-use super::manifest::{Manifest, OnnxFile};
 use super::network::{Network, Output, view};
+use crate::deck::{Deck, Goal};
+use crate::goldfish::goal_of;
+use crate::protocol::Objective;
 
 /// What stands for 1.0 in a card's row.
 pub const CARD_SCALE: f32 = 16.0;
@@ -23,41 +25,44 @@ const CARDS_AT_ONCE: usize = 64;
 
 pub struct GeneralModel {
     pub name: Arc<str>,
+    pub objective: Objective,
+    /// Against a goldfish.
+    pub goal: Goal,
+    /// The list that it was sharpened for.
+    deck: Option<Deck>,
     embedder: Network,
     policy: Network,
 }
 
-fn shipped_file(file: &str) -> Result<Vec<u8>, ModelError> {
-    match file {
-        "manifest.json" => Ok(include_bytes!("../../../models/general/manifest.json").to_vec()),
-        "cards.onnx" => Ok(include_bytes!("../../../models/general/cards.onnx").to_vec()),
-        "policy.onnx" => Ok(include_bytes!("../../../models/general/policy.onnx").to_vec()),
-        _ => Err(ModelError::Unreadable(file.to_owned(), ErrorKind::NotFound.into())),
-    }
-}
-
 impl GeneralModel {
-    pub fn shipped() -> Result<Self, ModelError> {
-        Self::load(shipped_file)
+    pub fn shipped(objective: Objective) -> Result<Self, ModelError> {
+        Self::new(GeneralFiles::shipped(objective)?)
     }
 
-    pub fn open(folder: &Path) -> Result<Self, ModelError> {
-        Self::load(|file| read_file(folder, file))
-    }
-
-    fn load(read: impl Fn(&str) -> Result<Vec<u8>, ModelError>) -> Result<Self, ModelError> {
-        let Manifest { name, embedder, policy, .. } = Manifest::parse(&read("manifest.json")?)?;
-        let embedder =
-            embedder.ok_or_else(|| ModelError::mismatch("embedder", "a file", "none"))?;
-        let open = |entry: &OnnxFile, inputs: &[&str], outputs: &[&str]| {
-            Network::for_batches(&entry.file, entry.checked(read(&entry.file)?)?, inputs, outputs)
+    pub fn new(files: GeneralFiles) -> Result<Self, ModelError> {
+        let open = |file: CheckedFile, inputs: &[&str], outputs: &[&str]| {
+            Network::for_batches(&file.name, file.bytes, inputs, outputs)
         };
-        let embedder = open(&embedder, &["cards"], &["embeddings"])?;
-        let policy = open(&policy, &POLICY_INPUTS, &["logits", "value"])?;
-        let model = Self { name, embedder, policy };
+        let manifest = files.manifest;
+        let deck = Some(Deck::from(Arc::new(manifest.deck))).filter(|deck| deck.size() > 0);
+        let model = Self {
+            name: manifest.name,
+            objective: manifest.objective,
+            goal: deck.as_ref().map_or(Goal::Kill, goal_of),
+            deck,
+            embedder: open(files.embedder, &["cards"], &["embeddings"])?,
+            policy: open(files.policy, &POLICY_INPUTS, &["logits", "value"])?,
+        };
         // Networks whose shapes do not fit must fail here, before a seat is taken.
         model.try_out()?;
         Ok(model)
+    }
+
+    /// One that was sharpened for a list plays only those that share half of its cards.
+    pub fn plays(&self, objective: Objective, deck: &Deck) -> bool {
+        objective == self.objective
+            && (objective == Objective::Duel || goal_of(deck) == self.goal)
+            && self.deck.as_ref().is_none_or(|own| 2 * own.changes_from(deck) <= own.size())
     }
 
     fn try_out(&self) -> Result<(), ModelError> {

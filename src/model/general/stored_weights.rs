@@ -7,10 +7,9 @@ use half::f16;
 use prost::Message;
 use serde_json::Value;
 
-use super::shipped_file;
+use super::files::{CheckedFile, GeneralFiles};
 use crate::model::error::ModelError;
-use crate::model::folder::read_file;
-use crate::model::manifest::{Manifest, OnnxFile, sha256};
+use crate::model::manifest::sha256;
 
 /// The names of learned tensors end with this. They are in half precision.
 const LEARNED: &str = ".half";
@@ -67,27 +66,14 @@ struct OnnxTensor {
 }
 
 impl StoredWeights {
-    pub fn shipped() -> Result<Self, ModelError> {
-        Self::load(shipped_file)
-    }
-
-    pub fn open(folder: &Path) -> Result<Self, ModelError> {
-        Self::load(|file| read_file(folder, file))
-    }
-
-    fn load(read: impl Fn(&str) -> Result<Vec<u8>, ModelError>) -> Result<Self, ModelError> {
-        let manifest = read("manifest.json")?;
-        let Manifest { embedder, policy, .. } = Manifest::parse(&manifest)?;
-        let embedder =
-            embedder.ok_or_else(|| ModelError::mismatch("embedder", "a file", "none"))?;
-        let open = |entry: OnnxFile| {
-            let bytes = entry.checked(read(&entry.file)?)?;
+    pub fn new(files: GeneralFiles) -> Result<Self, ModelError> {
+        let open = |CheckedFile { name, bytes }| {
             // Whatever is not read here would be lost on saving.
             let whole = OnnxModel::decode(&bytes[..]).ok().filter(|it| it.encode_to_vec() == bytes);
-            whole.ok_or_else(|| ModelError::Onnx(entry.file, "training did not write it".into()))
+            whole.ok_or_else(|| ModelError::Onnx(name, "training did not write it".into()))
         };
-        let networks = [open(embedder)?, open(policy)?];
-        Ok(Self { manifest: serde_json::from_slice(&manifest)?, networks })
+        let networks = [open(files.embedder)?, open(files.policy)?];
+        Ok(Self { manifest: serde_json::from_slice(&files.manifest_bytes)?, networks })
     }
 
     pub fn tensors(&self) -> Vec<Tensor> {

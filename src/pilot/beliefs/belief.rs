@@ -45,7 +45,8 @@ impl Belief {
             _ => None,
         };
         let (own, theirs) = (counts(&request.deck), counts(&request.state.opponent.deck));
-        let mirror = own.clone().map(|counts| KnownList::new(counts, MIRROR_SHARE));
+        let mirror = own.clone().filter(|_| theirs.is_none());
+        let mirror = mirror.map(|counts| KnownList::new(counts, MIRROR_SHARE));
         [
             Self::new(own, None, shown_by(request, &Player::Own)),
             Self::new(theirs, mirror.as_ref(), shown_by(request, &Player::Opponent)),

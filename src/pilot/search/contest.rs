@@ -1,9 +1,10 @@
 //! Shares the budget among the options by sequential halving, and says which one is best.
 
-use deckpilot_sim::{MenuItem, Move, Outcome, Rebuilt, Set};
+use deckpilot_sim::{MenuItem, Move, Outcome, Position, Rebuilt, Set};
 
 use super::knobs::Knobs;
-use super::rollouts::{Hold, Opening, Played, Rollouts, UNCERTAINTY};
+use super::rollouts::{Hold, Opening, Played, Rollouts};
+use super::scale::UNCERTAINTY;
 use crate::model::ModelError;
 use crate::scores::first_best;
 
@@ -111,7 +112,7 @@ impl<'a> Contest<'a> {
     /// `own` is all of the pilot's cards.
     pub fn open(&mut self, rollouts: &mut Rollouts, own: Set) -> Result<(), ModelError> {
         let knobs = self.knobs;
-        let affordable = (knobs.nodes / (knobs.nodes_per_turn * u32::from(knobs.turns))) as usize;
+        let affordable = knobs.affordable_rollouts();
         self.field.truncate((affordable / 2).clamp(2, knobs.most_options));
         if self.field.len() > 1 {
             let samples = (affordable / (4 * self.field.len())).clamp(1, knobs.first_samples);
@@ -159,6 +160,24 @@ impl<'a> Contest<'a> {
         } else {
             leader
         }
+    }
+
+    /// Where colours came to the very same within the rollouts, it takes the one that the deck
+    /// wants most in the long run.
+    pub fn with_wanted_color(&self, winner: usize, position: &Position) -> usize {
+        let want = |index: usize| -> Option<f32> {
+            let of_move = |answer: &Move| match *answer {
+                Move::Color(color) => Some(position.want_of(Rebuilt::VIEWER, color)),
+                _ => None,
+            };
+            self.items[self.entrants[index].item].moves.iter().map(of_move).sum()
+        };
+        let ties = |index: &usize| {
+            let mut gains = self.entrants[*index].gains(&self.entrants[winner]);
+            gains.len() > 0 && gains.all(|gain| gain.abs() < SAME_VALUE)
+        };
+        let rivals = (0..self.entrants.len()).filter(|_| want(winner).is_some()).filter(ties);
+        rivals.fold(winner, |best, index| if want(index) > want(best) { index } else { best })
     }
 
     /// How far an option is ahead of another, as the logarithm of a ratio of probabilities.

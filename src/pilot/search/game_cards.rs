@@ -14,7 +14,7 @@ use crate::pilot::beliefs::belief::Belief;
 use crate::pilot::beliefs::stand_ins::StandIns;
 use crate::protocol::{Card, DeckCounts, Kind, Request, State, Status};
 
-/// For each core. A game needs one at a time.
+/// For each core. A game needs up to two at a time.
 const REMEMBERED_PER_CORE: usize = 4;
 const MOST_REMEMBERED: usize = 64;
 /// One that was made from more bytes of names and text is not remembered.
@@ -35,7 +35,7 @@ pub struct LoadedList {
 }
 
 /// All that a [`GameCards`] is made from.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 struct Sources {
     /// One of each name, sorted. A card that the lists cover is left out.
     shown: Vec<Card>,
@@ -62,7 +62,19 @@ impl GameCardsCache {
         request: &Request,
         beliefs: &[Belief; 2],
     ) -> Result<Arc<GameCards>, ModelError> {
-        let sources = Sources::of(&self.catalog, request, beliefs);
+        let mut sources = Sources::of(&self.catalog, request, beliefs);
+        // Tokens come and go all the time, and most are made by cards of the lists.
+        let mut tokens: Vec<Card> = sources.shown.extract_if(.., |card| card.token).collect();
+        let without_tokens = self.load(model, sources.clone())?;
+        tokens.retain(|token| !without_tokens.cards.has_token(token));
+        if tokens.is_empty() {
+            return Ok(without_tokens);
+        }
+        sources.shown.append(&mut tokens);
+        self.load(model, sources)
+    }
+
+    fn load(&self, model: &GeneralModel, sources: Sources) -> Result<Arc<GameCards>, ModelError> {
         let recent = || self.recent.lock().unwrap_or_else(PoisonError::into_inner);
         {
             let mut recent = recent();

@@ -12,6 +12,10 @@ pub struct Knobs {
     pub nodes: u32,
     /// A rollout is judged at the first play of this many turns, by the player whose turn it is.
     pub turns: u16,
+    /// Before the game, at that of this many of the pilot's own.
+    pub opening_turns: u16,
+    /// An option to which the policy gives this probability is taken without a search.
+    pub sure_prior: f32,
     /// A rollout that has made this many moves is judged where it stands.
     pub most_moves: usize,
     /// What a turn of a rollout is taken to cost, until some have been played.
@@ -51,13 +55,33 @@ pub struct Knobs {
 impl Knobs {
     /// What the whole budget would give each of two options.
     pub fn likely_samples(&self) -> usize {
-        (self.nodes / (2 * self.nodes_per_turn * u32::from(self.turns))) as usize
+        self.affordable_rollouts() / 2
+    }
+
+    pub fn affordable_rollouts(&self) -> usize {
+        (self.nodes / (self.nodes_per_turn * u32::from(self.turns))) as usize
+    }
+
+    /// A figure needs hundreds of games, and so each takes a third of the budget.
+    pub fn for_goldfish(nodes: u32) -> Self {
+        Self {
+            opening_turns: 2,
+            sure_prior: 0.997,
+            usual_spread: 0.05,
+            most_moves: 100,
+            most_options: 8,
+            first_samples: 3,
+            proof_moves_per_node: 2,
+            ..Self::with_nodes(nodes / 3)
+        }
     }
 
     pub fn with_nodes(nodes: u32) -> Self {
         Self {
             nodes,
             turns: 2,
+            opening_turns: 1,
+            sure_prior: f32::INFINITY,
             most_moves: 60,
             nodes_per_turn: 8,
             most_options: 24,

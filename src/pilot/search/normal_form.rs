@@ -1,7 +1,9 @@
 //! Takes out of a request what must not change the answer: the order of its options and cards.
 
+use deckpilot_sim::limits;
+
 use crate::deck::Deck;
-use crate::protocol::{Action, Card, Choice, DeckChoice, Kind, Request};
+use crate::protocol::{Action, Card, Choice, DeckChoice, Kind, Objective, Request};
 
 const OPENING_HAND: u32 = 7;
 
@@ -13,17 +15,23 @@ pub struct NormalForm {
 }
 
 impl NormalForm {
-    pub fn of(original: &Request) -> Self {
+    pub fn of(original: &Request, objective: Objective) -> Self {
         let mut origins: Vec<usize> = (0..original.options.len()).collect();
         origins.sort_by_key(|&index| option_key(&original.options[index]));
         let options = origins.iter().map(|&index| original.options[index].clone()).collect();
-        let mut request = original.clone().with_options(options);
+        let mut request = original.clone().with_options(options).with_objective(Some(objective));
         let state = &mut request.state;
+        // A storm's copies can fill the stack. What lies under so many changes little.
+        state.stack.drain(..state.stack.len().saturating_sub(limits::STACK - 1));
         let opponent = &mut state.opponent;
         for deck in [&mut request.deck, &mut opponent.deck] {
             *deck = deck.as_ref().and_then(counts);
         }
-        if request.kind == Kind::Mulligan && opponent.hand_size == 0 {
+        if objective == Objective::Goldfish {
+            opponent.deck = Some(Deck::islands().choice());
+        }
+        let is_unsaid = request.kind == Kind::Mulligan || objective == Objective::Goldfish;
+        if is_unsaid && opponent.hand_size == 0 {
             opponent.hand_size = OPENING_HAND;
         }
         let own = [&mut state.hand, &mut state.battlefield, &mut state.exile];

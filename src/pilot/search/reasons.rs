@@ -3,6 +3,7 @@
 use deckpilot_sim::{Cards, MenuItem, Move, Position, Rebuilt};
 
 use super::contest::Contest;
+use super::scale::Scale;
 use crate::protocol::{Block, By, Card, Choice, Decision, ExpectedPlay, Player};
 use crate::scores::softmax;
 
@@ -17,7 +18,8 @@ const UNSEARCHED_WEIGHT: f32 = 8.0;
 pub struct Findings {
     pub choice: usize,
     pub scores: Vec<f32>,
-    pub win_chance: f32,
+    /// This and the values are on the search's [`Scale`].
+    pub expected: f32,
     /// `None` if nothing was played forward.
     pub values: Option<Vec<Option<f32>>>,
     pub line: Option<Vec<ExpectedPlay>>,
@@ -36,7 +38,9 @@ impl Findings {
             false => contest.lead(index, winner).min(-LEAST_LEAD),
         };
         let scores = softmax(&Vec::from_iter(standing.iter().map(lead)));
-        let most_played = entrants.iter().rev().max_by_key(|entrant| entrant.results.len());
+        // The network's value is that of good play, so a tie must not go to a poor option.
+        let winner_last = entrants.iter().rev().chain([&entrants[winner]]);
+        let most_played = winner_last.max_by_key(|entrant| entrant.results.len());
         let values: Option<Vec<Option<f32>>> = most_played.and_then(|leader| {
             let weight = if leader.is_decided() { 0.0 } else { UNSEARCHED_WEIGHT };
             let share = weight / (weight + leader.results.len() as f32);
@@ -48,12 +52,18 @@ impl Findings {
             };
             Some(standing.iter().map(value).collect())
         });
-        let win_chance = values.as_ref().and_then(|values| values[choice]).unwrap_or(unsearched);
-        Self { choice, scores, win_chance, values, line: None }
+        let expected = values.as_ref().and_then(|values| values[choice]).unwrap_or(unsearched);
+        Self { choice, scores, expected, values, line: None }
     }
 
     /// `origins` has the index in the request of each option that the items name.
-    pub fn into_decision(self, items: &[MenuItem], origins: &[usize], by: By) -> Decision {
+    pub fn into_decision(
+        self,
+        items: &[MenuItem],
+        origins: &[usize],
+        by: By,
+        scale: Scale,
+    ) -> Decision {
         let (mut scores, mut values) = (vec![0.0; origins.len()], vec![None; origins.len()]);
         for (index, item) in items.iter().enumerate() {
             for &option in &item.options {
@@ -61,11 +71,16 @@ impl Findings {
                 values[origins[option]] = self.values.as_ref().and_then(|values| values[index]);
             }
         }
-        Decision::new(origins[items[self.choice].options[0]], by)
+        let decision = Decision::new(origins[items[self.choice].options[0]], by)
             .with_scores(Some(scores))
-            .with_win_chance(Some(self.win_chance))
-            .with_values(self.values.is_some().then_some(values))
-            .with_line(self.line)
+            .with_line(self.line);
+        let expected = Some(scale.in_plain_terms(self.expected));
+        match scale {
+            Scale::WinningTurn { .. } => decision.with_expected_turn(expected),
+            Scale::ChanceOfWinning => decision
+                .with_win_chance(expected)
+                .with_values(self.values.is_some().then_some(values)),
+        }
     }
 }
 

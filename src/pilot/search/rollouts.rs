@@ -8,13 +8,10 @@ use smallvec::SmallVec;
 
 use super::judge::{Judge, Verdict};
 use super::knobs::Knobs;
+use super::scale::Scale;
 use super::worlds::Worlds;
 use crate::model::ModelError;
 
-/// The network's values are kept this far from 0 and 1, so that the end of a game outweighs them.
-pub const UNCERTAINTY: f32 = 0.02;
-/// What each turn takes from a win, and adds to a loss.
-const DELAY: f32 = 0.004;
 /// Of one play in a rollout. Training gives the policy little reason not to repeat a free ability.
 const MOST_REPEATS: usize = 7;
 
@@ -35,8 +32,9 @@ pub struct Hold {
 
 /// How one option fared on one sample.
 pub struct Played {
-    /// The pilot's chance of winning.
+    /// On the search's [`Scale`].
     pub value: f32,
+    /// Against a goldfish every game is won in the end, so only this turn's end is given.
     pub outcome: Option<Outcome>,
     /// Those after the option's own.
     pub moves: Vec<Move>,
@@ -45,6 +43,7 @@ pub struct Played {
 pub struct Rollouts<'a, 'c> {
     judge: &'a mut Judge<'c>,
     worlds: &'a Worlds<'a, 'c>,
+    scale: Scale,
     most_moves: usize,
     turns: u16,
     /// Before the game, only the pilot's own value counts: the other cannot see the hand.
@@ -119,17 +118,12 @@ impl<'c> Rollout<'c> {
     }
 
     /// The mean over its turns is less noisy than the last value, and sees further than the first.
-    fn result(&self, turns: u16) -> f32 {
-        let delay = (DELAY * f32::from(self.turns_ended())).min(UNCERTAINTY);
-        match self.position.outcome() {
-            Some(Outcome::Won(Rebuilt::VIEWER)) => 1.0 - delay,
-            Some(Outcome::Won(_)) => delay,
-            Some(Outcome::Draw) => 0.5,
-            None => {
-                let rest = f32::from(turns - self.turns_judged) * self.latest_value;
-                UNCERTAINTY + (1.0 - 2.0 * UNCERTAINTY) * (self.total + rest) / f32::from(turns)
-            }
+    fn score(&self, scale: Scale, turns: u16) -> f32 {
+        if let Some(outcome) = self.position.outcome() {
+            return scale.of_finished(&self.position, outcome, self.turns_ended());
         }
+        let rest = f32::from(turns - self.turns_judged) * self.latest_value;
+        scale.of_unfinished((self.total + rest) / f32::from(turns))
     }
 }
 
@@ -138,14 +132,16 @@ impl<'a, 'c> Rollouts<'a, 'c> {
         judge: &'a mut Judge<'c>,
         worlds: &'a Worlds<'a, 'c>,
         knobs: &Knobs,
+        scale: Scale,
         is_opening: bool,
         until: Option<Instant>,
     ) -> Self {
         Self {
             judge,
             worlds,
+            scale,
             most_moves: knobs.most_moves,
-            turns: if is_opening { 1 } else { knobs.turns },
+            turns: if is_opening { knobs.opening_turns } else { knobs.turns },
             is_opening,
             until,
             nodes_left: knobs.nodes,
@@ -175,7 +171,10 @@ impl<'a, 'c> Rollouts<'a, 'c> {
         }
         self.count += all.len() as u32;
         let finish = |rollout: Rollout<'c>| {
-            let (value, outcome) = (rollout.result(self.turns), rollout.position.outcome());
+            let is_told =
+                matches!(self.scale, Scale::ChanceOfWinning) || rollout.turns_ended() == 0;
+            let outcome = rollout.position.outcome().filter(|_| is_told);
+            let value = rollout.score(self.scale, self.turns);
             self.spare.push(rollout.position);
             Played { value, outcome, moves: rollout.moves }
         };
@@ -234,13 +233,13 @@ impl<'a, 'c> Rollouts<'a, 'c> {
         let mut before = self.scratch();
         for (rollout, ticket) in going.into_iter().zip(tickets) {
             let verdict = self.judge.verdict(ticket);
-            rollout.latest_value = verdict.value;
+            rollout.latest_value = self.scale.of_judged(&rollout.position, verdict.value);
             let position = &rollout.position;
             let is_own = position.question().is_some_and(|it| it.player == Rebuilt::VIEWER);
             // Every rollout is judged at the same points, and through the same eyes.
             let is_judged = position.is_at_first_play() && (is_own || !self.is_opening);
             if is_judged && rollout.turns_ended() > 0 {
-                rollout.total += verdict.value;
+                rollout.total += rollout.latest_value;
                 rollout.turns_judged += 1;
             }
             rollout.is_over =

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use deckpilot_cards::{Catalog, Zones};
-use deckpilot_sim::{Menu, MenuItem, Move, Position, RebuildError, Rebuilt, Set};
+use deckpilot_sim::{Menu, MenuItem, Move, Outcome, Position, RebuildError, Rebuilt, Set};
 
 use super::contest::Contest;
 use super::game_cards::{GameCards, GameCardsCache};
@@ -12,13 +12,15 @@ use super::judge::{FirstLook, Judge};
 use super::knobs::Knobs;
 use super::normal_form::NormalForm;
 use super::reasons::{Findings, line_of};
-use super::rollouts::{Rollouts, played_card};
+use super::rollouts::{Hold, Opening, Rollouts, played_card};
+use super::scale::Scale;
 use super::sure_win;
 use super::worlds::{Worlds, own_deck_row};
+use crate::goldfish::tron_pieces;
 use crate::model::{GeneralModel, ModelError};
 use crate::pilot::beliefs::belief::Belief;
 use crate::pilot::deadline::Deadline;
-use crate::protocol::{By, Decision, Kind, Request};
+use crate::protocol::{By, Decision, Kind, Objective, Request};
 use crate::scores::{first_best, softmax};
 
 /// Every game and connection of a process shares one.
@@ -35,15 +37,26 @@ pub struct Thought {
     pub network_time: Duration,
 }
 
+/// How thoroughly [`Searcher::appraise`] plays each option.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    pub samples: usize,
+    /// The value network judges the first play of so many turns.
+    pub turns: u16,
+}
+
 /// What is known of a decision before any option is played forward.
 struct Start<'a, 'c> {
     game: &'c GameCards,
-    rebuilt: &'a Rebuilt<'c>,
+    /// `None` for a question that the simulator would not ask.
+    rebuilt: Option<&'a Rebuilt<'c>>,
     beliefs: &'a [Belief; 2],
     items: &'a [MenuItem],
-    priors: &'a [f32],
+    /// For each option that the items name, its index in the request that came.
+    origins: &'a [usize],
     look: FirstLook,
-    until: Option<Instant>,
+    scale: Scale,
+    is_opening: bool,
 }
 
 impl Searcher {
@@ -53,12 +66,72 @@ impl Searcher {
 
     pub fn think(&self, request: &Request) -> Result<Thought, ModelError> {
         let until = self.time_limit(request);
-        let NormalForm { request, origins } = NormalForm::of(request);
+        self.with_start(request, |judge, start| {
+            let &Start { items, origins, ref look, scale, .. } = start;
+            let priors = self.priors(items, &look.logits);
+            let choice = first_best(&priors);
+            let has_time = until.is_none_or(|until| Instant::now() < until);
+            let is_open = items.len() > 1 && priors[choice] < self.knobs.sure_prior;
+            let (findings, nodes) = match start.rebuilt {
+                Some(rebuilt) if self.knobs.nodes > 0 && is_open && has_time => {
+                    self.search(judge, start, rebuilt, &priors, until)?
+                }
+                _ => {
+                    let expected = start.unsearched();
+                    (Findings { choice, scores: priors, expected, values: None, line: None }, 0)
+                }
+            };
+            let is_scorers = start.is_opening || request.kind == Kind::Mulligan;
+            let by = if is_scorers { By::Scorer } else { By::Policy };
+            let decision = findings.into_decision(items, origins, by, scale);
+            Ok(Thought { decision, nodes, network_time: judge.network_time() })
+        })
+    }
+
+    /// Plays every option on the same samples, whatever the budget. For each option, it gives each
+    /// sample's chance of winning or winning turn, or nothing if the simulator cannot play it.
+    pub fn appraise(&self, request: &Request, effort: Effort) -> Result<Vec<Vec<f32>>, ModelError> {
+        let Effort { samples, turns } = effort;
+        let most_moves = self.knobs.most_moves * usize::from(turns);
+        let knobs =
+            Knobs { nodes: u32::MAX, turns, opening_turns: turns, most_moves, ..self.knobs };
+        self.with_start(request, |judge, start| {
+            let mut results = vec![Vec::new(); request.options.len()];
+            let Some(rebuilt) = start.rebuilt else { return Ok(results) };
+            let worlds = Worlds::new(rebuilt, start.game, start.beliefs, start.look.seed);
+            let mut rollouts =
+                Rollouts::new(judge, &worlds, &knobs, start.scale, start.is_opening, None);
+            let playable = start.items.iter().filter(|item| item.is_playable);
+            let openings: Vec<_> =
+                playable.map(|item| Opening { item, hold: Hold::default() }).collect();
+            let at_once = (knobs.batch / openings.len().max(1)).max(1);
+            for first in (0..samples).step_by(at_once) {
+                let played = rollouts.play(&openings, first..samples.min(first + at_once))?;
+                for (opening, played) in openings.iter().cycle().zip(played.unwrap_or_default()) {
+                    let result = start.scale.in_plain_terms(played.value);
+                    let options = opening.item.options.iter();
+                    options.for_each(|&option| results[start.origins[option]].push(result));
+                }
+            }
+            Ok(results)
+        })
+    }
+
+    fn with_start<T>(
+        &self,
+        request: &Request,
+        work: impl for<'c> FnOnce(&mut Judge<'c>, &Start<'_, 'c>) -> Result<T, ModelError>,
+    ) -> Result<T, ModelError> {
+        let NormalForm { request, origins } = NormalForm::of(request, self.model.objective);
         let beliefs = Belief::of_both(&request);
         let game = self.cache.get(&self.model, &request, &beliefs)?;
-        let rebuilt = Rebuilt::new(&game.cards, &request);
-        let Menu { position, items } = match &rebuilt {
-            Ok(rebuilt) => Ok(rebuilt.menu(&game.cards, &request)),
+        let mut rebuilt = Rebuilt::new(&game.cards, &request);
+        let Menu { position, items } = match &mut rebuilt {
+            Ok(rebuilt) => {
+                let pieces = tron_pieces(self.model.goal, |name| game.cards.find(name));
+                rebuilt.position.set_assembly(pieces);
+                Ok(rebuilt.menu(&game.cards, &request))
+            }
             Err(RebuildError::NotAsked(_)) => Menu::nearest(&game.cards, &request),
             Err(error) => Err(error.clone()),
         }
@@ -68,25 +141,21 @@ impl Searcher {
         }
         let mut judge = Judge::new(&self.model, &game.embeddings);
         let look = judge.look_at(&position, own_deck_row(&game, &beliefs))?;
-        let priors = self.priors(&items, &look.logits);
-        let is_opening = position.turns_begun() == 0;
-        let has_time = until.is_none_or(|until| Instant::now() < until);
-        let (findings, nodes) = match &rebuilt {
-            Ok(rebuilt) if self.knobs.nodes > 0 && items.len() > 1 && has_time => {
-                let (game, beliefs, items, priors) = (&*game, &beliefs, &items[..], &priors[..]);
-                self.search(
-                    &mut judge,
-                    &Start { game, rebuilt, beliefs, items, priors, look, until },
-                )?
-            }
-            _ => {
-                let (choice, win_chance) = (first_best(&priors), look.value);
-                (Findings { choice, scores: priors, win_chance, values: None, line: None }, 0)
-            }
+        let scale = match self.model.objective {
+            Objective::Duel => Scale::ChanceOfWinning,
+            Objective::Goldfish => Scale::of_turns(&position, look.value),
         };
-        let by = if is_opening || request.kind == Kind::Mulligan { By::Scorer } else { By::Policy };
-        let decision = findings.into_decision(&items, &origins, by);
-        Ok(Thought { decision, nodes, network_time: judge.network_time() })
+        let start = Start {
+            game: &game,
+            rebuilt: rebuilt.as_ref().ok(),
+            beliefs: &beliefs,
+            items: &items,
+            origins: &origins,
+            look,
+            scale,
+            is_opening: position.turns_begun() == 0,
+        };
+        work(&mut judge, &start)
     }
 
     /// A menu has at most one item that cancels, and that is its last.
@@ -112,35 +181,51 @@ impl Searcher {
         &self,
         judge: &mut Judge<'c>,
         start: &Start<'_, 'c>,
+        rebuilt: &Rebuilt<'c>,
+        priors: &[f32],
+        until: Option<Instant>,
     ) -> Result<(Findings, u32), ModelError> {
-        let &Start { game, rebuilt, beliefs, items, priors, ref look, until } = start;
+        let &Start { game, beliefs, items, ref look, scale, is_opening, .. } = start;
         let knobs = &self.knobs;
         let blind = rebuilt.blind_sample();
-        let is_opening = blind.turns_begun() == 0;
         let sure_win = sure_win::find(&blind, items, priors, knobs, until);
         let worlds = Worlds::new(rebuilt, game, beliefs, look.seed);
-        let mut rollouts = Rollouts::new(judge, &worlds, knobs, is_opening, until);
+        let mut rollouts = Rollouts::new(judge, &worlds, knobs, scale, is_opening, until);
         let mut contest = Contest::new(knobs, items, priors, holding(&blind, items));
         contest.open(&mut rollouts, blind.cards(Rebuilt::VIEWER, !Zones::PLAYERS))?;
         if sure_win.is_none() {
             contest.settle(&mut rollouts)?;
         }
-        let winner = sure_win.as_ref().map_or_else(|| contest.winner(), |win| win.item);
-        let mut findings = Findings::of(&contest, items.len(), winner, look.value);
+        let winner = match &sure_win {
+            Some(win) => win.item,
+            None => contest.with_wanted_color(contest.winner(), &rebuilt.position),
+        };
+        let mut findings = Findings::of(&contest, items.len(), winner, start.unsearched());
         let (choice, results) = (findings.choice, &contest.entrants[winner].results);
         if let Some(win) = sure_win {
-            findings.win_chance = 1.0;
-            findings.values.get_or_insert_with(|| vec![None; items.len()])[choice] = Some(1.0);
+            findings.expected = scale.of_finished(&blind, Outcome::Won(Rebuilt::VIEWER), 0);
+            let values = findings.values.get_or_insert_with(|| vec![None; items.len()]);
+            values[choice] = Some(findings.expected);
             findings.line = Some(line_of(&game.cards, blind, &items[choice], &win.moves));
         } else if !results.is_empty() {
             let typical =
-                first_best(results.iter().map(|it| -(it.value - findings.win_chance).abs()));
+                first_best(results.iter().map(|it| -(it.value - findings.expected).abs()));
             let mut sample = blind;
             worlds.sample(typical, &mut sample);
             let moves = &results[typical].moves;
             findings.line = Some(line_of(&game.cards, sample, &items[choice], moves));
         }
         Ok((findings, knobs.nodes - rollouts.nodes_left))
+    }
+}
+
+impl Start<'_, '_> {
+    /// The network's own value, on the scale.
+    fn unsearched(&self) -> f32 {
+        match self.scale {
+            Scale::ChanceOfWinning => self.look.value,
+            Scale::WinningTurn { .. } => 0.5,
+        }
     }
 }
 

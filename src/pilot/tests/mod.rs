@@ -35,8 +35,10 @@ pub fn policy() -> Guarded<Policy<Inline>> {
 /// The default pilot of duels, with a small budget.
 pub fn searching() -> Guarded<Policy<Inline>> {
     static MODELS: LazyLock<Arc<LoadedModels>> = LazyLock::new(|| {
-        let searcher =
-            super::advisor::searcher(crate::model::GeneralModel::shipped().unwrap(), 100);
+        let searcher = super::advisor::searcher(
+            crate::model::GeneralModel::shipped(crate::protocol::Objective::Duel).unwrap(),
+            100,
+        );
         Arc::new(LoadedModels::new(vec![Arc::new(searcher)]))
     });
     Guarded::new(Policy::new(MODELS.clone(), Inline))

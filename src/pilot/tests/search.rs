@@ -56,7 +56,11 @@ fn catalog() -> Catalog {
 }
 
 fn searcher(nodes: u32) -> Searcher {
-    Searcher::new(GeneralModel::shipped().unwrap(), catalog().into(), Knobs::with_nodes(nodes))
+    Searcher::new(
+        GeneralModel::shipped(crate::protocol::Objective::Duel).unwrap(),
+        catalog().into(),
+        Knobs::with_nodes(nodes),
+    )
 }
 
 fn decide(searcher: &Searcher, request: &Request) -> Decision {
@@ -290,4 +294,37 @@ fn a_sound_choice_is_not_blamed_for_what_the_policy_would_do_next() {
     let options = (0..=6).map(|value| json!({"action": "number", "value": value})).collect();
     let decision = decide(&searcher(3000), &request("number", options, state));
     assert!(decision.choice < 2 && decision.win_chance > Some(0.0), "{decision:?}");
+}
+
+#[test]
+fn a_colour_that_changes_nothing_soon_is_one_that_the_deck_needs() {
+    let colors = ["black", "blue", "green", "red", "white"];
+    for (creature, wanted) in [("Kiln Ogre", "red"), ("Tolarian Terror", "blue")] {
+        let deck = [("Forest", 52), ("Utopia Sprawl", 4), (creature, 4)];
+        let deck = DeckChoice::Counts(Arc::new(deck.map(|(name, n)| (name.into(), n)).into()));
+        let options = colors.map(|text| json!({"action": "mode", "text": text}));
+        let state = json!({
+            "turn": 1, "land_played": true, "source": "Utopia Sprawl",
+            "battlefield": [{"name": "Forest", "id": 1, "tapped": true}],
+            "stack": [{"name": "Utopia Sprawl", "controller": "self", "targets": [{"card": 1}]}],
+        });
+        let request = request("mode", json!(options), state).with_deck(Some(deck));
+        assert_eq!(colors[decide(&searcher(600), &request).choice], wanted);
+    }
+}
+
+#[test]
+fn a_poor_option_does_not_raise_the_chance_of_winning() {
+    let own = json!({"name": "Gurmag Angler", "id": 1, "controller": "self"});
+    let theirs = json!({"name": "Gurmag Angler", "id": 2, "controller": "opponent"});
+    let options = [&own, &theirs].map(|card| json!({"action": "target", "card": card}));
+    let state = json!({
+        "turn": 5, "life": 6, "battlefield": ["Swamp", "Swamp", own], "source": "Cast Down",
+        "stack": [{"name": "Cast Down", "controller": "self"}],
+        "opponent": {"life": 9, "battlefield": [theirs], "hand_size": 2},
+    });
+    let request = request("target", json!(options), state);
+    let [unsearched, searched] = [0, 3000].map(|nodes| decide(&searcher(nodes), &request));
+    let gap = searched.win_chance.unwrap() - unsearched.win_chance.unwrap();
+    assert!(searched.choice == 1 && gap.abs() < 0.2, "{unsearched:?}\n{searched:?}");
 }

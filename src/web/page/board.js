@@ -1,9 +1,11 @@
-// A state, as both the table and a replay show it.
+// A goldfish game's board, as both a game and a replay show it. It has the parts of a duel's too.
 
-import { cardRow, colors, inFull, isLand, withSymbols } from "./cards.js";
-import { element, field } from "./dom.js";
+import { colors, inFull, isLand } from "./cards.js";
+import { element, field, tick } from "./dom.js";
+import { cardRow, withSymbols } from "./faces.js";
+import { counted } from "./text.js";
 
-/** @import { Card, State, WireCard } from "./types.js" */
+/** @import { Card, Dresser, ManaPool, State, WireCard } from "./types.js" */
 
 /** @type {Record<string, string>} */
 const PHASES = {
@@ -16,27 +18,36 @@ const PHASES = {
 };
 
 /** A larger hand has its identical cards piled up. */
-const MOST_SPREAD = 10;
+export const MOST_SPREAD = 10;
 
 /** The piles that are open stay so from one position to the next. */
 const openPiles = new Set();
-let showsText = false;
 
 /** A narrow screen shows the cards' text only on request. */
-function textSwitch() {
-  const box = element("input", { type: "checkbox", checked: showsText });
-  box.onchange = () =>
-    box.closest(".board")?.classList.toggle("with-text", (showsText = box.checked));
+export function textSwitch() {
+  const box = tick(document.body.classList.contains("with-text"));
+  box.onchange = () => document.body.classList.toggle("with-text", box.checked);
   return element("div", "text-switch", field("Card text", box));
 }
 
-/** @param {State} state */
-function floating({ mana_pool: pool }) {
+/** @param {ManaPool} [pool] */
+export function floating(pool) {
   if (typeof pool === "string") return pool.replace(/[{}]/g, "").replace(/./g, "{$&}");
   if (typeof pool === "number") return pool > 0 ? `{${pool}}` : "";
   return Object.entries(pool ?? {})
     .map(([color, amount]) => (amount > 9 ? `${amount}{${color}}` : `{${color}}`.repeat(amount)))
     .join("");
+}
+
+/**
+ * @param {string} title
+ * @param {HTMLElement} summary
+ * @param {HTMLElement} contents
+ */
+export function foldedPile(title, summary, contents) {
+  const pile = element("details", { open: openPiles.has(title) }, summary, contents);
+  pile.ontoggle = () => (pile.open ? openPiles.add(title) : openPiles.delete(title));
+  return pile;
 }
 
 /** @param {Card[]} battlefield */
@@ -80,7 +91,7 @@ function permanents(title, cards) {
     title,
     cards,
     others.length > 0 && cardRow(others),
-    lands.length > 0 && cardRow(lands, { isSmall: true }),
+    lands.length > 0 && cardRow(lands, { size: "small" }),
   );
 }
 
@@ -90,66 +101,67 @@ function permanents(title, cards) {
  * @param {Card[]} cards
  */
 function pile(title, cards) {
-  const whole = element(
-    "details",
-    { open: openPiles.has(title) },
-    element("summary", {}, "Read the cards"),
-    cardRow(cards),
-  );
-  whole.ontoggle = () => (whole.open ? openPiles.add(title) : openPiles.delete(title));
-  return zone(title, cards, cardRow(cards, { isSmall: true }), whole);
+  const whole = foldedPile(title, element("summary", {}, "Read the cards"), cardRow(cards));
+  return zone(title, cards, cardRow(cards, { size: "small" }), whole);
 }
 
 /**
  * @param {State} state
- * @param {{isOpening: boolean, library?: number, looking?: WireCard[]}} more
+ * @param {boolean} isOpening
+ * @param {number} [library]
  */
-export function board(state, { isOpening, library, looking = [] }) {
-  const cards = (/** @type {WireCard[] | undefined} */ zone) => (zone ?? []).map(inFull);
-  const [own, theirs, stack, hand] = [
+function figures(state, isOpening, library) {
+  const turn = `${state.active ? "Turn" : "Their turn after"} ${state.turn}`;
+  const mana = floating(state.mana_pool);
+  return element(
+    "dl",
+    "figures",
+    isOpening
+      ? figure(`On the ${state.active ? "play" : "draw"}`, counted(state.mulligans, "mulligan"))
+      : figure(PHASES[state.phase] ?? state.phase, turn),
+    figure("Opponent", `${state.opponent.life} life`),
+    figure("You", `${state.life} life`),
+    !isOpening && figure("Untapped", untappedLands(state.battlefield.map(inFull)) || "none"),
+    mana && figure("Floating", mana),
+    !isOpening && figure("Land drop", state.land_played ? "used" : "open"),
+    library !== undefined && figure("Library", String(library)),
+  );
+}
+
+/**
+ * @param {State} state
+ * @param {{isOpening: boolean, library?: number, looking?: WireCard[], dress?: Dresser}} more
+ */
+export function board(state, { isOpening, library, looking = [], dress }) {
+  const [own, theirs, stack, hand, picked, top] = [
     state.battlefield,
     state.opponent.battlefield,
     state.stack,
     state.hand,
-  ].map(cards);
-  const [theirGraveyard, picked] = [state.opponent.graveyard, state.picked].map(cards);
-  const turn = `${state.active ? "Turn" : "Their turn after"} ${state.turn}`;
-  const figures = element(
-    "dl",
-    "figures",
-    isOpening
-      ? figure(
-          `On the ${state.active ? "play" : "draw"}`,
-          `${state.mulligans} mulligans`.replace(/^1 mulligans/, "1 mulligan"),
-        )
-      : figure(PHASES[state.phase] ?? state.phase, turn),
-    figure("Opponent", `${state.opponent.life} life`),
-    figure("You", `${state.life} life`),
-    !isOpening && figure("Untapped", untappedLands(own) || "none"),
-    floating(state) && figure("Floating", floating(state)),
-    !isOpening && figure("Land drop", state.land_played ? "used" : "open"),
-    library !== undefined && figure("Library", String(library)),
-    state.opponent.hand_size !== undefined &&
-      figure("Their hand", String(state.opponent.hand_size)),
-  );
+    state.picked ?? [],
+    looking,
+  ].map((zone) => zone.map(inFull));
+  const handRow = cardRow(hand, {
+    inOrder: hand.length <= MOST_SPREAD,
+    dress: (face, card) => dress?.(face, { card, zone: "hand", side: "self" }),
+  });
   return element(
     "div",
-    `board ${showsText ? "with-text" : ""}`,
-    element("div", "status", figures, textSwitch()),
+    "board goldfish",
+    element("div", "status", figures(state, isOpening, library), textSwitch()),
     theirs.length > 0 && permanents("Their battlefield", theirs),
-    looking.length > 0 && zone("Top of the library", cards(looking), cardRow(cards(looking))),
+    top.length > 0 && zone("Top of the library", top, cardRow(top)),
     stack.length > 0 &&
       zone("Stack, top first", stack, cardRow(stack.toReversed(), { inOrder: true })),
     !isOpening && permanents("Battlefield", own),
-    zone("Hand", hand, cardRow(hand, { inOrder: hand.length <= MOST_SPREAD })),
-    picked.length > 0 && zone("Chosen so far", picked, cardRow(picked, { isSmall: true })),
+    zone("Hand", hand, handRow),
+    picked.length > 0 && zone("Chosen so far", picked, cardRow(picked, { size: "small" })),
     !isOpening &&
       element(
         "div",
         "piles",
-        pile("Graveyard", cards(state.graveyard)),
-        pile("Exile", cards(state.exile)),
-        theirGraveyard.length > 0 && pile("Their graveyard", theirGraveyard),
+        pile("Graveyard", state.graveyard.map(inFull)),
+        pile("Exile", state.exile.map(inFull)),
       ),
   );
 }

@@ -1,8 +1,6 @@
-// Cards, drawn from their text.
+// What the page knows of a card, and how it is named.
 
-import { element } from "./dom.js";
-
-/** @import { Card, WireCard } from "./types.js" */
+/** @import { Card, NamedTarget, Side, State, Target, WireCard } from "./types.js" */
 
 const LAND_COLORS = { Plains: "W", Island: "U", Swamp: "B", Mountain: "R", Forest: "G" };
 
@@ -29,19 +27,19 @@ export function inFull(card) {
   return { ...printed.get(given.name.toLowerCase().replace(/ token$/, "")), ...given };
 }
 
+/** @param {WireCard} card */
+export function nameOf(card) {
+  return inFull(card).name;
+}
+
 /** @param {Card} card */
 export function isLand(card) {
   return /\bLand\b/.test(card.type_line ?? "");
 }
 
-/** @param {string} text in which each `{R}` becomes a symbol */
-export function withSymbols(text) {
-  return text.split(/(\{[^{}]{1,5}\})/).map((part, index) => {
-    if (index % 2 === 0) return part;
-    const symbol = part.slice(1, -1);
-    const className = `symbol ${/^[WUBRG]$/.test(symbol) ? symbol : ""}`;
-    return element("span", { className, title: part }, symbol === "T" ? "↷" : symbol);
-  });
+/** @param {Card} card */
+export function isCreature(card) {
+  return /\bCreature\b/.test(card.type_line ?? "");
 }
 
 /** @param {Card} card */
@@ -53,74 +51,39 @@ export function colors(card) {
   return [...new Set([...basic.map(([, color]) => color), ...(made.match(/[WUBRG]/g) ?? [])])];
 }
 
-/** @param {Card} card */
-function marks(card) {
-  return [
-    card.controller === "opponent" && "opponent's",
-    card.ability && "ability",
-    card.tapped && "tapped",
-    card.summoning_sick && "summoning sick",
-    card.attacking && "attacking",
-    card.blocking !== undefined && "blocking",
-    card.plotted && (card.plotted === "earlier" ? "plotted, ready" : "plotted this turn"),
-    ...Object.entries(card.counters ?? {}).map(([kind, count]) => `${count} × ${kind}`),
-  ].filter((mark) => typeof mark === "string");
+/**
+ * The card with this `id`, and whose it is.
+ * @param {State} state
+ * @param {unknown} id
+ * @returns {NamedTarget | undefined}
+ */
+export function findCard(state, id) {
+  const { opponent } = state;
+  /** @type {[Side, (WireCard[] | undefined)[]][]} */
+  const sides = [
+    ["self", [state.battlefield, state.graveyard, state.exile, state.stack]],
+    ["opponent", [opponent.battlefield, opponent.graveyard, opponent.exile]],
+  ];
+  for (const [side, zones] of id === undefined ? [] : sides) {
+    const cards = zones.flatMap((zone) => zone ?? []).map(inFull);
+    const card = cards.find((card) => card.id === id && !card.ability);
+    if (card) return { player: card.controller ?? side, card };
+  }
 }
 
 /**
- * @param {Card} card
- * @param {number} copies
- * @param {boolean} isSmall only its name and marks
+ * @param {State} state
+ * @param {Target[]} [targets]
+ * @returns {NamedTarget[]}
  */
-function face(card, copies, isSmall) {
-  const [color, ...others] = colors(card);
-  const frame = others.length > 0 ? "gold" : (color ?? "");
-  const lines = (card.oracle_text ?? "")
-    .split("\n")
-    .map((line) => element("p", {}, withSymbols(line)));
-  const hasSize =
-    card.power !== undefined &&
-    card.toughness !== undefined &&
-    card.type_line?.includes("Creature");
-  return element(
-    "li",
-    {
-      className: `card ${frame} ${isSmall ? "small" : ""} ${card.tapped ? "tapped" : ""}`,
-      title: isSmall ? (card.oracle_text ?? "") : "",
-    },
-    element(
-      "div",
-      "title",
-      element("b", {}, card.name),
-      element("span", "cost", withSymbols(card.mana_cost ?? "")),
-    ),
-    !isSmall && element("div", "type", card.type_line),
-    !isSmall && element("div", "rules", lines),
-    element(
-      "div",
-      "foot",
-      copies > 1 && element("span", "copies", `×${copies}`),
-      marks(card).map((mark) => element("span", "mark", mark)),
-      hasSize && !isSmall && element("span", "size", `${card.power}/${card.toughness}`),
-    ),
+export function findTargets(state, targets = []) {
+  return targets.flatMap(({ player, card }) =>
+    player ? [{ player }] : (findCard(state, card) ?? []),
   );
 }
 
-/**
- * @param {Card[]} cards
- * @param {{isSmall?: boolean, inOrder?: boolean}} [how] identical cards share a face, unless
- *   their order matters
- */
-export function cardRow(cards, { isSmall = false, inOrder = false } = {}) {
-  /** @type {Map<string, {card: Card, copies: number}>} */
-  const piles = new Map();
-  cards.forEach((card, place) => {
-    const key = JSON.stringify({ ...card, id: inOrder ? place : 0 });
-    piles.set(key, { card, copies: 1 + (piles.get(key)?.copies ?? 0) });
-  });
-  return element(
-    "ul",
-    "cards",
-    [...piles.values()].map(({ card, copies }) => face(card, copies, isSmall)),
-  );
+/** @param {NamedTarget} target */
+export function targetName({ player, card }) {
+  if (card) return `${player === "self" ? "your" : "their"} ${nameOf(card)}`;
+  return player === "self" ? "you" : "the opponent";
 }

@@ -1,10 +1,6 @@
-// Reads a game log, in the format of docs/matches.md. It never leaves the browser.
+// Checks the entries of a game log, in the format of docs/matches.md, and gives its decisions.
 
 /** @import { Decision, Log } from "./types.js" */
-
-const VERSION = 1;
-const MOST_BYTES = 400e6;
-const GZIP_MAGIC = 0x1f8b;
 
 /** @param {unknown} value */
 const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
@@ -23,7 +19,10 @@ function isCard(card) {
     isText(card.name) &&
     [card.type_line, card.mana_cost, card.oracle_text].every(
       (text) => text === undefined || isText(text),
-    )
+    ) &&
+    (card.keywords === undefined || listOf(isText)(card.keywords)) &&
+    (card.targets === undefined || listOf(isObject)(card.targets)) &&
+    (card.counters === undefined || isObject(card.counters))
   );
 }
 
@@ -39,6 +38,13 @@ function isOption(option) {
   );
 }
 
+/** @param {any} event */
+function isEvent(event) {
+  return (
+    isText(event?.event) && optional(event.card, isCard) && optional(event.amount, Number.isFinite)
+  );
+}
+
 /**
  * The first field that the page could not show.
  * @param {any} entry
@@ -50,6 +56,9 @@ function flaw({
   latency_ms: latency,
   clock_ms: clock,
   expected_turn: expected,
+  win_chance: chance,
+  values,
+  line,
 }) {
   const state = request?.state;
   const isAmount = (/** @type {any} */ amount) => Number.isInteger(amount) && amount >= 0;
@@ -65,11 +74,16 @@ function flaw({
         state?.stack,
         state?.opponent?.battlefield,
       ].every(listOf(isCard)) &&
-      [state.picked, state.opponent.graveyard].every((zone) => optional(zone, listOf(isCard))) &&
+      [state.picked, state.opponent.graveyard, state.opponent.exile].every((zone) =>
+        optional(zone, listOf(isCard)),
+      ) &&
       [state.turn, state.life, state.opponent.life].every(Number.isFinite) &&
       isText(state.phase) &&
-      optional(state.source, isCard) &&
-      (!isObject(state.mana_pool) || Object.values(state.mana_pool).every(isAmount)),
+      [state.source, state.in_progress].every((card) => optional(card, isCard)) &&
+      optional(state.events, listOf(isEvent)) &&
+      [state.mana_pool, state.opponent.mana_pool].every(
+        (pool) => !isObject(pool) || Object.values(pool).every(isAmount),
+      ),
     choice: isAmount(choice) && choice < request?.options?.length,
     scores: optional(
       scores,
@@ -78,32 +92,30 @@ function flaw({
     latency_ms: Number.isFinite(latency),
     clock_ms: optional(clock, Number.isFinite),
     expected_turn: optional(expected, Number.isFinite),
+    win_chance: optional(chance, Number.isFinite),
+    values: optional(
+      values,
+      listOf((value) => optional(value, Number.isFinite)),
+    ),
+    line: optional(
+      line,
+      listOf((play) => isOption(play?.option)),
+    ),
   };
   return Object.entries(checks).find(([, isSound]) => !isSound)?.[0];
 }
 
 /**
- * @param {string} text
+ * @param {any[]} entries
  * @returns {Log}
  */
-function parse(text) {
+export function logOf(entries) {
   /** @type {Log} */
-  const log = { pilot: "?", engine: "?", seed: null, decisions: [], isCutOff: false };
+  const log = { pilot: "?", engine: "?", seed: null, decisions: [] };
   /** @type {Decision["events"]} Those before the first decision are shown with it. */
   let events = [];
-  const lines = text.split("\n");
-  for (const [index, line] of lines.entries()) {
-    if (!line.trim()) continue;
-    let entry;
-    try {
-      entry = JSON.parse(line);
-    } catch (error) {
-      log.isCutOff = index > 0 && index === lines.length - 1;
-      if (log.isCutOff) break;
-      throw new Error(`line ${index + 1} is not JSON`, { cause: error });
-    }
-    if (entry?.version !== VERSION || !isText(entry.type))
-      throw new Error(`line ${index + 1} is not of a game log of version ${VERSION}`);
+  for (const [index, entry] of entries.entries()) {
+    const number = entry.line_number ?? index + 1;
     if (entry.type === "start") {
       Object.assign(log, {
         pilot: String(entry.pilot),
@@ -111,26 +123,28 @@ function parse(text) {
         seed: entry.seed,
       });
     } else if (entry.type === "event") {
+      if (!optional(entry.detail?.events, listOf(isEvent)))
+        throw new Error(`line ${number} has events that cannot be read`);
       events.push({ event: String(entry.event), detail: entry.detail });
     } else if (entry.type === "decision") {
       const field = flaw(entry);
-      if (field) throw new Error(`line ${index + 1} has a decision whose ${field} cannot be read`);
+      if (field) throw new Error(`line ${number} has a decision whose ${field} cannot be read`);
       events = log.decisions.length > 0 ? [] : events;
-      log.decisions.push({ ...entry, by: String(entry.by), line: index + 1, events });
+      log.decisions.push({ ...entry, by: String(entry.by), line_number: number, events });
     }
   }
   if (log.decisions.length === 0) throw new Error("it has no decision");
   return log;
 }
 
-/** @param {File} file plain or gzipped */
-export async function readLog(file) {
-  if (file.size > MOST_BYTES) throw new Error(`it is over ${MOST_BYTES / 1e6} MB`);
-  const isGzipped =
-    file.size > 1 && new DataView(await file.slice(0, 2).arrayBuffer()).getUint16(0) === GZIP_MAGIC;
-  return parse(
-    await new Response(
-      isGzipped ? file.stream().pipeThrough(new DecompressionStream("gzip")) : file,
-    ).text(),
+/** @param {Decision} decision whether it is about the opening hand */
+export function isOpening({ request: { kind, state } }) {
+  return (
+    kind === "mulligan" || (kind === "bottom" && !state.source && state.battlefield.length === 0)
   );
+}
+
+/** @param {Decision} decision */
+export function isInDuel({ request }) {
+  return request.objective !== "goldfish";
 }

@@ -1,6 +1,6 @@
 // Paper mode: the person says which card came off the library.
 
-import { complain, element, field } from "./dom.js";
+import { complain, element, fill } from "./dom.js";
 
 /** @import { Reveal } from "./types.js" */
 
@@ -26,54 +26,69 @@ function find(typed, names) {
   return found[0];
 }
 
-/**
- * @param {Reveal} reveal
- * @param {boolean} hasBegun
- * @param {(name: string) => void} enter
- */
-export function cardEntry({ left, is_looking: isLooking, cards }, hasBegun, enter) {
-  const what = isLooking
-    ? "Enter the cards that you look at"
-    : hasBegun
-      ? "What did you draw?"
-      : "Enter your opening hand";
-  const input = element("input", {
+/** Every name of the deck keeps its place for the whole game. */
+export class CardEntry {
+  #input = element("input", {
     name: "card",
+    ariaLabel: "Card name",
+    placeholder: "A name, or its start",
     autocomplete: "off",
     autocapitalize: "off",
     spellcheck: false,
     required: true,
   });
-  const form = element(
-    "form",
-    "entry",
-    field("Card name, or its start", input),
-    element("button", { className: "primary" }, "Add"),
-  );
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    try {
-      enter(
-        find(
-          input.value,
-          cards.map((card) => card.name),
-        ),
-      );
-    } catch (error) {
-      complain(error);
+  #names = element("div", "names");
+  /** @type {Map<string, HTMLButtonElement>} */
+  #buttons = new Map();
+  /** The keys are the table's own until the person turns to typing. */
+  #isTyping = false;
+
+  /** @param {(name: string) => void} enter */
+  constructor(enter) {
+    this.enter = enter;
+    const key = element("kbd", { ariaHidden: "true" }, "/");
+    const form = element("form", "entry", this.#input, element("button", "primary", "Add", key));
+    form.onsubmit = (event) => {
+      event.preventDefault();
+      const names = [...this.#buttons.keys()].filter((name) => !this.#buttons.get(name)?.disabled);
+      try {
+        enter(find(this.#input.value, names));
+        [this.#input.value, this.#isTyping] = ["", true];
+      } catch (error) {
+        complain(error);
+      }
+    };
+    this.#input.onkeydown = ({ key }) => void (this.#isTyping &&= key !== "Escape");
+    this.element = element("div", "card-entry", form, this.#names);
+  }
+
+  /** @param {string[]} names */
+  setDeck(names) {
+    const made = (/** @type {string} */ name) => {
+      const onclick = () => {
+        this.#isTyping = false;
+        this.enter(name);
+      };
+      const parts = [element("span", {}, name), element("span", "count")];
+      return element("button", { type: "button", name: `enter ${name}`, onclick }, parts);
+    };
+    this.#buttons = new Map(names.toSorted().map((name) => [name, made(name)]));
+    fill(this.#names, [...this.#buttons.values()]);
+  }
+
+  /** @param {Reveal["cards"]} [cards] those that are left, or else any card will do */
+  offer(cards) {
+    for (const [name, button] of this.#buttons) {
+      const count = cards && (cards.find((card) => card.name === name)?.count ?? 0);
+      button.disabled = count === 0;
+      button.children[1].textContent = String(count ?? "");
     }
-  };
-  const choice = (/** @type {Reveal["cards"][number]} */ { name, count }) =>
-    element(
-      "button",
-      { type: "button", name: `enter ${name}`, onclick: () => enter(name) },
-      name,
-      element("span", "count", String(count)),
-    );
-  return [
-    element("h2", {}, what),
-    element("p", "aside", `${left} to go.`),
-    form,
-    element("div", "names", cards.map(choice)),
-  ];
+    if (this.#isTyping) this.#input.focus({ preventScroll: true });
+  }
+
+  /** @param {string} key a letter that has no other use begins a name */
+  press(key) {
+    if (this.element.isConnected && /^[/\p{L}]$/u.test(key)) this.#input.focus();
+    return key === "/";
+  }
 }

@@ -1,64 +1,56 @@
-// Playing a game with the pilot's advice, on a seeded shuffle or with real cards.
+// Goldfishing with the pilot's advice, on a seeded shuffle or with real cards.
 
 import { board } from "./board.js";
-import { describe, optionList, question, ranked } from "./choices.js";
-import { button, complain, element, field, fill } from "./dom.js";
-import { cardEntry } from "./paper.js";
-import { deckName, deckPicker, tick, wholeNumber } from "./picker.js";
+import { distinctRows, optionList } from "./choices.js";
+import { button, complain, element, fill, makeClickable } from "./dom.js";
+import { Layout } from "./layout.js";
+import { deckName } from "./lists.js";
+import { CardEntry } from "./paper.js";
+import { PlayForm } from "./play-form.js";
+import { playsSoFar } from "./plays-so-far.js";
+import { Saves } from "./saves.js";
 import { call } from "./server.js";
-import { summary } from "./summary.js";
+import { Sitting } from "./sitting.js";
+import { clickableSpots } from "./spots.js";
+import { outcome, summary } from "./summary.js";
+import { counted } from "./text.js";
+import { contextOf, question } from "./words.js";
 
-/** @import { Option, Screen, Step, View } from "./types.js" */
-/**
- * @typedef {object} Game
- * @property {string} list
- * @property {boolean} blanks
- * @property {boolean} draw
- * @property {number | null} seed
- * @property {Step[]} steps
- * @property {number[]} undoPoints the number of steps before each of the person's actions
- */
+/** @import { Control } from "./layout.js" */
+/** @import { Dresser, GoldfishGame, GoldfishView, Option, Place, Screen } from "./types.js" */
 
-const RECENT_MOVES = 4;
-/** A saved game is a `Game` with this `version`. The first release wrote the same without one. */
-const SAVE_VERSION = 1;
+/** A game keeps the version that it began with, because `blanks` meant more cards in the first. */
+const SAVE_VERSION = 2;
 
 /**
- * Whether a saved game is of a version that this page does not know, and so a later one.
- * @param {string | null} saved
+ * @param {Option} option
+ * @param {string} kind
+ * @returns {Place | null} only for a card in the hand
  */
-function isOfLaterVersion(saved) {
-  try {
-    return (JSON.parse(saved ?? "{}").version ?? SAVE_VERSION) !== SAVE_VERSION;
-  } catch {
-    return false;
-  }
+function placeOf({ action, via, text }, kind) {
+  const isPlay = ["play_land", "cast", "plot"].includes(action);
+  const isElsewhere = via === "flashback" || via === "plot" || text?.startsWith("from ");
+  const isPick = action === "choose" && ["discard", "bottom"].includes(kind);
+  return (isPlay && !isElsewhere) || isPick ? { zone: "hand", side: "self" } : null;
+}
+
+/**
+ * The first release did not note where the pilot took over, but that action has many steps.
+ * @param {GoldfishGame} game
+ * @param {number} step
+ */
+function isOwnStep({ steps, undoPoints, finishedAt }, step) {
+  const isSingle = undoPoints.includes(step + 1) || steps.length === step + 1;
+  return undoPoints.includes(step) && isSingle && step !== finishedAt;
 }
 
 /** @implements {Screen} */
 export class Play {
-  element = element("div");
-  /** @type {Game | undefined} */
-  #game;
-  /** @type {View | undefined} */
-  #view;
-  /** Keys may come faster than answers, and each must meet the position that the last one left. */
-  #queue = Promise.resolve();
-  #laterSaveNotice = element(
-    "div",
-    { className: "sheet", role: "status", hidden: true },
-    element(
-      "p",
-      {},
-      "A later version of deckpilot saved a game in this browser, and this one cannot open it. ",
-      "It is kept, so no game that you play here is saved until you discard it.",
-    ),
-    element(
-      "div",
-      "buttons",
-      button("Discard that game", () => this.#enqueue(() => this.#discardLaterSave())),
-    ),
-  );
+  #entry = new CardEntry((name) => this.#enter(name));
+  /** @type {string | undefined} What the entry's names are of. */
+  #entryDeck;
+  /** @type {number | undefined} The step of the card that is being corrected. */
+  #correcting;
 
   /**
    * @param {boolean} isPaper
@@ -66,255 +58,194 @@ export class Play {
    */
   constructor(isPaper, firstList) {
     this.isPaper = isPaper;
-    this.firstList = firstList;
-    // The number is part of the name, and stays when SAVE_VERSION rises.
-    this.storageKey = `deckpilot-${isPaper ? "paper" : "play"}-1`;
-    this.#enqueue(() => this.#resume());
-  }
-
-  async #resume() {
-    try {
-      const saved = localStorage.getItem(this.storageKey);
-      this.#laterSaveNotice.hidden = !isOfLaterVersion(saved);
-      if (saved && !isOfLaterVersion(saved)) await this.#show(JSON.parse(saved));
-    } catch (error) {
-      throw new Error(
-        `The saved game cannot be opened: ${error instanceof Error ? error.message : error}`,
-        {
-          cause: error,
-        },
-      );
-    } finally {
-      if (!this.#view) this.#showForm();
-    }
-  }
-
-  /** It looks again each time, because another tab may have a later page. */
-  #save() {
-    const isTaken = isOfLaterVersion(localStorage.getItem(this.storageKey));
-    this.#laterSaveNotice.hidden = !isTaken;
-    if (isTaken || !this.#game) return;
-    localStorage.setItem(this.storageKey, JSON.stringify({ ...this.#game, version: SAVE_VERSION }));
-  }
-
-  async #discardLaterSave() {
-    localStorage.removeItem(this.storageKey);
-    this.#save();
-  }
-
-  /** @param {() => Promise<void> | undefined} action */
-  #enqueue(action) {
-    this.#queue = this.#queue.then(action).catch(complain);
-  }
-
-  /**
-   * The game changes only once the table has accepted it.
-   * @param {Game} game
-   * @param {boolean} [finish]
-   */
-  async #show(game, finish = false) {
-    /** @type {View} */
-    const view = await call("game", { ...game, finish });
-    complain();
-    [this.#game, this.#view] = [{ ...game, steps: view.steps }, view];
-    this.#draw(this.#game, view);
-    this.#save();
-  }
-
-  /**
-   * @param {(view: View) => Step[] | undefined} more the steps to add, or nothing if the position
-   *   has no place for them
-   * @param {boolean} [finish]
-   */
-  #advance(more, finish = false) {
-    this.#enqueue(() => {
-      const [game, steps] = [this.#game, this.#view && more(this.#view)];
-      if (!game || !steps) return;
-      return this.#show(
-        {
-          ...game,
-          steps: [...game.steps, ...steps],
-          undoPoints: [...game.undoPoints, game.steps.length],
-        },
-        finish,
-      );
+    const form = new PlayForm(isPaper, firstList, (game) =>
+      this.sitting.enqueue(() => this.sitting.show({ ...game, version: SAVE_VERSION })),
+    );
+    this.layout = new Layout(this.#controls());
+    this.layout.element.classList.toggle("paper", isPaper);
+    /** @type {Sitting<GoldfishGame, GoldfishView>} */
+    this.sitting = new Sitting({
+      saves: new Saves(isPaper ? "paper" : "play", SAVE_VERSION),
+      ask: (game, more) => this.#ask(game, more),
+      status: (_, { goal, result, state }) =>
+        result ? outcome(goal, result.turn) : `turn ${state.turn}`,
+      draw: (game, view) => this.#draw(game, view),
+      layout: this.layout.element,
+      form: (last, buttons) => form.show(last, buttons),
     });
-  }
-
-  /** @param {number} place 0 is the pilot's suggestion */
-  #takeRanked(place) {
-    this.#advance(({ question }) => {
-      const index = question && ranked(question.options, question.advice)[place];
-      return index === undefined ? undefined : [index];
-    });
-  }
-
-  #finish() {
-    this.#advance(({ question }) => question && [], true);
-  }
-
-  #undo() {
-    this.#enqueue(() => {
-      const game = this.#game;
-      if (!game?.undoPoints.length) return;
-      return this.#show({
-        ...game,
-        steps: game.steps.slice(0, game.undoPoints.at(-1)),
-        undoPoints: game.undoPoints.slice(0, -1),
-      });
-    });
+    this.element = this.sitting.element;
   }
 
   /** @param {string} key */
   press(key) {
-    if (!this.#view) return false;
-    if (/^[1-9]$/.test(key)) this.#takeRanked(Number(key) - 1);
-    else if (key === "s") this.#takeRanked(0);
-    else if (key === "u") this.#undo();
-    else if (key === "f" && !this.isPaper) this.#finish();
-    else if (key === "n") this.#showForm();
-    else return false;
-    return true;
+    return Boolean(this.sitting.view) && (this.layout.press(key) || this.#entry.press(key));
   }
 
-  #showForm() {
-    const last = this.#game;
-    this.#view = undefined;
-    const deck = deckPicker("Deck", last?.list ?? this.firstList);
-    const [seed, draw, blanks] = [
-      wholeNumber(Math.floor(Math.random() * 1e6), 0),
-      tick(last?.draw ?? false),
-      tick(last?.blanks ?? false),
+  /** @returns {Control[]} */
+  #controls() {
+    const asked = () => this.#correcting === undefined && this.sitting.view?.question;
+    /** @type {Control[]} */
+    const controls = [
+      {
+        label: "Take its advice",
+        key: "S",
+        primary: true,
+        run: (event) => this.#take(this.sitting.view?.question?.advice.choice ?? 0, event),
+        isEnabled: asked,
+      },
+      {
+        label: "Undo",
+        key: "U",
+        run: () => this.sitting.undo(),
+        isEnabled: () => this.sitting.canUndo(),
+      },
+      {
+        label: "Let it finish",
+        key: "F",
+        run: (event) =>
+          this.sitting.play(event, ({ steps }) => ({ finishedAt: steps.length }), { finish: true }),
+        isEnabled: asked,
+      },
+      {
+        label: "New game",
+        key: "N",
+        run: () => this.sitting.enqueue(() => this.sitting.showForm()),
+      },
     ];
-    const about = this.isPaper
-      ? "Shuffle your own cards, and tell the table what you draw. The pilot advises on every play."
-      : "Goldfish a deck against an opponent who does nothing. The pilot advises on every play.";
-    const form = element(
-      "form",
-      "sheet",
-      element("h2", {}, this.isPaper ? "Play with real cards" : "Play a game"),
-      element("p", "aside", about),
-      deck.element,
-      !this.isPaper && field("Seed", seed),
-      field("On the draw", draw),
-      field("Treat unknown cards as blanks", blanks),
-      element(
-        "div",
-        "buttons",
-        element("button", { className: "primary", name: "start" }, "Start"),
-        last && button("Back to the game", () => this.#enqueue(() => this.#show(last))),
-      ),
-    );
-    form.onsubmit = (event) => {
-      event.preventDefault();
-      const game = {
-        list: deck.list(),
-        blanks: blanks.checked,
-        draw: draw.checked,
-        seed: this.isPaper ? null : seed.valueAsNumber,
-      };
-      this.#enqueue(() => this.#show({ ...game, steps: [], undoPoints: [] }));
-    };
-    fill(this.element, this.#laterSaveNotice, form);
+    return controls.filter(({ key }) => !(this.isPaper && key === "F"));
   }
 
   /**
-   * A click is for the position that was on the screen.
-   * @param {View} view
+   * @param {GoldfishGame} game
+   * @param {object} more
+   * @returns {Promise<GoldfishView>}
+   */
+  async #ask(game, more) {
+    const deck = JSON.stringify([game.list, game.blanks, game.version]);
+    if (this.isPaper && deck !== this.#entryDeck) {
+      /** @type {GoldfishView} */
+      const { reveal } = await call("game", { ...game, steps: [] });
+      this.#entry.setDeck(reveal?.cards.map((card) => card.name) ?? []);
+      this.#entryDeck = deck;
+    }
+    const view = await call("game", { ...game, ...more });
+    this.#correcting = undefined;
+    return view;
+  }
+
+  /**
    * @param {number} index
+   * @param {MouseEvent} [event]
    */
-  #takeClicked(view, index) {
-    this.#advance((now) => (now === view ? [index] : undefined));
+  #take(index, event) {
+    this.sitting.play(event, ({ steps }) => ({ steps: [...steps, index], finishedAt: undefined }));
+  }
+
+  /** @param {string} name names may come faster than replies, and each is a card of its own */
+  #enter(name) {
+    const [{ sitting }, step] = [this, this.#correcting];
+    sitting.enqueue(async () => {
+      const { game, view } = sitting;
+      if (game && step !== undefined) return this.#correct(game, step, name);
+      if (!game || !view?.reveal) return;
+      const undoPoints = [...game.undoPoints, game.steps.length];
+      await sitting.show({ ...game, steps: [...game.steps, name], undoPoints });
+    });
   }
 
   /**
-   * A card that can be played in only one way is played by a click.
-   * @param {HTMLElement} table
-   * @param {View} view
+   * @param {GoldfishGame} game
+   * @param {number} step
+   * @param {string} card
    */
-  #makeHandClickable(table, view) {
-    const options = view.question?.kind === "select" ? [] : (view.question?.options ?? []);
-    const isFromHand = (/** @type {Option} */ { action, via }) =>
-      ["play_land", "cast", "plot", "choose"].includes(action) &&
-      via !== "flashback" &&
-      via !== "plot";
-    for (const face of table.querySelectorAll('[aria-label="Hand"] .card')) {
-      const name = face.querySelector("b")?.textContent;
-      const ways = [...options.keys()].filter(
-        (index) => isFromHand(options[index]) && options[index].card === name,
+  async #correct(game, step, card) {
+    if (this.#correcting !== step) return;
+    const more = { correct: { step, card } };
+    await this.sitting.show(game, more, ({ steps }) => ({ undoPoints: [...steps.keys()] }));
+    const dropped = this.sitting.view?.dropped;
+    if (dropped)
+      complain(
+        `With ${card} the game goes another way, so it is back by ${counted(dropped, "step")}.`,
       );
-      face.classList.toggle("suggested", ways.includes(view.question?.advice.choice ?? -1));
-      face.classList.toggle("playable", ways.length === 1);
-      if (ways.length === 1) face.addEventListener("click", () => this.#takeClicked(view, ways[0]));
+  }
+
+  /** @param {number | undefined} step */
+  #chooseWrongCard(step) {
+    const { game, view } = this.sitting;
+    this.#correcting = step;
+    if (game && view) this.#showPrompt(game, view);
+    this.layout.refreshControls();
+  }
+
+  /**
+   * @param {GoldfishView} view
+   * @returns {Dresser | undefined}
+   */
+  #handDresser({ question: asked, reveal, state, steps }) {
+    if (reveal)
+      return (face, { card }) => {
+        const step = steps.lastIndexOf(card?.name ?? "");
+        if (step >= 0) makeClickable(face, `entered-${step}`, () => this.#chooseWrongCard(step));
+      };
+    if (!asked) return undefined;
+    const places = asked.options.map((option) => placeOf(option, asked.kind));
+    const offer = { options: asked.options, places, advised: asked.advice.choice };
+    return clickableSpots(offer, contextOf(asked, state), this.#take.bind(this));
+  }
+
+  /**
+   * @param {GoldfishGame} game
+   * @param {GoldfishView} view
+   */
+  #draw(game, view) {
+    const { state, library, looking, notes } = view;
+    const scene = { isOpening: !view.has_begun, library, looking, dress: this.#handDresser(view) };
+    this.layout.showBoard(board(state, scene), game.title ?? deckName(game.list), notes);
+    this.#showPrompt(game, view);
+    fill(this.layout.story, playsSoFar(game, view, this.#chooseWrongCard.bind(this)));
+    this.layout.story.scrollTop = this.layout.story.scrollHeight;
+  }
+
+  /**
+   * @param {GoldfishGame} game
+   * @param {GoldfishView} view
+   */
+  #showPrompt(game, view) {
+    const [{ layout }, { question: asked, reveal, result, goal, state }] = [this, view];
+    if (this.#correcting !== undefined) {
+      const keep = button("It was right", () => this.#chooseWrongCard(undefined));
+      layout.showPrompt(
+        `Not ${game.steps[this.#correcting]}, but which?`,
+        keep,
+        this.#entry.element,
+      );
+      this.#entry.offer();
+    } else if (reveal) {
+      const drawn = view.has_begun ? "What did you draw?" : "Enter your opening hand";
+      const what = reveal.is_looking ? "Enter the cards that you look at" : drawn;
+      const aside = `${reveal.left} to go. Click a card in the hand to correct it.`;
+      layout.showPrompt(what, aside, this.#entry.element);
+      this.#entry.offer(reveal.cards);
+    } else if (result) {
+      const own = view.history.filter((move) => isOwnStep(game, move.after_steps));
+      layout.showPrompt(outcome(goal, result.turn), "", summary(goal, result, own));
+    } else if (asked) {
+      const context = contextOf(asked, state);
+      const rows = distinctRows(asked.options, context, asked.advice);
+      const list = optionList(rows, (row, event) => this.#take(row.index, event));
+      layout.showPrompt(question(context), this.#outlook(view), list);
     }
   }
 
-  /** @param {View} view */
-  #prompt(view) {
-    const { question: asked, reveal, result, state } = view;
-    if (result) return summary(view.goal, result, view.history);
-    if (reveal)
-      return cardEntry(reveal, view.has_begun, (name) =>
-        this.#advance((now) => now.reveal && [name]),
-      );
-    if (!asked) return [];
-    const context = { kind: asked.kind, phase: state.phase, source: state.source };
-    const expected = element("b", "expected", view.expected_turn?.toFixed(2));
+  /** @param {GoldfishView} view what the figures beside the options mean */
+  #outlook({ goal, expected_turn: turn, question: asked }) {
+    const aim = goal === "tron" ? "assemble Tron" : "win";
+    if (asked?.advice.turns)
+      return `The turn on which each is expected to ${aim}. Lower is better.`;
+    const expected = element("b", "expected", turn?.toFixed(2));
     return [
-      element("h2", { ariaLive: "polite" }, question(context)),
-      view.expected_turn !== null &&
-        element(
-          "p",
-          "aside",
-          `Expected ${view.goal === "tron" ? "Tron" : "winning"} turn `,
-          expected,
-        ),
-      optionList(asked.options, context, asked.advice, (index) => this.#takeClicked(view, index)),
+      ...(turn === null ? [] : [`The pilot expects to ${aim} on turn `, expected, ". "]),
+      "The percentages say how sure it is.",
     ];
-  }
-
-  /**
-   * @param {Game} game
-   * @param {View} view
-   */
-  #draw(game, view) {
-    const controls = element(
-      "div",
-      "buttons",
-      view.question &&
-        button("Take its advice", () => this.#takeRanked(0), { key: "S", primary: true }),
-      button("Undo", () => this.#undo(), { key: "U", disabled: game.undoPoints.length === 0 }),
-      view.question && !this.isPaper && button("Let it finish", () => this.#finish(), { key: "F" }),
-      button("New game", () => this.#showForm(), { key: "N", primary: Boolean(view.result) }),
-    );
-    const recent = view.history
-      .slice(-RECENT_MOVES)
-      .map((move) => element("li", {}, describe(move.taken.option, move)));
-    const panel = element(
-      "aside",
-      { className: "panel", ariaLabel: "Advice" },
-      element("div", "prompt", this.#prompt(view)),
-      controls,
-      !view.result &&
-        recent.length > 0 &&
-        element("div", "recent", element("h3", {}, "Last plays"), element("ol", {}, recent)),
-    );
-    const caption = [deckName(game.list), this.isPaper ? "real cards" : `seed ${game.seed}`].join(
-      " · ",
-    );
-    const table = element(
-      "div",
-      {},
-      board(view.state, {
-        isOpening: !view.has_begun,
-        library: view.library,
-        looking: view.looking,
-      }),
-      [caption, ...view.notes].map((note) => element("p", "aside", note)),
-    );
-    this.#makeHandClickable(table, view);
-    fill(this.element, this.#laterSaveNotice, element("div", "layout", table, panel));
-    // On a phone the keyboard would cover the names, which are quicker to tap.
-    if (view.reveal && matchMedia("(pointer: fine)").matches) panel.querySelector("input")?.focus();
   }
 }

@@ -1,210 +1,107 @@
-// The deck report: a histogram of the result's turn, for one list or two on paired shuffles.
+// The deck report: how fast a list is, and how it fares against the field.
 
-import { bar, complain, element, field, fill } from "./dom.js";
-import { deckName, deckPicker, tick, wholeNumber } from "./picker.js";
-import { call } from "./server.js";
-import { NO_RESULT } from "./summary.js";
+import { element, field, tick, wholeNumber } from "./dom.js";
+import { drawGauntlet, newGauntlet, playGauntlet } from "./gauntlet.js";
+import { deckName } from "./lists.js";
+import { DeckPicker } from "./picker.js";
+import { Run } from "./run.js";
+import { drawSpeed, newSpeed, playSpeed } from "./speed.js";
 
-/** @import { Goal, Screen } from "./types.js" */
-/** @typedef {{name: string, turns: number[], payoffs: boolean[], notes: string[]}} Results */
+/** @import { Screen } from "./types.js" */
 
-const GAMES_PER_CALL = 50;
 const MOST_GAMES = 100_000;
-const Z95 = 1.959964;
-
-/** @param {number[]} samples */
-function meanAndMargin(samples) {
-  const mean = samples.reduce((sum, sample) => sum + sample, 0) / samples.length;
-  const squares = samples.reduce((sum, sample) => sum + (sample - mean) ** 2, 0);
-  return { mean, margin: Z95 * Math.sqrt(squares / (samples.length - 1) / samples.length) };
-}
-
-/** @param {Results[]} lists */
-function verdict([first, second]) {
-  const { mean, margin } = meanAndMargin(
-    first.turns.map((turn, game) => turn - second.turns[game]),
-  );
-  const size = `${Math.abs(mean).toFixed(3)} ± ${margin.toFixed(3)} turns`;
-  if (Math.abs(mean) > margin)
-    return `${mean < 0 ? first.name : second.name} is faster, by ${size}.`;
-  return margin === 0
-    ? "No difference: every game ended on the same turn with both lists."
-    : `Cannot tell yet: they differ by ${size}.`;
-}
+const FIRST_SEED = 10_000;
 
 /**
- * @param {Goal} goal
- * @param {Results[]} lists
+ * @param {string} title
+ * @param {string} about
+ * @param {HTMLElement[]} fields
+ * @param {Run<any>} run
+ * @param {() => void} begin
  */
-function histograms(goal, lists) {
-  const counts = lists.map(({ turns }) =>
-    turns.reduce((counts, turn) => ((counts[turn] += 1), counts), Array(NO_RESULT + 1).fill(0)),
+function section(title, about, fields, run, begin) {
+  const form = element(
+    "form",
+    "sheet wide",
+    element("h2", {}, title),
+    element("p", "aside", about),
+    element("div", "toolbar", fields),
+    run.buttons,
   );
-  const seen = [...counts[0].keys()].filter((turn) => counts.some((list) => list[turn] > 0));
-  const shown = [...counts[0].keys()].slice(seen[0], seen[seen.length - 1] + 1);
-  const most = Math.max(...counts.flat());
-  return lists.map(({ name, turns, payoffs, notes }, list) => {
-    const { mean, margin } = meanAndMargin(turns);
-    const payoff = meanAndMargin(payoffs.map(Number));
-    let sofar = 0;
-    const row = (/** @type {number} */ turn) =>
-      element(
-        "tr",
-        {},
-        element("th", { scope: "row" }, turn < NO_RESULT ? String(turn) : `>${NO_RESULT - 1}`),
-        element("td", "plot", bar(counts[list][turn] / most, "column")),
-        element("td", {}, String(counts[list][turn])),
-        element("td", {}, `${((100 * (sofar += counts[list][turn])) / turns.length).toFixed(1)}%`),
-      );
-    return element(
-      "section",
-      "sheet histogram",
-      element("h3", {}, name),
-      element(
-        "p",
-        {},
-        `Mean ${goal === "tron" ? "Tron" : "winning"} turn `,
-        element("b", "expected", mean.toFixed(3)),
-        ` ± ${margin.toFixed(3)}`,
-      ),
-      goal === "tron" &&
-        element(
-          "p",
-          "aside",
-          `A payoff can be cast then in ${(100 * payoff.mean).toFixed(1)}% ± ` +
-            `${(100 * payoff.margin).toFixed(1)} of the games.`,
-        ),
-      element(
-        "table",
-        {},
-        element(
-          "tr",
-          {},
-          ["Turn", "", "Games", "By then"].map((heading) =>
-            element("th", { scope: "col" }, heading),
-          ),
-        ),
-        shown.map(row),
-      ),
-      notes.map((note) => element("p", "aside", note)),
-    );
-  });
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    begin();
+  };
+  return element("section", { ariaLabel: title }, form, run.results);
 }
 
 /** @implements {Screen} */
 export class Report {
-  #results = element("div");
-  #start = element("button", { className: "primary" }, "Run");
-  /** @type {AbortController | undefined} */
-  #running;
+  #speed = new Run("deckpilot-speed", "Run", playSpeed, drawSpeed);
+  #gauntlet = new Run("deckpilot-gauntlet", "Play the gauntlet", playGauntlet, drawGauntlet);
+  #blanks = tick(Boolean((this.#speed.tally ?? this.#gauntlet.tally)?.settings.blanks));
 
   /** @param {string} firstList */
   constructor(firstList) {
-    const decks = [deckPicker("Deck", firstList), deckPicker("Second deck", "", true)];
-    const [games, seed, draw, blanks] = [
-      wholeNumber(2000, 2, MOST_GAMES),
-      wholeNumber(10_000, 0, 2 ** 52),
-      tick(false),
-      tick(false),
-    ];
-    const form = element(
-      "form",
-      "sheet wide",
-      element("h2", {}, "How fast is it?"),
+    const [first, second = ""] = this.#speed.tally?.settings.lists ?? [];
+    this.deck = new DeckPicker("Deck", first ?? this.#gauntlet.tally?.settings.list ?? firstList);
+    this.second = new DeckPicker("Second deck", second, true);
+    this.element = element(
+      "div",
+      "report",
       element(
         "div",
-        "pair",
-        decks.map((deck) => deck.element),
+        "sheet wide",
+        element("div", "pair", this.deck.element, this.second.element),
+        field("Treat unknown cards as blanks", this.#blanks),
       ),
-      element(
-        "div",
-        "toolbar",
-        field("Games", games),
-        field("First seed", seed),
-        field("On the draw", draw),
-        field("Treat unknown cards as blanks", blanks),
-        this.#start,
-      ),
+      this.#speedSection(),
+      this.#gauntletSection(),
     );
-    form.onsubmit = (event) => {
-      event.preventDefault();
-      if (this.#running) return this.#running.abort();
-      const lists = decks.map((deck) => deck.list()).filter(Boolean);
-      this.#run(
-        { lists, draw: draw.checked, blanks: blanks.checked },
-        seed.valueAsNumber,
-        games.valueAsNumber,
-      );
-    };
-    this.element = element("div", {}, form, this.#results);
   }
 
   press() {
     return false;
   }
 
-  /**
-   * @param {{lists: string[], draw: boolean, blanks: boolean}} settings
-   * @param {number} seed
-   * @param {number} games
-   */
-  async #run(settings, seed, games) {
-    const { signal } = (this.#running = new AbortController());
-    const label = (/** @type {string} */ list, /** @type {number} */ place) =>
-      settings.lists.length > 1
-        ? `${deckName(list)} (${["first", "second"][place]})`
-        : deckName(list);
-    /** @type {Results[]} */
-    const lists = settings.lists.map((list, place) => ({
-      name: label(list, place),
-      turns: [],
-      payoffs: [],
-      notes: [],
-    }));
-    this.#start.textContent = "Stop";
-    complain();
-    fill(this.#results);
-    try {
-      for (let done = 0; done < games && !signal.aborted; done = lists[0].turns.length) {
-        const share = await call("games", {
-          ...settings,
-          seed: seed + done,
-          games: Math.min(GAMES_PER_CALL, games - done),
-        });
-        lists.forEach((list, place) => {
-          list.turns.push(...share.lists[place].turns);
-          list.payoffs.push(...share.lists[place].payoffs);
-          list.notes = [...new Set([...list.notes, ...share.lists[place].notes])];
-        });
-        this.#draw(share.goal, lists, games);
-      }
-    } catch (error) {
-      complain(error);
-    }
-    [this.#running, this.#start.textContent] = [undefined, "Run"];
+  #speedSection() {
+    const last = this.#speed.tally;
+    const games = wholeNumber(last?.total ?? 2000, 2, MOST_GAMES);
+    const seed = wholeNumber(last?.settings.seed ?? FIRST_SEED, 0, 2 ** 52);
+    const draw = tick(Boolean(last?.settings.draw));
+    const fields = [field("Games", games), field("First seed", seed), field("On the draw", draw)];
+    const about = "Against an opponent who does nothing. A second deck gets the same shuffles.";
+    return section("How fast is it?", about, fields, this.#speed, () => {
+      const lists = [this.deck.list(), this.second.list()].filter(Boolean);
+      const names = lists.map(
+        (list, place) =>
+          deckName(list) + (lists.length > 1 ? [" (first)", " (second)"][place] : ""),
+      );
+      const settings = {
+        lists,
+        draw: draw.checked,
+        blanks: this.#blanks.checked,
+        seed: seed.valueAsNumber,
+      };
+      this.#speed.begin(newSpeed(settings, names, games.valueAsNumber));
+    });
   }
 
-  /**
-   * @param {Goal} goal
-   * @param {Results[]} lists
-   * @param {number} games
-   */
-  #draw(goal, lists, games) {
-    const done = lists[0].turns.length;
-    fill(
-      this.#results,
-      element(
-        "div",
-        "toolbar",
-        element("progress", { max: games, value: done, ariaLabel: "Games played" }),
-        element(
-          "span",
-          "aside",
-          `${done} of ${games} games, in the built-in simulator. Intervals are 95%.`,
-        ),
-      ),
-      lists.length > 1 && element("p", "verdict", verdict(lists)),
-      element("div", "pair", histograms(goal, lists)),
-    );
+  #gauntletSection() {
+    const last = this.#gauntlet.tally;
+    const games = wholeNumber(last?.total ?? 1100, 2, MOST_GAMES);
+    const search = tick(last?.settings.strength === "usual");
+    const fields = [field("Duels", games), field("Look ahead (much slower)", search)];
+    const about =
+      "The first deck against the commonest Pauper lists, with the pilot on both sides.";
+    return section("How does it fare against the field?", about, fields, this.#gauntlet, () => {
+      const settings = {
+        list: this.deck.list(),
+        blanks: this.#blanks.checked,
+        strength: search.checked ? "usual" : "quick",
+        seed: FIRST_SEED,
+      };
+      this.#gauntlet.begin(newGauntlet(settings, games.valueAsNumber));
+    });
   }
 }

@@ -1,8 +1,8 @@
 // Calls to the deckpilot that served the page.
 
-const TOKEN_KEY = "deckpilot-token";
+import { replaceToken, token } from "./token.js";
 
-export class TokenNeeded extends Error {}
+const NO_ANSWER = "deckpilot does not answer. Is it still running?";
 
 /** @type {Promise<WebSocket> | undefined} */
 let connection;
@@ -10,49 +10,49 @@ let connection;
 const waiting = new Map();
 let lastId = 0;
 
-/** @param {string} token it is kept for this tab alone */
-export function useToken(token) {
-  sessionStorage.setItem(TOKEN_KEY, token.trim());
+/** @returns {Promise<WebSocket | undefined>} nothing if it is refused */
+function open() {
+  const url = new URL("calls", location.href);
+  url.protocol = url.protocol.replace("http", "ws");
+  url.searchParams.set("token", token());
+  const socket = new WebSocket(url);
+  return new Promise((resolve) => {
+    socket.onopen = () => resolve(socket);
+    socket.onclose = () => resolve(undefined);
+  });
 }
 
 /** A browser does not say why a WebSocket failed, so a plain request finds out. */
-async function cause() {
-  const token = encodeURIComponent(sessionStorage.getItem(TOKEN_KEY) ?? "");
-  const response = await fetch(`metrics?token=${token}`, { method: "HEAD" }).catch(() => undefined);
-  if (response?.status === 401) return new TokenNeeded(token ? "That token is not right." : "");
-  return new Error(
-    response
-      ? "deckpilot refused the connection."
-      : "deckpilot does not answer. Is it still running?",
-  );
+async function removeObstacle() {
+  const url = `metrics?token=${encodeURIComponent(token())}`;
+  const response = await fetch(url, { method: "HEAD" }).catch(() => undefined);
+  if (response?.status === 401) return replaceToken();
+  connection = undefined;
+  throw new Error(response ? "deckpilot refused the connection." : NO_ANSWER);
 }
 
-/** @returns {Promise<WebSocket>} */
-function connect() {
-  const url = new URL("calls", location.href);
-  url.protocol = url.protocol.replace("http", "ws");
-  url.searchParams.set("token", sessionStorage.getItem(TOKEN_KEY) ?? "");
-  const socket = new WebSocket(url);
+async function connect() {
+  let socket;
+  while (!(socket = await open())) await removeObstacle();
   socket.onmessage = ({ data }) => {
-    const { id, result, error } = JSON.parse(data);
+    const { id: given, result, error } = JSON.parse(data);
+    // A call that was too long to be read has no id. The replies come in order.
+    const id = given ?? waiting.keys().next().value;
     const caller = waiting.get(id);
     waiting.delete(id);
     if (error) caller?.reject(new Error(error));
     else caller?.resolve(result);
   };
-  return new Promise((resolve, reject) => {
-    socket.onopen = () => resolve(socket);
-    socket.onclose = async () => {
-      connection = undefined;
-      const callers = [...waiting.values(), { reject }];
-      waiting.clear();
-      const error = await cause();
-      callers.forEach((caller) => caller.reject(error));
-    };
-  });
+  socket.onclose = () => {
+    connection = undefined;
+    waiting.forEach((caller) => caller.reject(new Error(NO_ANSWER)));
+    waiting.clear();
+  };
+  return socket;
 }
 
 /**
+ * If the table wants a token, the call waits until it has been given one.
  * @param {string} name
  * @param {object} [fields]
  * @returns {Promise<any>}

@@ -1,9 +1,11 @@
 // The end of a game: its result, the pilot's on the same shuffle, and where the two differed.
 
-import { describe, question } from "./choices.js";
-import { element, percent } from "./dom.js";
+import { element } from "./dom.js";
+import { withSymbols } from "./faces.js";
+import { counted } from "./text.js";
+import { describe, question } from "./words.js";
 
-/** @import { Goal, Move, Result, Scored } from "./types.js" */
+/** @import { Goal, Move, Option, Result } from "./types.js" */
 
 export const NO_RESULT = 13;
 
@@ -13,38 +15,31 @@ export const NO_RESULT = 13;
  */
 export function outcome(goal, turn) {
   if (turn >= NO_RESULT) return goal === "tron" ? "No Tron" : "No win";
-  return `${goal === "tron" ? "Tron" : "Won"} on turn ${turn}`;
+  return `${goal === "tron" ? "Tron assembled" : "Won"} on turn ${turn}`;
 }
 
 /** @param {Move} move */
 function difference(move) {
-  const line = (/** @type {string} */ who, /** @type {Scored} */ { option, score }) =>
-    element(
-      "p",
-      {},
-      element("span", "who", who),
-      `${describe(option, move)} `,
-      element("span", "score", percent(score)),
-    );
+  const line = (/** @type {string} */ who, /** @type {Option} */ option) =>
+    element("p", {}, element("span", "who", who), withSymbols(describe(option, move)));
   const when = move.turn > 0 ? `Turn ${move.turn}` : "Opening hand";
   return element(
     "li",
     {},
     element("p", "aside", `${when} · ${question(move)}`),
-    line("You", move.taken),
-    move.advised && line("Pilot", move.advised),
+    line("You", move.taken.option),
+    move.advised && line("Pilot", move.advised.option),
   );
 }
 
 /**
  * @param {Goal} goal
  * @param {Result} result
- * @param {Move[]} history
+ * @param {Move[]} own the decisions that the person made
  */
-export function summary(goal, { turn, payoff, pilot_turn: pilotTurn }, history) {
-  const differences = history.filter((move) => move.advised);
+export function summary(goal, { turn, payoff, pilot_turn: pilotTurn }, own) {
+  const differences = own.filter((move) => move.advised);
   return [
-    element("h2", "result", outcome(goal, turn)),
     goal === "tron" &&
       turn < NO_RESULT &&
       element("p", {}, payoff ? "A payoff can be cast at once." : "No payoff can be cast yet."),
@@ -55,7 +50,12 @@ export function summary(goal, { turn, payoff, pilot_turn: pilotTurn }, history) 
         "The pilot, on the same shuffle: ",
         element("b", {}, outcome(goal, pilotTurn)),
       ),
-    element("h3", {}, `You differed in ${differences.length} of ${history.length} decisions`),
+    own.length > 0 &&
+      element(
+        "h3",
+        {},
+        `You differed in ${differences.length} of your ${counted(own.length, "decision")}`,
+      ),
     element("ol", "differences", differences.map(difference)),
   ];
 }

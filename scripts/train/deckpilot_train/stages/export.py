@@ -9,7 +9,7 @@ from .. import parity
 from ..evaluation import Pilot, rate_once
 from ..files import write_atomically
 from ..lab import Layout, ModelFiles
-from ..model_card import ScorerCheck, model_card
+from ..model_card import model_card
 from ..model_folder import Scorer, model_files
 from ..networks import PolicyNetwork, ScorerNetwork
 from ..rating import Estimate
@@ -53,15 +53,13 @@ def _mulligan_turns(
     return {side: [round(turn, 3) for turn in turns] for side, turns in exact.items()}
 
 
-def _check_scorer(workspace: Workspace, stage: Stage, model: ModelFiles) -> ScorerCheck:
+def _check_scorer(workspace: Workspace, stage: Stage, model: ModelFiles) -> Estimate:
+    """The distance, in turns, between the scorer's predictions and simulation."""
     recipe = workspace.settings.recipe
     hands = range(EVALUATION_SEED, EVALUATION_SEED + recipe.check_hands)
     command = f"lab keeps --repeats {recipe.check_games_per_hand}"
     keeps = stage.lab.arrays(command, hands, model, workspace.teacher())
-    return ScorerCheck(
-        plain=Estimate.of(np.abs(keeps["predicted"] - keeps["result"])),
-        steadied=Estimate.of(np.abs(keeps["predicted"] - keeps["steadied"])),
-    )
+    return Estimate.of(np.abs(keeps["predicted"] - keeps["result"]))
 
 
 def _deck_list(layout: Layout) -> str:

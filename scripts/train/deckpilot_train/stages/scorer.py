@@ -43,7 +43,7 @@ def keep_bits(network: ScorerNetwork, keeps: Arrays) -> torch.Tensor:
 
 def fit(network: ScorerNetwork, keeps: Arrays, steps: int, rng: np.random.Generator) -> None:
     bits = keep_bits(network, keeps)
-    turns = torch.from_numpy(keeps["steadied"])
+    turns = torch.from_numpy(keeps["result"])
     matrices = [weight for weight in network.parameters() if weight.ndim == 2]
     biases = [weight for weight in network.parameters() if weight.ndim == 1]
     groups = [

@@ -1,4 +1,4 @@
-"""Trains the value teacher. The learning is the binary's; this stage paces and saves it."""
+"""Sharpens the general goldfish model as the teacher. The binary learns, and this paces it."""
 
 from dataclasses import dataclass
 from typing import Any

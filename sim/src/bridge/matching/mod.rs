@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use self::modes::Mode;
 use super::cards::Cards;
-use super::{cues, vocabulary};
+use super::{cues, vocabulary, wording};
 use crate::pool::{AbilityData, AbilityId};
 use crate::rules::{Past, offered_as};
 use crate::set::{Id, Set};
@@ -236,11 +236,9 @@ impl Matcher<'_, '_> {
     }
 
     fn is_in_named_zone(&self, option: &Choice, id: Id) -> bool {
-        let (text, zone) = (option.text.as_deref().unwrap_or_default(), self.position[id].zone);
-        let named =
-            [("exile", Zones::EXILE), ("graveyard", Zones::GRAVEYARD), ("library", Zones::LIBRARY)];
-        match named.into_iter().find(|(word, _)| text.starts_with("from") && text.contains(word)) {
-            Some((_, named)) => zone == named,
+        let zone = self.position[id].zone;
+        match vocabulary::named_zone(option) {
+            Some(named) => zone == named,
             // Not every engine says where the card is.
             None => {
                 let hand = self.position.cards(self.viewer, Zones::HAND);
@@ -327,13 +325,18 @@ impl Matcher<'_, '_> {
         let is_activated = |it: &AbilityId| {
             position.activated(Some(*it)).is_some_and(|it| it.zone.intersects(position[id].zone))
         };
-        let all: Vec<AbilityId> = position.abilities(id).filter(is_activated).collect();
+        let mut all: Vec<AbilityId> = position.abilities(id).filter(is_activated).collect();
         let Some(text) = &option.text else {
             let by_index = option.value.and_then(|index| all.get(usize::try_from(index).ok()?));
             // An engine may count them in another order.
             let is_offered = |it: &&AbilityId| position.moves().contains(&Move::Activate(id, **it));
             return by_index.filter(is_offered).map_or(all.clone(), |ability| vec![*ability]);
         };
+        // The simulator's own words are nearer than any others, and cost far less to check.
+        let is_quoted = |it: &AbilityId| wording::ability(pool, *it) == &**text;
+        if all.iter().any(is_quoted) {
+            all.retain(is_quoted);
+        }
         let distance =
             |it: &AbilityId| cues::distance_to_ability(text, pool, position[id].face, *it);
         let least = all.iter().filter(|_| all.len() > 1).map(distance).min();

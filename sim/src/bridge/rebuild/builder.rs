@@ -1,7 +1,9 @@
 //! A position while it is put together, and its turn and players.
 
 use deckpilot_cards::{Counter, Steps, Tally, Zones};
-use deckpilot_protocol::{Card, Kind, ManaPool, Phase, Player, Request, State, Target, Text};
+use deckpilot_protocol::{
+    Card, Kind, ManaPool, Objective, Phase, Player, Request, State, Target, Text,
+};
 
 use super::{Approximations, RebuildError, Rebuilt};
 use crate::bridge::cards::Cards;
@@ -44,13 +46,15 @@ impl<'c, 'r> Builder<'c, 'r> {
         } else if request.options.len() > limits::OPTIONS {
             return Err(RebuildError::TooManyOptions(request.options.len()));
         }
-        let host_limits = state.block_limit == Some(1);
+        let goldfish = request.objective == Some(Objective::Goldfish);
         let settings = Settings {
-            host_limits,
+            goldfish,
+            // The adapters offer a goldfish's attacks as the Coworld host does.
+            host_limits: goldfish || state.block_limit == Some(1),
             asks_always: true,
             asks_forced: true,
             unfolded: true,
-            asks_each_turn: false,
+            ..Settings::default()
         };
         let position = Box::new(Position::empty(cards.pool(), 0, settings));
         let (ids, permanents, hidden, pinned, approximations) = Default::default();

@@ -1,15 +1,16 @@
 //! Lasting effects: those that a request lists, and those that its permanents only show.
 
-use deckpilot_cards::{Change, Duration, Keywords, Rule, Steps, Subtype, Types, Zones};
-use deckpilot_protocol::{Card, EffectKind, LastingEffect, Until};
+use deckpilot_cards::{Change, Duration, Keywords, Rule, Steps, Subtype, Types, WayName, Zones};
+use deckpilot_protocol::{Action, Card, Choice, EffectKind, LastingEffect, Until};
 
 use super::Approximations;
 use super::builder::{Builder, OPPONENT, OWN};
 use super::stack::program_of;
-use crate::bridge::vocabulary::{self, DURATIONS, LISTED_KEYWORDS, meaning, word};
+use crate::bridge::vocabulary::{self, DURATIONS, LISTED_KEYWORDS, meaning, named_zone, word};
 use crate::bridge::wording;
 use crate::limits::{self, clamp};
 use crate::pool::{AbilityData, AbilityId, About, Op};
+use crate::rules::offered_as;
 use crate::set::{Id, Set};
 use crate::state::{Board, Chosen, Ongoing, Status};
 
@@ -31,6 +32,7 @@ impl<'c> Builder<'c, '_> {
             self.permanents.clone().into_iter().for_each(|(id, card)| patch(self, id, card));
         }
         self.refresh();
+        self.request.options.iter().for_each(|option| _ = self.permit_offered(option));
         self.position.touch();
         self.position.refresh();
         self.note_first_strikes();
@@ -171,7 +173,7 @@ impl<'c> Builder<'c, '_> {
         let is_taken =
             self.position.ongoing.iter().any(|it| it.ability == *ability && it.about == about);
         let faults = [
-            effect.source.play().text.as_deref() != Some(&wording::ability(pool, *ability)),
+            effect.source.play().text.as_deref() != Some(wording::ability(pool, *ability)),
             effect.kind.as_ref().is_some_and(|it| *it != kind),
             boosts != is_boost,
             (gains ^ vocabulary::keywords(&effect.keywords)).intersects(LISTED_KEYWORDS),
@@ -226,6 +228,24 @@ impl<'c> Builder<'c, '_> {
         } else if is_allowed {
             self.position.game.board.afield.insert(id);
         }
+    }
+
+    /// The engine may offer a card from a graveyard or from exile, and not say what allows it.
+    fn permit_offered(&mut self, option: &Choice) -> Option<()> {
+        let is_play = matches!(option.action, Action::Cast | Action::PlayLand);
+        let zone = named_zone(option).filter(|_| is_play && option.via.is_none())?;
+        let id = self.find(option.card.as_ref()?, &[zone - Zones::LIBRARY], OWN)?;
+        let permits = self.position.permits(OWN);
+        let is_allowed = (permits.paid | permits.free).has(id)
+            || (self.position.castings(id, OWN, &permits).iter())
+                .any(|it| offered_as(it.name) == WayName::Normal);
+        if !is_allowed {
+            let ability = self.cards.patches.may_play;
+            let permission = self.ongoing(ability, id, Set::of(id), Duration::Turn);
+            self.push(permission);
+            self.refresh();
+        }
+        Some(())
     }
 
     /// A permanent that an effect holds goes back to its owner when that ends.

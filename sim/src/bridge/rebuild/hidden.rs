@@ -126,8 +126,8 @@ impl<'c> Rebuilt<'c> {
     /// [`Self::moves`] can be played. Where there are too few cards, the library's stay unknown.
     pub fn sample(&self, sample: &mut Position<'c>, unseen: [&[FaceId]; 2], seed: u64) {
         sample.clone_from(&self.position);
-        sample.game.settings =
-            Settings { host_limits: sample.game.settings.host_limits, ..Settings::default() };
+        let Settings { host_limits, goldfish, assembly, .. } = sample.game.settings;
+        sample.game.settings = Settings { host_limits, goldfish, assembly, ..Settings::default() };
         let mut random = Xoshiro128PlusPlus::seed_from_u64(seed);
         for (player, unseen) in Id::PLAYERS.into_iter().zip(unseen) {
             let mut faces: arrayvec::ArrayVec<FaceId, { limits::OBJECTS }> =

@@ -24,7 +24,7 @@ pub struct Menu<'c> {
 pub struct MenuItem {
     /// Indexes into the request's options. The first is the one to answer with.
     pub options: Vec<usize>,
-    /// A declaration can take more than one.
+    /// A declaration can take more than one, as can several modes or colours.
     pub moves: Vec<Move>,
     /// If not, the simulator does not offer it, and its move is only the most like it.
     pub is_playable: bool,
@@ -39,9 +39,11 @@ impl MenuItem {
         if self.takes_back {
             return sample.cancel_play();
         }
-        for &answer in &self.moves {
+        for (place, &answer) in self.moves.iter().enumerate() {
+            let is_later_mode = place > 0 && matches!(answer, Move::Mode(_) | Move::Color(_));
+            let is_gone = is_later_mode && !sample.moves().contains(&answer);
             // A declaration ends by itself once nothing can be added.
-            if sample.question() == question {
+            if sample.question() == question && !is_gone {
                 sample.play(answer);
             }
         }
@@ -52,15 +54,23 @@ impl<'c> Rebuilt<'c> {
     /// `cards` and `request` are those that it was rebuilt from.
     pub fn menu(&self, cards: &Cards, request: &Request) -> Menu<'c> {
         let offered = self.position.moves();
-        let mut matched: Vec<(usize, usize)> = (self.moves.iter().enumerate())
-            .filter_map(|(option, answer)| {
-                Some((offered.iter().position(|it| Some(*it) == *answer)?, option))
-            })
-            .collect();
+        let places = |option: usize| {
+            // Several modes or colours in one option are all played, and any other moves are alike.
+            let moves = match request.options[option].action {
+                Action::Mode => self.meanings[option].moves(),
+                _ => self.moves[option].as_slice(),
+            };
+            let place = |answer: &Move| offered.iter().position(|it| it == answer);
+            let mut places = Vec::from_iter(moves.iter().filter_map(place));
+            places.sort_unstable();
+            (!places.is_empty()).then_some((places, option))
+        };
+        let mut matched = Vec::from_iter((0..self.moves.len()).filter_map(places));
         matched.sort_unstable();
         let mut menu = Menu { position: self.position.clone(), items: Vec::new() };
-        for (place, option) in matched {
-            menu.add(option, Guess { moves: vec![offered[place]], is_playable: true });
+        for (places, option) in matched {
+            let moves = places.into_iter().map(|place| offered[place]).collect();
+            menu.add(option, Guess { moves, is_playable: true });
         }
         let is_missing = |option: &usize| self.meanings[*option] == Meaning::Moves(Vec::new());
         menu.add_guesses(cards, &self.ids, request, (0..self.moves.len()).filter(is_missing));

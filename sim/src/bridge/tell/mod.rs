@@ -5,12 +5,13 @@ mod options;
 mod plays;
 mod state;
 
-use deckpilot_protocol::{Choice, Objective, Request};
+use deckpilot_protocol::{Choice, Objective, Request, State};
 
 pub(crate) use self::events::events;
 pub(crate) use self::options::{kind, may_be_asked_as, mode_texts};
 pub(crate) use self::state::View;
 use super::cards::Cards;
+use crate::set::Id;
 use crate::state::{Move, Position};
 
 impl Position<'_> {
@@ -24,6 +25,11 @@ impl Position<'_> {
         view.add_step_of_play(&mut state, question.asking);
         let request = Request::new(kind(question.asking), options, state);
         Some(request.with_objective(Some(Objective::Duel)))
+    }
+
+    /// What a player sees, whoever is asked, and after the game too.
+    pub fn state_for(&self, cards: &Cards, viewer: Id) -> State {
+        View::new(self, cards, viewer).state()
     }
 
     /// One of [`Self::moves`], as [`Self::request`] would offer it.

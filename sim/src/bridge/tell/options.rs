@@ -163,7 +163,7 @@ impl View<'_, '_> {
         let all: Vec<AbilityId> = self.position.abilities(id).filter(is_activated).collect();
         let place = all.iter().position(|it| *it == ability).filter(|_| all.len() > 1);
         Choice::with_card(Action::Activate, self.label(id))
-            .with_text(Some(wording::ability(pool, ability).into()))
+            .with_text(Some(wording::ability(pool, ability).to_owned().into()))
             .with_value(place.map(|place| place as i64))
     }
 }

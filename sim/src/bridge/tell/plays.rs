@@ -113,7 +113,7 @@ impl<'p> View<'_, 'p> {
         if let Some(ability) = entry.ability {
             play.activated = matches!(position.pool[ability], AbilityData::Activated(_));
             play.triggered = matches!(position.pool[ability], AbilityData::Triggered(_));
-            play.text = Some(wording::ability(position.pool, ability).into());
+            play.text = Some(wording::ability(position.pool, ability).to_owned().into());
             play.source =
                 self.id(entry.source).filter(|_| position[entry.source].since <= entry.time);
             play.cause = play.triggered.then(|| self.cause(entry));
@@ -181,7 +181,7 @@ impl<'p> View<'_, 'p> {
         };
         effect.colors = vocabulary::color_words(ongoing.chosen.color);
         let mut play = Play::default();
-        play.text = Some(wording::ability(position.pool, ongoing.ability).into());
+        play.text = Some(wording::ability(position.pool, ongoing.ability).to_owned().into());
         play.source =
             self.id(ongoing.source).filter(|_| position[ongoing.source].since <= ongoing.time);
         play.x = u32::try_from(ongoing.amounts[0]).ok().filter(|x| *x > 0);

@@ -122,8 +122,10 @@ impl<'a, 'p> View<'a, 'p> {
     }
 
     fn listed(&self, things: Set) -> Vec<Card> {
-        let things =
-            things - self.picked - (self.position.game.board.tokens - self.position.battlefield());
+        let things = things
+            - self.picked
+            - self.position.unnamed()
+            - (self.position.game.board.tokens - self.position.battlefield());
         self.in_order(things).into_iter().map(|id| self.in_full(id)).collect()
     }
 
@@ -226,7 +228,7 @@ impl<'a, 'p> View<'a, 'p> {
                 && it.limit.frequency != Frequency::Freely
                 && position.is_spent(id, it.limit)
             {
-                status.used.push(wording::ability(position.pool, ability).into());
+                status.used.push(wording::ability(position.pool, ability).to_owned().into());
             }
         }
         self.add_combat(id, card);
