@@ -31,7 +31,9 @@ pub fn yes_or_no(responder: &mut Responder) -> Interruptible<bool> {
         // Such as heads or tails.
         return Ok(steps::one_mode(responder.dialogue, &responder.board, &labels)? == 0);
     }
-    if confirms_a_cost(responder) {
+    // It follows a choice that the player has ended early, and "no" would begin that again.
+    let confirms_done = title.starts_with("Cancel Search?") || title.starts_with("Cancel Choose?");
+    if confirms_done || confirms_a_cost(responder) {
         return Ok(true);
     }
     if let Some(top) = responder.memory.view.stack.last()

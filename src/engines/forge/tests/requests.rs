@@ -107,6 +107,15 @@ fn a_question_does_not_give_away_a_cards_number() {
 }
 
 #[test]
+fn a_choice_that_was_ended_early_is_confirmed_without_asking_again() {
+    for title in ["Cancel Search? Up to 1 more card(s) can be selected.", "Cancel Choose?"] {
+        let reply =
+            Table::main_phase().reply(&titled(json!({"type": "chooseBoolean"}), title), &[]);
+        assert_eq!(reply, json!({"type": "decision", "value": true}));
+    }
+}
+
+#[test]
 fn a_search_tells_neither_the_order_of_the_library_nor_its_ids() {
     let search = |names: [&str; 3]| {
         let cards: Vec<Value> =
