@@ -302,8 +302,9 @@ impl<'a, 'p> View<'a, 'p> {
         let (mut count, mut is_killed, mut is_stopped) = (0, false, false);
         for blocker in able {
             count += 1;
-            is_killed |= self.wins_fight(blocker, id);
-            is_stopped |= self.wins_fight(blocker, id) && !self.wins_fight(id, blocker);
+            if !is_stopped && self.wins_fight(blocker, id) {
+                (is_killed, is_stopped) = (true, !self.wins_fight(id, blocker));
+            }
         }
         row.flag(count < position.fewest_blockers(id));
         row.flag(is_killed);

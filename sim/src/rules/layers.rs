@@ -133,7 +133,7 @@ impl<'p> Position<'p> {
     #[inline]
     fn apply_layer(&mut self, layer: Layer, effects: &mut [Effect<'p>]) {
         for effect in effects {
-            if effect.data.layers >> layer as u8 & 1 == 1 {
+            if effect.data.layers >> layer as u8 & 1 == 1 && effect.affected != Some(Set::EMPTY) {
                 self.apply_effect(layer, effect);
             }
         }

@@ -6,7 +6,7 @@ use std::time::Instant;
 use deckpilot_sim::{Id, MenuItem, Move, Outcome, Position, Rebuilt, Set};
 use smallvec::SmallVec;
 
-use super::judge::{Judge, Verdict};
+use super::judge::{Judge, Ticket, Verdict};
 use super::knobs::Knobs;
 use super::scale::Scale;
 use super::worlds::Worlds;
@@ -56,17 +56,19 @@ pub struct Rollouts<'a, 'c> {
     spare: Vec<Position<'c>>,
 }
 
-struct Rollout<'c> {
+struct Rollout<'i, 'c> {
     position: Position<'c>,
+    sample: usize,
     deck_rows: [u32; 2],
-    hold: Hold,
+    opening: Opening<'i>,
     first_turn: u16,
     moves: Vec<Move>,
     /// The values of its turns: their sum, and how many.
     total: f32,
     turns_judged: u16,
     latest_value: f32,
-    is_over: bool,
+    /// For the position as it stands. `None` once the rollout is over.
+    ticket: Option<Ticket>,
 }
 
 /// The card of a spell or an activation.
@@ -77,40 +79,49 @@ pub fn played_card(answer: Move) -> Option<Id> {
     }
 }
 
-impl<'c> Rollout<'c> {
+impl<'c> Rollout<'_, 'c> {
     /// Plays the policy's favourite, or the next if that loses on the spot: one slip by either
     /// player would outweigh many samples. `before` is written over.
-    fn advance(&mut self, verdict: &Verdict, before: &mut Position<'c>) {
+    fn advance(&mut self, verdict: &Verdict, worlds: &Worlds<'_, 'c>, before: &mut Position<'c>) {
         let loss = self.position.question().map(|it| Outcome::Won(it.player.opponent()));
-        before.clone_from(&self.position);
-        let answer = |index: u8| before.moves()[usize::from(index)];
-        let mut answers: SmallVec<[Move; 4]> = verdict
-            .favourites
-            .into_iter()
-            .flatten()
-            .map(answer)
-            .filter(|it| self.allows(*it))
-            .collect();
-        if answers.is_empty() {
-            answers.push(Move::Pass);
-        }
-        let mut answers = answers.into_iter().peekable();
-        while let Some(answer) = answers.next() {
-            self.position.play(answer);
-            if self.position.outcome() != loss || answers.peek().is_none() {
-                self.moves.push(answer);
+        let answer = |index: u8| self.position.moves()[usize::from(index)];
+        let favourites = verdict.favourites.into_iter().flatten().map(answer);
+        let answers: SmallVec<[Move; 4]> = favourites.filter(|it| self.allows(*it)).collect();
+        let mut answer = answers.first().copied().unwrap_or(Move::Pass);
+        self.position.play(answer);
+        for (retries, &next) in answers.iter().skip(1).enumerate() {
+            if self.position.outcome() != loss {
                 break;
             }
+            if retries == 0 {
+                self.replay(worlds, before);
+            }
             self.position.clone_from(before);
+            answer = next;
+            self.position.play(answer);
         }
-        self.is_over = self.position.outcome().is_some();
+        self.moves.push(answer);
+    }
+
+    /// Few moves are taken back, so this costs less than a copy before each.
+    fn replay(&self, worlds: &Worlds<'_, 'c>, position: &mut Position<'c>) {
+        worlds.sample(self.sample, position);
+        self.opening.item.play(position);
+        self.moves.iter().for_each(|&answer| position.play(answer));
+    }
+
+    /// Called straight after a move, while the position is still in the processor's cache.
+    fn submit(&mut self, judge: &mut Judge) {
+        let asked = self.position.question().map(|it| it.player.index());
+        self.ticket = asked.map(|asked| judge.submit(&self.position, self.deck_rows[asked]));
     }
 
     fn allows(&self, answer: Move) -> bool {
         let Some(card) = played_card(answer) else { return true };
-        let holds = !self.hold.is_for_this_turn || self.turns_ended() == 0;
+        let hold = self.opening.hold;
+        let holds = !hold.is_for_this_turn || self.turns_ended() == 0;
         let repeats = self.moves.iter().filter(|earlier| **earlier == answer).count();
-        !(holds && self.hold.cards.has(card)) && repeats < MOST_REPEATS
+        !(holds && hold.cards.has(card)) && repeats < MOST_REPEATS
     }
 
     fn turns_ended(&self) -> u16 {
@@ -166,11 +177,11 @@ impl<'a, 'c> Rollouts<'a, 'c> {
                 return Ok(None);
             }
         }
-        if self.count > 0 && all.iter().any(|rollout| !rollout.is_over) {
+        if self.count > 0 && all.iter().any(|rollout| rollout.ticket.is_some()) {
             return Ok(None);
         }
         self.count += all.len() as u32;
-        let finish = |rollout: Rollout<'c>| {
+        let finish = |rollout: Rollout<'_, 'c>| {
             let is_told =
                 matches!(self.scale, Scale::ChanceOfWinning) || rollout.turns_ended() == 0;
             let outcome = rollout.position.outcome().filter(|_| is_told);
@@ -189,28 +200,30 @@ impl<'a, 'c> Rollouts<'a, 'c> {
         self.spare.pop().unwrap_or_else(|| self.worlds.scratch())
     }
 
-    fn begin(&mut self, items: &[Opening], samples: Range<usize>) -> Vec<Rollout<'c>> {
-        let (mut all, mut sample) = (Vec::new(), self.scratch());
+    fn begin<'i>(&mut self, items: &[Opening<'i>], samples: Range<usize>) -> Vec<Rollout<'i, 'c>> {
+        let (mut all, mut sample) =
+            (Vec::with_capacity(items.len() * samples.len()), self.scratch());
         for number in samples {
             let deck_rows = self.worlds.sample(number, &mut sample);
-            for &Opening { item, hold } in items {
+            for &opening in items {
                 let mut position = self.scratch();
                 position.clone_from(&sample);
-                item.play(&mut position);
-                // One that ends at once counts too, so that the budget bounds all of the work.
-                let is_over = position.outcome().is_some();
-                self.nodes_left -= u32::from(is_over);
-                all.push(Rollout {
+                opening.item.play(&mut position);
+                let rollout = all.push_mut(Rollout {
                     position,
+                    sample: number,
                     deck_rows,
-                    hold,
+                    opening,
                     first_turn: sample.turns_begun(),
                     moves: Vec::new(),
                     total: 0.0,
                     turns_judged: 0,
                     latest_value: 0.5,
-                    is_over,
+                    ticket: None,
                 });
+                rollout.submit(self.judge);
+                // One that ends at once counts too, so that the budget bounds all of the work.
+                self.nodes_left -= u32::from(rollout.ticket.is_none());
             }
         }
         self.spare.push(sample);
@@ -218,20 +231,16 @@ impl<'a, 'c> Rollouts<'a, 'c> {
     }
 
     /// Makes one move in each rollout that goes on. False if there is none, or no budget for it.
-    fn step(&mut self, all: &mut [Rollout<'c>]) -> Result<bool, ModelError> {
-        let going: Vec<&mut Rollout> = all.iter_mut().filter(|it| !it.is_over).collect();
-        if going.is_empty() || going.len() > self.nodes_left as usize {
+    fn step(&mut self, all: &mut [Rollout<'_, 'c>]) -> Result<bool, ModelError> {
+        let going = all.iter().filter(|it| it.ticket.is_some()).count() as u32;
+        if going == 0 || going > self.nodes_left {
             return Ok(false);
         }
-        self.nodes_left -= going.len() as u32;
-        let submit = |rollout: &&mut Rollout| {
-            let asked = rollout.position.question().map_or(0, |it| it.player.index());
-            self.judge.submit(&rollout.position, rollout.deck_rows[asked])
-        };
-        let tickets: Vec<_> = going.iter().map(submit).collect();
+        self.nodes_left -= going;
         self.judge.decide()?;
         let mut before = self.scratch();
-        for (rollout, ticket) in going.into_iter().zip(tickets) {
+        for rollout in all {
+            let Some(ticket) = rollout.ticket.take() else { continue };
             let verdict = self.judge.verdict(ticket);
             rollout.latest_value = self.scale.of_judged(&rollout.position, verdict.value);
             let position = &rollout.position;
@@ -242,10 +251,9 @@ impl<'a, 'c> Rollouts<'a, 'c> {
                 rollout.total += rollout.latest_value;
                 rollout.turns_judged += 1;
             }
-            rollout.is_over =
-                rollout.turns_judged == self.turns || rollout.moves.len() >= self.most_moves;
-            if !rollout.is_over {
-                rollout.advance(&verdict, &mut before);
+            if rollout.turns_judged < self.turns && rollout.moves.len() < self.most_moves {
+                rollout.advance(&verdict, self.worlds, &mut before);
+                rollout.submit(self.judge);
             }
         }
         self.spare.push(before);

@@ -74,7 +74,8 @@ struct Prover<'c> {
     /// Some line was given up only because it had too many plays.
     wanted_more_plays: bool,
     line: Vec<Move>,
-    spare: Vec<Position<'c>>,
+    #[expect(clippy::vec_box, reason = "one is taken out and put back for every move")]
+    spare: Vec<Box<Position<'c>>>,
 }
 
 impl<'c> Prover<'c> {
@@ -124,8 +125,8 @@ impl<'c> Prover<'c> {
             return false;
         }
         self.moves_left -= 1;
-        let mut next = self.spare.pop().unwrap_or_else(|| position.clone());
-        next.clone_from(position);
+        let mut next = self.spare.pop().unwrap_or_else(|| position.clone().into());
+        Position::clone_from(&mut next, position);
         next.play(answer);
         self.line.push(answer);
         let is_won = self.wins(&next, plays);

@@ -217,14 +217,16 @@ impl<'c> Builder<'c, '_> {
         }
     }
 
+    fn permit(&mut self, id: Id, duration: Duration) {
+        let permission = self.ongoing(self.cards.patches.may_play, id, Set::of(id), duration);
+        self.push(permission);
+    }
+
     fn add_permission(&mut self, id: Id, card: &Card) {
         let is_allowed = self.position.ongoing.iter().any(|it| it.about.has(id));
         if let Some(until) = card.status().playable.as_ref().filter(|_| !is_allowed) {
             let duration = meaning(&DURATIONS, until).filter(|it| *it != Duration::WhileHere);
-            let ability = self.cards.patches.may_play;
-            let ongoing =
-                self.ongoing(ability, id, Set::of(id), duration.unwrap_or(Duration::Forever));
-            self.push(ongoing);
+            self.permit(id, duration.unwrap_or(Duration::Forever));
         } else if is_allowed {
             self.position.game.board.afield.insert(id);
         }
@@ -240,9 +242,7 @@ impl<'c> Builder<'c, '_> {
             || (self.position.castings(id, OWN, &permits).iter())
                 .any(|it| offered_as(it.name) == WayName::Normal);
         if !is_allowed {
-            let ability = self.cards.patches.may_play;
-            let permission = self.ongoing(ability, id, Set::of(id), Duration::Turn);
-            self.push(permission);
+            self.permit(id, Duration::Turn);
             self.refresh();
         }
         Some(())
