@@ -1,6 +1,7 @@
 //! A decision to be made.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -37,6 +38,9 @@ pub struct Request {
     /// Overrides `--deck`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub deck: Option<DeckChoice>,
+    /// The cards of `deck` as they are printed, so that a pilot knows what it may draw.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub deck_cards: Arc<[Card]>,
     /// Overrides `--objective`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub objective: Option<Objective>,
@@ -75,6 +79,7 @@ impl Request {
             options,
             state,
             deck: None,
+            deck_cards: Arc::default(),
             objective: None,
             explain: false,
             deadline_ms: None,
@@ -203,6 +208,7 @@ setters! {
         with_options => options: Vec<Choice>,
         with_state => state: State,
         with_deck => deck: Option<DeckChoice>,
+        with_deck_cards => deck_cards: Arc<[Card]>,
         with_objective => objective: Option<Objective>,
         with_explain => explain: bool,
         with_deadline_ms => deadline_ms: Option<u64>,

@@ -122,7 +122,7 @@ fn a_flood_of_values_is_refused_before_it_is_built() {
 fn a_request_survives_being_written_and_read() {
     let full = json!({
         "kind": "block", "deck": {"Mountain": 20}, "objective": "duel", "deadline_ms": 5,
-        "clock_ms": 9, "game": "g", "sequence": 12,
+        "clock_ms": 9, "game": "g", "sequence": 12, "deck_cards": [{"name": "Elk", "power": 3}],
         "options": [
             {
                 "action": "block",
@@ -248,8 +248,8 @@ fn a_newer_field_of_another_shape_counts_as_absent() {
     );
     assert_eq!(odd.request, plain.request);
     assert_eq!([plain.ignored_fields.len(), odd.ignored_fields.len()], [0, 24]);
-    let unordered = request_in(r#"{"kind":"main","options":[{}],"state":{},"sequence":"late"}"#);
-    assert_eq!(Vec::from_iter(unordered.ignored_fields), ["sequence"]);
+    let outer = r#"{"kind":"main","options":[{}],"state":{},"sequence":"late","deck_cards":60}"#;
+    assert_eq!(Vec::from_iter(request_in(outer).ignored_fields), ["deck_cards", "sequence"]);
     assert!(odd.ignored_fields.contains("opponent.deck"));
 
     let error = refusal(&with_state(r#"{"step":3,"turn":"four"}"#)).error;

@@ -21,6 +21,7 @@
 //! ```
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
@@ -29,6 +30,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::answer::{Decision, ErrorCode, ProtocolError};
+use crate::card::Card;
 use crate::deck::DeckChoice;
 use crate::leniency::{Part, with_plain_integers, without_misfits};
 use crate::limits::{MAX_DEPTH, MAX_MESSAGE_BYTES, MAX_OPTIONS, MAX_VALUES};
@@ -148,6 +150,7 @@ struct Envelope<'a> {
     options: Option<&'a RawValue>,
     state: Option<&'a RawValue>,
     deck: Option<&'a RawValue>,
+    deck_cards: Option<&'a RawValue>,
     objective: Option<&'a RawValue>,
     explain: Option<&'a RawValue>,
     deadline_ms: Option<&'a RawValue>,
@@ -219,6 +222,8 @@ fn read_ordinary_request(text: &str) -> Option<ReceivedRequest> {
         #[serde(deserialize_with = "from_object")]
         state: State,
         deck: Option<DeckChoice>,
+        #[serde(default)]
+        deck_cards: Arc<[Card]>,
         objective: Option<Objective>,
         explain: Option<bool>,
         deadline_ms: Option<u64>,
@@ -246,6 +251,7 @@ fn read_ordinary_request(text: &str) -> Option<ReceivedRequest> {
         options: raw_options,
         state,
         deck,
+        deck_cards,
         objective,
         explain,
         deadline_ms,
@@ -260,6 +266,7 @@ fn read_ordinary_request(text: &str) -> Option<ReceivedRequest> {
         options,
         state,
         deck,
+        deck_cards,
         objective,
         explain: explain.unwrap_or(false),
         deadline_ms,
@@ -289,15 +296,14 @@ fn read_message(envelope: &Envelope) -> Result<Message, ProtocolError> {
         options: options.collect::<Result<_, _>>()?,
         state,
         deck: optional("deck", envelope.deck)?,
+        deck_cards: newer("deck_cards", envelope.deck_cards, &mut ignored_fields)
+            .unwrap_or_default(),
         objective: optional("objective", envelope.objective)?,
         explain: optional("explain", envelope.explain)?.unwrap_or(false),
         deadline_ms: optional("deadline_ms", envelope.deadline_ms)?,
         clock_ms: optional("clock_ms", envelope.clock_ms)?,
         game: envelope.game.map(|raw| read("game", raw.get())).transpose()?,
-        sequence: optional("sequence", envelope.sequence).unwrap_or_else(|_| {
-            ignored_fields.insert("sequence");
-            None
-        }),
+        sequence: newer("sequence", envelope.sequence, &mut ignored_fields),
     };
     Ok(Message::Request(Box::new(ReceivedRequest {
         id: envelope.id.map(RawValue::to_owned),
@@ -305,6 +311,15 @@ fn read_message(envelope: &Envelope) -> Result<Message, ProtocolError> {
         ignored_fields,
         raw_options,
     })))
+}
+
+/// A field that the first release ignored, and so may have any shape.
+fn newer<T: DeserializeOwned>(
+    name: &'static str,
+    raw: Option<&RawValue>,
+    ignored_fields: &mut BTreeSet<&'static str>,
+) -> Option<T> {
+    optional(name, raw).inspect_err(|_| _ = ignored_fields.insert(name)).ok()?
 }
 
 fn check_count(raw_options: &[Raw]) -> Result<(), ProtocolError> {

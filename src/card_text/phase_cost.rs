@@ -56,6 +56,15 @@ pub fn first_within(cost: &Value) -> Option<String> {
     }
 }
 
+/// The host's deck lists leave some symbols in Phase's words, as in `{G}{GreenBlue}`.
+pub fn with_letters(symbols: &str) -> String {
+    let spell = |part: &str| match part.strip_prefix('{') {
+        Some(shard) if shard.contains(char::is_lowercase) => format!("{{{}}}", symbol(shard)),
+        _ => part.into(),
+    };
+    symbols.split_inclusive('}').map(spell).collect()
+}
+
 /// `G/U` for Phase's `GreenBlue`.
 pub fn symbol(shard: &str) -> String {
     let mut parts: Vec<_> = LETTERS.iter().filter(|(word, _)| shard.contains(word)).collect();

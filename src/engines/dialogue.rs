@@ -5,10 +5,13 @@
 //! So a play of many steps needs no states of its own.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use super::tallies::Tallies;
 use crate::deck::{Deck, Goal};
-use crate::protocol::{Action, Choice, DeckChoice, GameEvent, Kind, Objective, Request, State};
+use crate::protocol::{
+    Action, Card, Choice, DeckChoice, GameEvent, Kind, Objective, Request, State,
+};
 
 /// After this many refusals of one play, its other targets and costs are not tried.
 const REFUSALS_PER_PLAY: usize = 3;
@@ -69,6 +72,8 @@ pub struct Dialogue {
     pub objective: Objective,
     /// `None` until the engine has said, if it is the engine that picks the deck.
     pub deck: Option<DeckChoice>,
+    /// Empty unless the engine has described them.
+    pub deck_cards: Arc<[Card]>,
     pub stale_answers: u64,
     /// What has happened since the last question.
     events: VecDeque<GameEvent>,
@@ -87,6 +92,7 @@ impl Dialogue {
         Self {
             objective,
             deck,
+            deck_cards: Arc::default(),
             stale_answers: 0,
             events: VecDeque::new(),
             tallies: Tallies::default(),
@@ -182,6 +188,7 @@ impl Dialogue {
                     request.state.events = self.events.drain(..).collect();
                     if self.objective == Objective::Duel {
                         self.tallies.fill(&mut request.state);
+                        request.deck_cards = Arc::clone(&self.deck_cards);
                     }
                     self.last_ticket += 1;
                     let ticket = self.last_ticket;

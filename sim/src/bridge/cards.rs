@@ -171,6 +171,24 @@ impl Cards {
         !self.inexact.contains(&card)
     }
 
+    /// What is printed on a face.
+    pub fn printed(&self, face: FaceId) -> Card {
+        let data = &self.pool[face];
+        let mut card = Card::named(data.printed.name.clone());
+        let number = |size: &Option<Amount>, fixed: i16| {
+            matches!(size, Some(Amount::Number(_))).then_some(fixed.into())
+        };
+        if !data.traits.types.is_empty() {
+            card.type_line = Some(vocabulary::type_line(&data.traits).into());
+            card.mana_cost = data.printed.cost.as_ref().map(|cost| cost.to_string().into());
+            let text = Some(self.text(face).to_owned()).filter(|text| !text.is_empty());
+            card.oracle_text = text.map(Into::into);
+            card.power = number(&data.printed.power, data.traits.power);
+            card.toughness = number(&data.printed.toughness, data.traits.toughness);
+        }
+        card
+    }
+
     pub(crate) fn text(&self, face: FaceId) -> &str {
         let face = self.pool[face].unbestowed.unwrap_or(face);
         self.texts[usize::from(face.0)]

@@ -1,5 +1,8 @@
 //! A match in the built-in simulator. A pilot is given requests, just as on an engine.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use anyhow::{Context, Result};
 use deckpilot_cards::Fidelity;
 use deckpilot_sim::{Asked, Cards, FaceId, Id, Outcome, Position, Settings, Table, limits};
@@ -17,12 +20,15 @@ use crate::daemon::{RecordedPilot, Tally};
 use crate::deck::Deck;
 use crate::deck::unknown::UnknownCards;
 use crate::pilot::Pilot;
+use crate::protocol::Card;
 use crate::usage::usage;
 
 /// The two decks, ready to be dealt.
 struct Pairing {
     cards: Cards,
     decks: [Vec<FaceId>; 2],
+    /// A pilot has no other way to know the cards of a corpus before it draws them.
+    deck_cards: [Arc<[Card]>; 2],
 }
 
 /// Both sides must be pilots.
@@ -44,7 +50,11 @@ pub fn play_in_simulator(
     }
     let [first, second] = contest.decks.each_ref().map(Deck::names);
     let (cards, decks) = load_lists([&first, &second], &known.catalog, &known.texts);
-    let pairing = Pairing { cards, decks };
+    let deck_cards = decks.each_ref().map(|deck| {
+        let by_name: BTreeMap<_, _> = deck.iter().map(|&face| (cards.name(face), face)).collect();
+        by_name.into_values().map(|face| cards.printed(face)).collect()
+    });
+    let pairing = Pairing { cards, decks, deck_cards };
     let mut report =
         pilots.play(contest, || Ok(()), |(), pilots, game| pairing.play(contest, pilots, game))?;
     report.caveats.inexact_cards = InexactCards::of(&contest.decks, &known.catalog);
@@ -66,6 +76,7 @@ impl Pairing {
         let side_in = |seat: usize| seat ^ game.rotation.slot_of_a;
         while let Some(Asked { seat, mut request }) = table.asked() {
             request.objective = Some(contest.options.objective);
+            request.deck_cards = Arc::clone(&self.deck_cards[game.rotation.decks[seat]]);
             table.answer(pilots[side_in(seat)].choose(&request).choice)?;
         }
         let limits = limits_met(table.position().overflow());

@@ -15,8 +15,8 @@ use super::events::Chronicle;
 use super::frames::{DeckCard, Frame, StateFrame};
 use super::memory::Memory;
 use super::plays::{Plays, Reply};
-use super::prompts;
 use super::situation::Prompt;
+use super::{library, prompts};
 use crate::deck::Deck;
 use crate::engines::adapter::{Adapter, Event, Output};
 use crate::engines::dialogue::{Dialogue, Progress};
@@ -154,6 +154,7 @@ impl Seat {
     fn handle_deck(&mut self, cards: Vec<DeckCard>) {
         let deck = Deck::from_counts(cards.iter().map(|card| (card.name.as_str(), 1)));
         self.dialogue.deck = (deck.size() > 0).then(|| deck.choice());
+        self.dialogue.deck_cards = library::distinct_cards(&cards);
         self.deck_cards = cards;
     }
 

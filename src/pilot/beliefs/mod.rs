@@ -2,5 +2,5 @@
 //! have shown, or cards like those.
 
 pub mod belief;
-mod known_lists;
+pub mod known_lists;
 pub mod stand_ins;

@@ -1,8 +1,11 @@
-//! A deck for a player whose list is like no known one: more of what they have shown, and plain
-//! cards of every cost.
+//! Plain cards that stand in for a list that is like no known one, and for cards without text.
+
+use std::collections::BTreeSet;
 
 use deckpilot_cards::{Catalog, Colors, PrintedCard, PrintedFace, Types, compile};
-use deckpilot_sim::{Cards, FaceId};
+use deckpilot_sim::{Cards, FaceId, limits};
+
+use crate::protocol::DeckCounts;
 
 const LANDS: usize = 24;
 const SPELLS: usize = 36;
@@ -15,13 +18,13 @@ const BASIC_LANDS: [&str; 5] = ["Plains", "Island", "Swamp", "Mountain", "Forest
 struct Plain {
     name: &'static str,
     cost: &'static str,
-    /// `None` for an instant.
+    type_line: &'static str,
     size: Option<[u8; 2]>,
     text: &'static str,
 }
 
 const fn creature(name: &'static str, cost: &'static str, size: [u8; 2]) -> Plain {
-    Plain { name, cost, size: Some(size), text: "" }
+    Plain { name, cost, type_line: "Creature", size: Some(size), text: "" }
 }
 
 const PLAIN: [Plain; 5] = [
@@ -32,22 +35,65 @@ const PLAIN: [Plain; 5] = [
     Plain {
         name: "An unseen removal spell",
         cost: "{3}",
+        type_line: "Instant",
         size: None,
         text: "This spell deals 3 damage to target creature.",
     },
 ];
 
+const ANY_LAND: Plain = Plain {
+    name: "An unseen land",
+    cost: "",
+    type_line: "Land",
+    size: None,
+    text: "{T}: Add one mana of any color.",
+};
+
 impl Plain {
     fn card(&self) -> deckpilot_cards::Card {
+        self.card_named(self.name)
+    }
+
+    fn card_named(&self, name: &str) -> deckpilot_cards::Card {
         compile(&PrintedCard::with_one_face(PrintedFace {
-            name: self.name.into(),
+            name: name.into(),
             mana_cost: self.cost.into(),
-            type_line: if self.size.is_some() { "Creature" } else { "Instant" }.into(),
+            type_line: self.type_line.into(),
             oracle_text: self.text.into(),
             power: self.size.map(|[power, _]| power.to_string()),
             toughness: self.size.map(|[_, toughness]| toughness.to_string()),
             ..PrintedFace::default()
         }))
+    }
+}
+
+/// Gives each of a list's `unread` names to a plain card: to lands until the list has a usual share
+/// of them. As cards that do nothing, they would make every draw look bad, and any hand a keep.
+pub fn add_for_unread(
+    cards: &mut Cards,
+    catalog: &Catalog,
+    counts: &DeckCounts,
+    unread: &BTreeSet<String>,
+) {
+    if unread.is_empty() {
+        return;
+    }
+    let entries = || counts.iter().take(limits::DECK).map(|(name, count)| (name, *count as usize));
+    let is_land = |(name, _): &(&String, usize)| {
+        let face = cards.add(catalog, name);
+        cards.pool()[face].traits.types.contains(Types::LAND)
+    };
+    let known = entries().filter(|(name, _)| !unread.contains(*name));
+    let lands: usize = known.filter(is_land).map(|(_, count)| count).sum();
+    let size: usize = entries().map(|(_, count)| count).sum();
+    let mut lands_wanted = (size * LANDS / (LANDS + SPELLS)).saturating_sub(lands);
+    let textless = entries().filter(|(name, _)| unread.contains(*name));
+    for ((name, count), spell) in textless.zip(PLAIN.iter().cycle()) {
+        let fewer = lands_wanted.checked_sub(count);
+        lands_wanted = fewer.unwrap_or(lands_wanted);
+        if cards.find(name).is_none() {
+            cards.add_card(&fewer.map_or(spell, |_| &ANY_LAND).card_named(name));
+        }
     }
 }
 
@@ -64,7 +110,8 @@ impl StandIns {
         }
     }
 
-    /// The unseen cards of a player who has shown those with these names.
+    /// The unseen cards of a player who has shown those with these names: more of the same, lands
+    /// of their colours, and plain cards.
     pub fn deck_like(&self, cards: &Cards, shown: &[String]) -> Vec<FaceId> {
         let traits = |face: FaceId| &cards.pool()[face].traits;
         let known = shown.iter().filter_map(|name| cards.find(name));
@@ -97,5 +144,18 @@ mod tests {
         let copies = |name| deck.iter().filter(|face| cards.name(**face) == name).count();
         assert_eq!(["Island", "Forest", "Swamp", "Moss Idler"].map(copies), [12, 12, 0, 2]);
         assert_eq!(deck.len(), 60);
+    }
+
+    #[test]
+    fn names_without_text_fill_the_lands_and_then_become_spells() {
+        let list = [("Forest", 6), ("Odd A", 2), ("Odd B", 8), ("Odd C", 4)];
+        let counts = DeckCounts::new(list.map(|(name, count)| (name.into(), count)).into());
+        let (catalog, mut cards) = (Catalog::built_in(), Cards::default());
+        add_for_unread(&mut cards, &catalog, &counts, &counts.keys().skip(1).cloned().collect());
+        let faces = list.map(|(name, _)| cards.find(name).unwrap());
+        let is = |types| faces.map(|face| cards.pool()[face].traits.types.contains(types));
+        assert_eq!(is(Types::LAND), [true, true, false, false]);
+        assert_eq!(is(Types::CREATURE), [false, false, true, true]);
+        assert!(faces.iter().all(|face| cards.is_exact(*face)));
     }
 }

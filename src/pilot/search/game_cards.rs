@@ -3,6 +3,8 @@
 //! They are remembered by what they were made from, and not by game, so that an answer never
 //! depends on earlier requests, or on another peer's text for a card.
 
+use std::cell::LazyCell;
+use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use deckpilot_cards::{Catalog, Fidelity, PrintedCard, PrintedFace};
@@ -11,8 +13,9 @@ use deckpilot_sim::{Cards, FaceId, features, limits};
 use crate::model::general::batch::Embeddings;
 use crate::model::{GeneralModel, ModelError};
 use crate::pilot::beliefs::belief::Belief;
-use crate::pilot::beliefs::stand_ins::StandIns;
-use crate::protocol::{Card, DeckCounts, Kind, Request, State, Status};
+use crate::pilot::beliefs::known_lists::front_key;
+use crate::pilot::beliefs::stand_ins::{self, StandIns};
+use crate::protocol::{Card, DeckCounts, Kind, Objective, Request, State, Status};
 
 /// For each core. A game needs up to two at a time.
 const REMEMBERED_PER_CORE: usize = 4;
@@ -40,6 +43,7 @@ struct Sources {
     /// One of each name, sorted. A card that the lists cover is left out.
     shown: Vec<Card>,
     lists: [Vec<DeckCounts>; 2],
+    unread: BTreeSet<String>,
 }
 
 pub struct GameCardsCache {
@@ -101,7 +105,12 @@ impl Sources {
             beliefs.each_ref().map(|it| it.lists.iter().map(|list| list.counts.clone()).collect());
         let library = request.state.library.iter().flat_map(|counts| counts.keys());
         let library: Vec<Card> = library.take(limits::DECK).cloned().map(Card::named).collect();
-        let mut all: Vec<&Card> = Cards::shown_in(request).chain(&library).collect();
+        let is_news = |card: &&Card| !catalog.describe(&card.name, None).card.is_exact();
+        let described = request.deck_cards.iter().take(limits::DECK).filter(is_news);
+        // They come first, as a card in play may have been changed.
+        let mut all: Vec<&Card> = described.chain(Cards::shown_in(request)).collect();
+        let unread = unread(catalog, request, beliefs, &all);
+        all.extend(&library);
         all.sort_by_key(|card| (&card.name, card.token, card.type_line.is_none()));
         all.dedup_by_key(|card| (&card.name, card.token));
         let is_listed = |card: &Card| {
@@ -109,7 +118,7 @@ impl Sources {
             is_only_a_name && lists.iter().flatten().any(|list| list.contains_key(&*card.name))
         };
         let shown = all.into_iter().map(|card| essence(catalog, card));
-        Self { shown: shown.filter(|card| !is_listed(card)).collect(), lists }
+        Self { shown: shown.filter(|card| !is_listed(card)).collect(), lists, unread }
     }
 
     fn bytes(&self) -> usize {
@@ -127,6 +136,9 @@ impl Sources {
         };
         // A request's text comes before a list's bare name, and a card's own token before a guess.
         learn(&mut cards, false);
+        for counts in self.lists.iter().flatten() {
+            stand_ins::add_for_unread(&mut cards, catalog, counts, &self.unread);
+        }
         let lists = self.lists.each_ref().map(|lists| {
             Vec::from_iter(lists.iter().map(|counts| cards.add_deck(catalog, counts)))
         });
@@ -140,6 +152,25 @@ impl Sources {
         let lists = lists.map(|lists| lists.into_iter().map(&mut with_row).collect());
         Ok(GameCards { embeddings: model.embed(&rows)?, cards, stand_ins, lists })
     }
+}
+
+/// The names in a duel's given lists that have no text, and that no card of `met` has. There are
+/// none while the hand has a card without text, as any draw would then seem better than the hand.
+fn unread(
+    catalog: &Catalog,
+    request: &Request,
+    beliefs: &[Belief; 2],
+    met: &[&Card],
+) -> BTreeSet<String> {
+    let is_unknown = |name: &str| catalog.describe(name, None).fidelity() == Fidelity::Unknown;
+    let is_blank = |card: &Card| card.type_line.is_none() && is_unknown(&card.name);
+    if request.objective != Some(Objective::Duel) || request.state.hand.iter().any(is_blank) {
+        return BTreeSet::new();
+    }
+    let met = LazyCell::new(|| BTreeSet::from_iter(met.iter().map(|card| front_key(&card.name))));
+    let given = beliefs.iter().filter(|belief| belief.is_given).flat_map(|belief| &belief.lists);
+    let names = given.flat_map(|list| list.counts.keys().take(limits::DECK));
+    names.filter(|name| is_unknown(name) && !met.contains(&front_key(name))).cloned().collect()
 }
 
 /// What says which card it is, without how it now stands. Mostly that is its name.

@@ -137,6 +137,33 @@ fn without_time_or_nodes_the_network_answers_alone() {
     }
 }
 
+/// Seven spells and no land, from a list that the searcher has no text for.
+fn landless_hand_of_strangers() -> (Request, Vec<Value>) {
+    let stranger = |number| {
+        json!({
+            "name": format!("Stranger {number}"), "type_line": "Creature — Ogre",
+            "mana_cost": "{2}{R}", "power": 3, "toughness": 3,
+        })
+    };
+    let cards: Vec<Value> = (0..23).map(stranger).collect();
+    let counts = (0..23).map(|number| (format!("Stranger {number}"), 1));
+    let counts = counts.chain([("Mountain".into(), 17)]).collect();
+    let opening = request("mulligan", json!(["keep", "mulligan"]), json!({"hand": cards[..7]}));
+    (opening.with_deck(Some(DeckChoice::Counts(Arc::new(counts)))), cards)
+}
+
+#[test]
+fn a_library_is_worth_drawing_from_whether_or_not_its_cards_are_described() {
+    let (bare, cards) = landless_hand_of_strangers();
+    let described = bare.clone().with_deck_cards(serde_json::from_value(json!(cards)).unwrap());
+    let searcher = searcher(300);
+    let [guessed, told] = [bare, described].map(|request| decide(&searcher, &request));
+    assert_ne!(guessed.win_chance, told.win_chance);
+    for decision in [guessed, told] {
+        assert!(decision.choice == 1 && decision.win_chance > Some(0.25), "{decision:?}");
+    }
+}
+
 #[test]
 fn a_win_of_several_steps_is_found_and_explained() {
     let options = json!(["pass", "cast Ash Runner", "cast Cinder Dart", "play_land Mountain"]);

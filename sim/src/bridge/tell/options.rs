@@ -72,7 +72,7 @@ impl View<'_, '_> {
             Move::PlayLand(id, false) => self.with_zone(with_card(Action::PlayLand, id), id),
             Move::PlayLand(id, true) => {
                 let back = position.pool[position[id].card].other.unwrap_or(position[id].card);
-                self.with_zone(Choice::with_card(Action::PlayLand, self.printed(back)), id)
+                self.with_zone(Choice::with_card(Action::PlayLand, self.cards.printed(back)), id)
             }
             Move::Cast(id, way) => self.cast(id, way),
             Move::Activate(id, ability) => self.activation(id, ability),

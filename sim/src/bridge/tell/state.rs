@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use deckpilot_cards::{Amount, Counter, Frequency, Keywords, Marks, Steps, Tally, Types, Zones};
+use deckpilot_cards::{Counter, Frequency, Keywords, Marks, Steps, Tally, Types, Zones};
 use deckpilot_protocol::{self as protocol, Card, Combat, Plotted, State, Target, Text};
 use serde_json::Value;
 
 use crate::bridge::cards::Cards;
 use crate::bridge::vocabulary::{self, HIDDEN, LISTED_KEYWORDS, ROOMS, STEPS, TALLIES, word};
 use crate::bridge::wording;
-use crate::pool::{AbilityData, FaceId};
+use crate::pool::AbilityData;
 use crate::rules::Past;
 use crate::set::{Id, Set};
 use crate::state::{Counters, Position, Stage, Status};
@@ -129,24 +129,6 @@ impl<'a, 'p> View<'a, 'p> {
         self.in_order(things).into_iter().map(|id| self.in_full(id)).collect()
     }
 
-    /// What is printed on a face.
-    pub fn printed(&self, face: FaceId) -> Card {
-        let data = &self.position.pool[face];
-        let mut card = Card::named(data.printed.name.clone());
-        let number = |size: &Option<Amount>, fixed: i16| {
-            matches!(size, Some(Amount::Number(_))).then_some(fixed.into())
-        };
-        if !data.traits.types.is_empty() {
-            card.type_line = Some(vocabulary::type_line(&data.traits).into());
-            card.mana_cost = data.printed.cost.as_ref().map(|cost| cost.to_string().into());
-            let text = Some(self.cards.text(face).to_owned()).filter(|text| !text.is_empty());
-            card.oracle_text = text.map(Text::from);
-            card.power = number(&data.printed.power, data.traits.power);
-            card.toughness = number(&data.printed.toughness, data.traits.toughness);
-        }
-        card
-    }
-
     fn is_hidden(&self, id: Id) -> bool {
         let object = &self.position[id];
         let is_foretold = object.marks.contains(Marks::FORETOLD) && object.owner != self.viewer;
@@ -157,9 +139,11 @@ impl<'a, 'p> View<'a, 'p> {
     pub fn unmarked(&self, id: Id) -> Card {
         let object = &self.position[id];
         let card = match (object.is_face_down(), self.is_hidden(id)) {
-            (true, false) => self.printed(object.face).with_name(self.printed(object.card).name),
+            (true, false) => {
+                self.cards.printed(object.face).with_name(self.cards.printed(object.card).name)
+            }
             (false, true) => Card::named(HIDDEN),
-            _ => self.printed(object.face),
+            _ => self.cards.printed(object.face),
         };
         card.with_token(self.position.game.board.tokens.has(id))
     }

@@ -226,6 +226,24 @@ fn looking_at_the_library(prompt: &str, actions: &[Value]) -> SeatHarness<Seat> 
 }
 
 #[test]
+fn a_duels_requests_describe_each_card_of_the_list_once() {
+    let mage = json!({"name": "Mage", "type_line": "Creature", "mana_cost": "{1}{GreenBlue}{U}"});
+    let list = hello(json!([{"name": "Swamp", "type_line": "Basic Land"}, mage, mage]));
+    let keep = |choice| action("MulliganDecision", json!({"choice": {"type": choice}}));
+    let prompt = state("MulliganDecision", json!({}), &["Keep", "Mulligan"].map(keep), json!({}));
+    let cards = |objective| {
+        let mut harness = seated(objective);
+        harness.hear(&list);
+        harness.hear(&prompt);
+        harness.choose(0).deck_cards
+    };
+    let described = cards(Objective::Duel);
+    assert_eq!(names(&described), ["Mage", "Swamp"]);
+    assert_eq!(described[0].mana_cost.as_deref(), Some("{1}{G/U}{U}"));
+    assert!(cards(Objective::Goldfish).is_empty());
+}
+
+#[test]
 fn a_search_names_and_describes_its_cards_in_no_telling_order() {
     let mut harness =
         looking_at_the_library("SearchChoice", &[select(&[]), select(&[30]), select(&[31])]);
